@@ -1,0 +1,69 @@
+"""The hooks that a plugin may implement, each marked with `@arena.hookimpl`."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import pluggy
+
+from arena.agent import Agent
+from arena.game import AnyGame
+
+PROJECT = "arena"
+
+hookspec = pluggy.HookspecMarker(PROJECT)
+hookimpl = pluggy.HookimplMarker(PROJECT)
+
+Job = Literal["solve", "advise", "compare"]
+
+
+class FinishedMatch(NamedTuple):
+    """What an observer learns of a match. The tuples run by seat."""
+
+    tournament: int
+    id: int
+    number: int
+    ending: str
+    agents: tuple[str, ...]
+    payoffs: tuple[float | None, ...]
+    forfeits: tuple[str | None, ...]
+
+
+class FinishedTournament(NamedTuple):
+    """What an observer learns of a tournament."""
+
+    id: int
+    name: str | None
+    game: str
+    matches: int
+
+
+@hookspec
+def arena_games() -> Sequence[type[AnyGame]]:
+    """Return the plugin's games."""
+    raise NotImplementedError
+
+
+@hookspec
+def arena_agents() -> Sequence[type[Agent]]:
+    """Return the plugin's agents."""
+    raise NotImplementedError
+
+
+@hookspec
+def arena_experts(job: Job) -> Sequence[str]:
+    """Return agents, best first, for a command that needs a search and is given none.
+
+    "solve" finds exact values, "advise" gives hints and judges moves, and "compare" fills the
+    columns of `arena explain --compare`. Only installed plugins are asked.
+    """
+    raise NotImplementedError
+
+
+@hookspec
+def arena_match_finished(match: FinishedMatch) -> None:
+    """A match has been stored."""
+
+
+@hookspec
+def arena_tournament_finished(tournament: FinishedTournament) -> None:
+    """A tournament's last match has been stored."""

@@ -1,0 +1,1 @@
+"""Bridges to other programs' games and engines, each behind an extra."""

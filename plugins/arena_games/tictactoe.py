@@ -1,0 +1,69 @@
+"""Tic-tac-toe. A state is its own position text: nine of `x`, `o` and `.`, by rows."""
+
+import re
+
+import arena
+
+ROWS = ((0, 1, 2), (3, 4, 5), (6, 7, 8))
+LINES = (*ROWS, *zip(*ROWS, strict=True), (0, 4, 8), (2, 4, 6))
+MARKS = "xo"
+
+
+def has_line(cells: str, mark: str) -> bool:
+    return any(mark == cells[a] == cells[b] == cells[c] for a, b, c in LINES)
+
+
+class TicTacToe(arena.Game[str, int]):
+    """Three in a row on a board of three by three."""
+
+    name = "tictactoe"
+
+    def start(self) -> str:
+        return "." * 9
+
+    def to_move(self, state: str) -> int:
+        return state.count("x") - state.count("o")
+
+    def moves(self, state: str) -> list[int]:
+        return [number for number, cell in enumerate(state, 1) if cell == "."]
+
+    def play(self, state: str, move: int) -> str:
+        return state[: move - 1] + MARKS[self.to_move(state)] + state[move:]
+
+    def is_over(self, state: str) -> bool:
+        return "." not in state or has_line(state, MARKS[1 - self.to_move(state)])
+
+    def payoffs(self, state: str) -> tuple[int, int]:
+        lead = has_line(state, "x") - has_line(state, "o")
+        return lead, -lead
+
+    def evaluate(self, state: str, seat: int) -> float:
+        """The lines that the opponent can no longer complete, less those that the seat can't."""
+        lines = [state[a] + state[b] + state[c] for a, b, c in LINES]
+        return sum((MARKS[seat] in line) - (MARKS[1 - seat] in line) for line in lines) / 10
+
+    def priority(self, state: str, move: int) -> int:
+        return sum(move - 1 in line for line in LINES)
+
+    def position_text(self, state: str) -> str:
+        return state
+
+    def read_position(self, text: str) -> str:
+        state = text.strip().lower()
+        if not re.fullmatch(r"[xo.]{9}", state):
+            raise ValueError("write nine of x, o and . by rows, as in x...o....")
+        if self.to_move(state) not in (0, 1):
+            raise ValueError("x moves first, so it has as many marks as o or one more")
+        if has_line(state, MARKS[self.to_move(state)]):
+            raise ValueError("play went on after three in a row")
+        return state
+
+    def board(self, state: str) -> tuple[str, str, str]:
+        return state[:3], state[3:6], state[6:]
+
+    def picture(self, state: str) -> arena.Picture:
+        marks = {
+            "x": arena.Shape(text="✕", ink="#b3261e"),
+            "o": arena.Shape(text="◯", ink="#1a4f9c"),
+        }
+        return arena.Picture.grid(self.board(state), marks, squares=("#f4efe1", "#e4dcc6"))
