@@ -1,6 +1,7 @@
 """The bundled agents. Importing them must stay cheap: Numba loads only when a kernel is used."""
 
 import arena
+from arena_agents.mcts import MCTS
 from arena_agents.random import Random
 
 __all__: list[str] = []
@@ -10,4 +11,5 @@ __all__: list[str] = []
 def arena_agents() -> list[type[arena.Agent]]:
     return [
         Random,
+        MCTS,
     ]

@@ -1,0 +1,171 @@
+"""Monte Carlo tree search: UCT (Kocsis and Szepesvari, 2006) with proofs (Winands et al., 2008)."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import arena
+from arena import Trait
+from arena_agents.simulation import (
+    Ucb,
+    check_exploration,
+    limit_simulations,
+    playout,
+    random_outcome,
+)
+
+
+class Node:
+    """A position in the tree, with the sum of each seat's payoffs over the visits to it."""
+
+    __slots__ = ("children", "ends_in", "mover", "proven", "state", "totals", "untried", "visits")
+
+    def __init__(self, game: arena.Game[Any, Any], state: Any) -> None:
+        self.state = state
+        self.proven: Sequence[float] | None = game.payoffs(state) if game.is_over(state) else None
+        self.ends_in = 0
+        self.mover = game.to_move(state) if self.proven is None else arena.CHANCE
+        self.untried: list[Any] | None = None
+        self.children: dict[Any, Node] = {}
+        self.visits = 0
+        self.totals = [0.0] * game.players
+
+    def value(self, seat: int) -> float:
+        return self.totals[seat] / self.visits if self.proven is None else self.proven[seat]
+
+
+class Tree:
+    """One move's search."""
+
+    def __init__(self, turn: arena.Turn, exploration: float) -> None:
+        self.turn, self.game = turn, turn.game
+        self.ucb = Ucb(exploration)
+        self.root = Node(turn.game, turn.state)
+        self.depth = 0
+
+    def simulate(self) -> None:
+        """Walk down to a new node, play on at random, and credit the result to the path."""
+        path, max_depth = [self.root], self.turn.budget.depth or math.inf
+        while path[-1].proven is None and len(path) <= max_depth:
+            path.append(self.descend(path[-1]))
+            if not path[-1].visits:
+                break
+        payoffs = path[-1].proven or playout(self.turn, path[-1].state)
+        self.ucb.observe(payoffs)
+        self.depth = max(self.depth, len(path) - 1)
+        for node in path:
+            node.visits += 1
+            for seat, payoff in enumerate(payoffs):
+                node.totals[seat] += payoff
+        for node, child in zip(path[-2::-1], path[::-1], strict=False):
+            if child.proven is not None:
+                self.prove(node)
+
+    def descend(self, node: Node) -> Node:
+        move = random_outcome(self.turn, node.state) if node.mover < 0 else self.select(node)
+        if move not in node.children:
+            node.children[move] = Node(self.game, self.game.play(node.state, move))
+        return node.children[move]
+
+    def select(self, node: Node) -> Any:
+        """An untried move, or else the one with the highest upper confidence bound."""
+        if node.untried is None:
+            node.untried = list(self.game.moves(node.state))
+            self.turn.rng.shuffle(node.untried)
+        if node.untried:
+            return node.untried.pop()
+        bonus = self.ucb.bonus(node.visits)
+
+        def bound(move: Any) -> float:
+            child = node.children[move]
+            if child.proven is None:
+                return child.value(node.mover) + bonus / math.sqrt(child.visits)
+            value = child.proven[node.mover]
+            return -math.inf if value <= self.game.payoff_range[0] else value
+
+        return max(node.children, key=bound)
+
+    def prove(self, node: Node) -> None:
+        """Settle a node whose mover can win outright, or whose every move is settled."""
+        proofs = {m: c.proven for m, c in node.children.items() if c.proven is not None}
+        moves = self.game.moves(node.state)
+        if node.mover == arena.CHANCE:
+            if len(proofs) == len(moves):
+                node.proven = expectation([proofs[m] for m in moves], self.game.weights(node.state))
+                node.ends_in = 1 + max(child.ends_in for child in node.children.values())
+            return
+        wins = any(proof[node.mover] >= self.game.payoff_range[1] for proof in proofs.values())
+        if wins or len(proofs) == len(moves):
+            best = max((node.children[move] for move in proofs), key=lambda c: self.worth(node, c))
+            node.proven, node.ends_in = best.proven, best.ends_in + 1
+
+    def worth(self, node: Node, proven_child: Node) -> tuple[float, int]:
+        """The payoff first; then the winner hurries and the loser delays."""
+        value = proven_child.value(node.mover)
+        winning = value > sum(self.game.payoff_range) / 2
+        return value, -proven_child.ends_in if winning else proven_child.ends_in
+
+    def best_move(self, node: Node) -> Any:
+        """The most visited open move, unless a proven one is worth more."""
+        tried = {move: child for move, child in node.children.items() if child.visits}
+        if node.mover == arena.CHANCE:
+            return max(tried, key=lambda move: tried[move].visits)
+        unsettled = [move for move, child in tried.items() if child.proven is None]
+        settled = [move for move, child in tried.items() if child.proven is not None]
+        finalists = []
+        if settled:
+            finalists.append(max(settled, key=lambda move: self.worth(node, tried[move])))
+        if unsettled:
+            favourite = max(unsettled, key=lambda m: (tried[m].visits, tried[m].value(node.mover)))
+            # A tie goes to the first: a proven win, but any hope before a proven loss.
+            lost = finalists and tried[finalists[0]].value(node.mover) <= self.game.payoff_range[0]
+            finalists.insert(0 if lost else 1, favourite)
+        return max(finalists, key=lambda move: tried[move].value(node.mover))
+
+    def best_path(self) -> list[Any]:
+        node, path = self.root, []
+        while any(child.visits for child in node.children.values()):
+            path.append(self.best_move(node))
+            node = node.children[path[-1]]
+        return path
+
+
+def expectation(outcomes: Sequence[Sequence[float]], weights: Sequence[float]) -> list[float]:
+    """Each seat's mean payoff. A payoff that every outcome gives is kept free of rounding."""
+    return [
+        own[0]
+        if min(own) == max(own)
+        else sum(weight * payoff for weight, payoff in zip(weights, own, strict=True))
+        / sum(weights)
+        for own in zip(*outcomes, strict=True)
+    ]
+
+
+class MCTS(arena.Agent):
+    """Monte Carlo tree search: UCT with random playouts, and proven wins and losses.
+
+    `exploration` is UCB1's constant, for payoffs scaled to run from -1 to 1.
+    """
+
+    name = "mcts"
+    plays = Trait.CHANCE | Trait.GENERAL_SUM | Trait.SOLO | Trait.MULTIPLAYER
+
+    def __init__(self, exploration: float = 1.4) -> None:
+        self.exploration = check_exploration(exploration)
+
+    def choose(self, turn: arena.Turn) -> Any:
+        tree = Tree(turn, self.exploration)
+        limit_simulations(turn)
+        with suppress(arena.OutOfBudget):
+            while tree.root.proven is None:
+                turn.tick()
+                tree.simulate()
+        turn.stats.nodes, turn.stats.depth = tree.root.visits, tree.depth
+        if not (path := tree.best_path()):
+            return turn.rng.choice(turn.moves)
+        best = tree.root.children[path[0]]
+        turn.stats.pv, turn.stats.value = path, best.value(turn.seat)
+        if tree.root.proven is not None and not turn.game.chance:
+            turn.stats.ends_in = tree.root.ends_in
+        return path[0]

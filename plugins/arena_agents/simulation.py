@@ -1,0 +1,61 @@
+"""What the Monte Carlo searches share: chance draws, random playouts and the UCB1 rule."""
+
+import math
+from collections.abc import Sequence
+from time import monotonic
+from typing import Any
+
+import arena
+
+MAX_EXPLORATION = 100
+
+
+def check_exploration(exploration: float) -> float:
+    if not 0 <= exploration <= MAX_EXPLORATION:
+        raise ValueError(f"exploration runs from 0 to {MAX_EXPLORATION}")
+    return exploration
+
+
+def limit_simulations(turn: arena.Turn) -> None:
+    """A limit on depth alone would never stop a sampler, so give it the game's default count."""
+    if turn.budget.nodes is None and turn.budget.seconds is None:
+        turn.node_limit = turn.game.default_nodes
+
+
+def random_outcome(turn: arena.Turn, state: Any) -> Any:
+    """What chance does, drawn by its weights."""
+    return turn.rng.choices(turn.game.moves(state), turn.game.weights(state))[0]
+
+
+def playout(turn: arena.Turn, state: Any) -> Sequence[float]:
+    """The payoffs after random play, or the evaluation if the game outlasts its cap."""
+    game = turn.game
+    for _ in range(game.max_plies):
+        if game.is_over(state):
+            return game.payoffs(state)
+        if monotonic() > turn.deadline:
+            raise arena.OutOfBudget
+        if game.to_move(state) == arena.CHANCE:
+            state = game.play(state, random_outcome(turn, state))
+        else:
+            state = game.play(state, turn.rng.choice(game.moves(state)))
+    return [game.evaluate(state, seat) for seat in range(game.players)]
+
+
+class Ucb:
+    """UCB1 (Auer, Cesa-Bianchi and Fischer, 2002), scaled to the payoffs seen so far.
+
+    The declared range would not do as the scale: a score in 2048 may be millions and seldom is.
+    """
+
+    def __init__(self, exploration: float) -> None:
+        self.exploration = exploration
+        self.low, self.high = math.inf, -math.inf
+
+    def observe(self, payoffs: Sequence[float]) -> None:
+        self.low, self.high = min(self.low, *payoffs), max(self.high, *payoffs)
+
+    def bonus(self, chances: int) -> float:
+        """The bonus of a move tried once in so many chances. It shrinks as the root of visits."""
+        half_spread = (self.high - self.low) / 2 or 1
+        return self.exploration * half_spread * math.sqrt(math.log(chances))
