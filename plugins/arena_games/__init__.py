@@ -3,6 +3,7 @@
 from typing import Any
 
 import arena
+from arena_games.connect4 import ConnectFour
 from arena_games.tictactoe import TicTacToe
 
 
@@ -10,4 +11,5 @@ from arena_games.tictactoe import TicTacToe
 def arena_games() -> list[type[arena.Game[Any, Any]]]:
     return [
         TicTacToe,
+        ConnectFour,
     ]

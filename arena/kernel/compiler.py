@@ -1,0 +1,153 @@
+"""From plain functions to an object file that runs without Numba."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import binding, ir
+from numba.core.errors import NumbaError
+from numba.core.registry import cpu_target
+
+from arena.errors import ArenaError
+from arena.kernel.lowering import INTRINSICS, numba_type
+
+_OPTIONS = {
+    "error_model": "numpy",  # Division never raises.
+    "_nrt": False,  # Nothing is allocated, so Numba's runtime is not needed.
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+_INLINING_THRESHOLD = 1_000
+
+
+def build(
+    exports: Mapping[str, Callable[..., Any]], overrides: Mapping[str, Any], machine: Any
+) -> bytes:
+    """Compile functions and all that they call, under C's calling convention.
+
+    `overrides` replace the globals of the same names in the exported functions' own module.
+    """
+    home = next(iter(exports.values())).__globals__
+    translator = _Translator(home, overrides)
+    context = cpu_target.target_context
+    wrappers = context.create_module("exports")
+    bodies = []
+    for name, function in exports.items():
+        signature = _signature(function)
+        result = translator.function(overrides.get(name, function)).overloads[signature.args]
+        _wrap(context, wrappers, name, result)
+        bodies.append(result.library.get_llvm_str())
+    module = binding.parse_assembly(str(wrappers))
+    for body in bodies:
+        module.link_in(binding.parse_assembly(body))
+    _optimise(module, {symbol(name) for name in exports}, machine)
+    code: bytes = machine.emit_object(module)
+    return code
+
+
+def symbol(name: str) -> str:
+    return f"arena_{name}"
+
+
+class _Translator:
+    """Makes compiled twins of functions, so that their modules stay plain Python."""
+
+    def __init__(self, home: dict[str, Any], overrides: Mapping[str, Any]) -> None:
+        self._home, self._overrides = home, overrides
+        self._twins: dict[Any, Any] = dict(INTRINSICS)
+        # An override takes the annotations of what it replaces, so it needs none of its own.
+        self._models = {new: home[name] for name, new in overrides.items() if callable(new)}
+
+    def function(self, function: Any) -> Any:
+        if function in self._twins:
+            return self._twins[function]
+        code, seen = function.__code__, function.__globals__
+        if seen is self._home:
+            seen = {**seen, **self._overrides}
+        namespace = {"__name__": function.__module__}
+        code = code.replace(co_consts=tuple(map(_signed, code.co_consts)))
+        copy = FunctionType(code, namespace, None, function.__defaults__, function.__closure__)
+        twin = self._twins[function] = numba.njit(**_OPTIONS)(copy)
+        for name in code.co_names:
+            if name in seen:
+                namespace[name] = self._value(seen[name], code.co_names)
+        if signature := _signature(self._models.get(function, function)):
+            try:
+                twin.compile(signature)
+            except (NumbaError, TypeError) as error:
+                raise ArenaError(_explain(function, error)) from error
+            twin.disable_compile()
+        return twin
+
+    def _value(self, value: Any, names: tuple[str, ...]) -> Any:
+        if isinstance(value, FunctionType):
+            return self.function(value)
+        if isinstance(value, list):
+            return np.array(_signed(value))
+        if isinstance(value, ModuleType) and value.__name__ not in ("math", "numpy"):
+            twin = ModuleType(value.__name__)
+            for name in vars(value).keys() & set(names):
+                rest = tuple(other for other in names if other != name)
+                setattr(twin, name, self._value(getattr(value, name), rest))
+            return twin
+        return _signed(value)
+
+
+def _signed(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_signed, value))
+    if type(value) is int:
+        return (value + 2**63) % 2**64 - 2**63
+    return value
+
+
+def _signature(function: Any) -> Any:
+    """The Numba signature that the annotations spell, or None to let Numba infer one."""
+    declared = inspect.signature(function, eval_str=True)
+    try:
+        parameters = [numba_type(each.annotation) for each in declared.parameters.values()]
+        return numba_type(declared.return_annotation)(*parameters)
+    except KeyError:
+        return None
+
+
+def _explain(function: Any, error: Exception) -> str:
+    text = re.sub(r"\x1b\[\d+m|Failed in nopython mode pipeline.*", "", str(error))
+    cause = " ".join(text.strip().split("\n\n")[0].split())[:300]
+    code = function.__code__
+    place = re.search(r'File "(.*)", line (\d+)', text)
+    file, line = place.groups() if place else (code.co_filename, code.co_firstlineno)
+    return f"can't compile {function.__name__} ({file}, line {line}): {cause}"
+
+
+def _wrap(context: Any, module: Any, name: str, compiled: Any) -> None:
+    """Add a C function that calls one of Numba's, which returns its result through a pointer."""
+    result, parameters = compiled.signature.return_type, compiled.signature.args
+    kind = ir.FunctionType(
+        context.get_argument_type(result), [context.get_value_type(each) for each in parameters]
+    )
+    wrapper = ir.Function(module, kind, symbol(name))
+    builder = ir.IRBuilder(wrapper.append_basic_block())
+    callee = context.declare_function(module, compiled.fndesc)
+    _, value = context.call_conv.call_function(builder, callee, result, parameters, wrapper.args)
+    builder.ret(context.get_value_as_argument(builder, result, value))
+
+
+def _optimise(module: Any, exported: set[str], machine: Any) -> None:
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and value.name not in exported:
+            value.linkage = "internal"
+    tuning = binding.create_pipeline_tuning_options(speed_level=3)
+    tuning.inlining_threshold = _INLINING_THRESHOLD
+    tuning.loop_vectorization = False  # The loops are short, and vectors only slow their start.
+    tuning.slp_vectorization = True
+    passes = binding.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    for function in module.functions:
+        # The loader would abort the process on a symbol that only Numba's runtime has.
+        if function.is_declaration and function.name.startswith(("numba_", "NRT_", "_ZN")):
+            raise ArenaError(f"compiled code may not print, allocate or raise ({function.name})")

@@ -1,0 +1,140 @@
+"""A game whose rules are a kernel's."""
+
+import ctypes
+from array import array
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import Any, ClassVar
+
+from arena.game import Game
+from arena.kernel.primitives import ALL_BITS
+from arena.kernel.rules import ONGOING, REVERSIBLE, Rules, load_rules
+
+_WORD_BYTES = 8
+
+
+class KernelGame(Game[bytes, int]):
+    """A two-seat, zero-sum game played by a kernel. A subclass adds `start`, text and a board.
+
+    A state is bytes: the kernel's words, then the keys of the earlier positions that may yet come
+    again. `pack` makes one and `unpack` reads one.
+    """
+
+    kernel: ClassVar[str]
+    """The full name of the kernel's module; `__name__` if it is the game's own."""
+
+    @property
+    def rules(self) -> Rules:
+        """The compiled kernel, for a compiled search."""
+        return load_rules(self.kernel)
+
+    @cached_property
+    def _calls(self) -> "_Calls":
+        return _calls_of(self.kernel)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_calls"}
+
+    def prepare(self) -> None:
+        _calls_of(self.kernel)
+
+    def pack(self, words: Sequence[int]) -> bytes:
+        """The state with these words, from `SEAT` on. Missing ones are 0 until `setup` runs."""
+        state = self._calls.State(*words)
+        self._calls.setup(state)
+        return bytes(state)
+
+    def unpack(self, state: bytes) -> list[int]:
+        """A state's words, unsigned."""
+        return array("Q", state[: self._calls.size]).tolist()
+
+    def earlier(self, state: bytes) -> list[int]:
+        """The keys of the earlier positions that may yet come again, oldest first."""
+        return array("Q", state[self._calls.size :]).tolist()
+
+    def to_move(self, state: bytes) -> int:
+        return state[0]
+
+    def moves(self, state: bytes) -> list[int]:
+        calls = self._calls
+        out = calls.Moves()
+        moves: list[int] = out[: calls.moves(state, out)]
+        return moves
+
+    def play(self, state: bytes, move: int) -> bytes:
+        calls = self._calls
+        child = calls.State()
+        calls.play(state, move, child)
+        if calls.repetitions and child[REVERSIBLE]:
+            return bytes(child) + state[calls.size :] + array("q", [calls.key(state)]).tobytes()
+        return bytes(child)
+
+    def is_over(self, state: bytes) -> bool:
+        calls = self._calls
+        if calls.outcome(state) != ONGOING:
+            return True
+        if len(state) == calls.size:
+            return False
+        return self.earlier(state).count(calls.key(state) & ALL_BITS) + 1 >= calls.repetitions
+
+    def payoffs(self, state: bytes) -> tuple[int, int]:
+        outcome = self._calls.outcome(state)
+        payoff = 0 if outcome == ONGOING else outcome
+        return (-payoff, payoff) if state[0] else (payoff, -payoff)
+
+    def evaluate(self, state: bytes, seat: int) -> float:
+        score = self._calls.evaluate(state)
+        return self.worth(score if seat == state[0] else -score)
+
+    def worth(self, score: int) -> float:
+        """A kernel's evaluation as a payoff. It must be odd, and rise strictly with the score."""
+        return self.payoff_range[1] * score / (abs(score) + self._calls.scale)
+
+    def is_forced(self, state: bytes) -> bool:
+        """Whether the mover must answer something, such as a check."""
+        return bool(self._calls.is_forced(state))
+
+    def is_noisy(self, state: bytes, move: int) -> bool:
+        return bool(self._calls.is_noisy(state, move) or self._calls.is_forced(state))
+
+    def priority(self, state: bytes, move: int) -> int:
+        rank: int = self._calls.priority(state, move)
+        return rank
+
+    def perft(self, state: bytes, depth: int) -> int:
+        """The number of lines of exactly `depth` plies."""
+        return int(self._calls.perft(state, depth, id(_poll))) if depth > 0 else 1
+
+
+def _poll(first: int, second: int) -> int:
+    """Merely being in Python lets signal handlers and other threads run."""
+    return 0
+
+
+class _Calls:
+    """A kernel's functions, typed so that a state's bytes are passed without a copy."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.size, self.scale = rules.words * _WORD_BYTES, rules.scale
+        self.repetitions = rules.repetitions
+        self.State, self.Moves = ctypes.c_int64 * rules.words, ctypes.c_int64 * rules.max_moves
+        state, word = ctypes.c_char_p, ctypes.c_int64
+
+        def typed(function: Any, *parameters: Any) -> Any:
+            return ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype, *parameters))
+
+        self.moves = typed(rules.moves, state, self.Moves)
+        self.play = typed(rules.play, state, word, self.State)
+        self.outcome = typed(rules.outcome, state)
+        self.setup = typed(rules.setup, self.State)
+        self.evaluate = typed(rules.evaluate, state)
+        self.key = typed(rules.key, state)
+        self.priority = typed(rules.priority, state, word)
+        self.is_noisy = typed(rules.is_noisy, state, word)
+        self.is_forced = typed(rules.is_forced, state)
+        self.perft = typed(rules.perft, state, word, word)
+
+
+@cache
+def _calls_of(kernel: str) -> _Calls:
+    return _Calls(load_rules(kernel))

@@ -1,0 +1,138 @@
+"""Machine code: found in the cache or else compiled, and loaded into this process.
+
+The cache holds two files for a module. `NAME-A.sources` lists the files that the code was built
+from, where A digests the module's own file, the compiler and the processor. `NAME-B.o` is the code,
+where B digests A and all those files. An edit to any of them therefore leads to another name.
+"""
+
+import hashlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar
+
+from arena.cache import cache_dir
+from arena.kernel import sources
+from arena.kernel.primitives import prototype
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_STARTED = time.time()
+_CHECKSUM_BYTES = 32
+_engines: list[Any] = []  # An engine owns its code, so it must outlive every pointer to that.
+
+
+def compiled(function: Function) -> Function:
+    """The compiled form of an annotated function, to call from Python. Loaded once a process."""
+    return _compiled(function)  # type: ignore[no-any-return]
+
+
+@cache
+def _compiled(function: Any) -> Any:
+    *parameters, result = function.__annotations__.values()
+    name = function.__name__
+    return prototype(parameters, result)(load(function.__module__, {name: function})[name])
+
+
+def load(
+    module: str, exports: Mapping[str, Callable[..., Any]], overridable: tuple[str, ...] = ()
+) -> dict[str, int]:
+    """The addresses of compiled functions. `module` may define the `overridable` names anew."""
+    from llvmlite import binding
+
+    entry = _Entry(module, salt=f"{list(exports)} {_processor()} {binding.llvm_version_info}")
+    code = entry.read()
+    if code is None:
+        with entry.lock():
+            code = entry.read() or _compile(entry, exports, overridable)
+    engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine())
+    engine.add_object_file(binding.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    _engines.append(engine)
+    return {name: engine.get_function_address(f"arena_{name}") for name in exports}
+
+
+class _Entry:
+    """One module's place in the cache. A cache that can't be written is only slower."""
+
+    def __init__(self, module: str, salt: str) -> None:
+        self.module = module
+        self._file = sources.file_of(module)
+        self._own = sources.digest([self._file, *sources.COMPILER], salt)
+        self._listing = self._path(self._own, "sources")
+
+    def read(self) -> bytes | None:
+        try:
+            names = self._listing.read_text(encoding="utf-8").splitlines()
+            stored = self._code_path([self._file.parent / name for name in names]).read_bytes()
+        except (OSError, ValueError):
+            return None
+        checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+        return code if hashlib.sha256(code).digest() == checksum else None
+
+    def write(self, code: bytes) -> None:
+        with suppress(OSError):
+            files = sources.closure(self.module)
+            # A file edited while this process ran may differ from what was imported.
+            edits = [file.stat().st_mtime for file in (*files, *sources.COMPILER)]
+            if not any(_STARTED < edit <= time.time() for edit in edits):
+                names = [os.path.relpath(file, self._file.parent) for file in files]
+                _replace(self._code_path(files), hashlib.sha256(code).digest() + code)
+                _replace(self._listing, "\n".join(names).encode())
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        from filelock import FileLock
+
+        with ExitStack() as held:
+            with suppress(OSError):
+                self._listing.parent.mkdir(parents=True, exist_ok=True)
+                held.enter_context(FileLock(self._path(self._own, "lock")))
+            yield
+
+    def _code_path(self, files: list[Path]) -> Path:
+        return self._path(sources.digest(files, self._own), "o")
+
+    def _path(self, digest: str, suffix: str) -> Path:
+        return cache_dir() / "kernels" / f"{self._file.stem}-{digest}.{suffix}"
+
+
+def _replace(path: Path, content: bytes) -> None:
+    partial = path.with_name(f"{path.name}.{os.getpid()}")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def _compile(
+    entry: _Entry, exports: Mapping[str, Callable[..., Any]], overridable: tuple[str, ...]
+) -> bytes:
+    print(f"Compiling {entry.module}; later runs find it in the cache.", file=sys.stderr)
+    from arena.kernel.compiler import build
+
+    defined = vars(import_module(entry.module))
+    overrides = {name: defined[name] for name in overridable if name in defined}
+    code = build(exports, overrides, _machine())
+    entry.write(code)
+    return code
+
+
+@cache
+def _processor() -> tuple[str, str]:
+    from llvmlite import binding
+
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    return binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+
+
+def _machine() -> Any:
+    from llvmlite import binding
+
+    name, features = _processor()
+    target = binding.Target.from_triple(binding.get_process_triple())
+    return target.create_target_machine(name, features, opt=3, reloc="pic", codemodel="small")

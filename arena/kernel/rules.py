@@ -1,0 +1,86 @@
+"""A compiled kernel as a search sees it, and the conventions that both keep.
+
+A state is `WORDS` words. The first two mean the same in every game:
+
+    word 0   SEAT         who moves, 0 or 1
+    word 1   REVERSIBLE   plies since a move that can't be undone; 0 if positions never repeat
+    word 2   FIRST_WORD   from here on the kernel's own: the board, and the game's options
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import get_origin
+
+from arena.errors import ArenaError
+from arena.kernel import native
+from arena.kernel.primitives import Struct, Words, c_type
+
+SEAT, REVERSIBLE, FIRST_WORD = range(3)
+
+ONGOING = 1 << 61
+"""The `outcome` of a game that has not ended."""
+MAX_SCORE = 1 << 31
+"""An evaluation lies strictly between this and its negative."""
+_PLIES = 1 << 12
+
+
+class Rules(Struct):
+    """Pointers to a kernel's functions, and its constants. `interface` describes each."""
+
+    words: int
+    max_moves: int
+    repetitions: int
+    margin: int
+    scale: int
+    reduce: bool
+    finite: bool
+    moves: Callable[[Words, Words], int]
+    play: Callable[[Words, int, Words], None]
+    outcome: Callable[[Words], int]
+    setup: Callable[[Words], None]
+    evaluate: Callable[[Words], int]
+    key: Callable[[Words], int]
+    priority: Callable[[Words, int], int]
+    is_noisy: Callable[[Words, int], bool]
+    is_forced: Callable[[Words], bool]
+    noisy_moves: Callable[[Words, Words], int]
+    skip: Callable[[Words, Words], bool]
+    candidates: Callable[[Words, Words], int]
+    bounds: Callable[[Words, int, Words], None]
+    perft: Callable[[Words, int, int], int]
+    playout: Callable[[Words, Words, int, int, int], int]
+
+
+def ending(payoff: int, plies: int) -> int:
+    """The score of a payoff that comes after so many plies.
+
+    A win outranks every evaluation, a larger win a smaller, and then a sooner a later.
+    """
+    if payoff == 0:
+        return 0
+    size = MAX_SCORE + abs(payoff) * _PLIES - plies
+    return size if payoff > 0 else -size
+
+
+def repeats(keys: Words, count: int, reversible: int) -> int:
+    """How often the position with the key `keys[count]` has come before in that row."""
+    found = 0
+    for earlier in range(count - 2, max(count - reversible, 0) - 1, -1):
+        found += keys[earlier] == keys[count]
+    return found
+
+
+@cache
+def load_rules(module: str) -> Rules:
+    """The compiled form of the kernel in a module, named in full. Loaded once a process."""
+    from arena.kernel import interface
+
+    kinds = {n: kind for n, kind in Rules.__annotations__.items() if get_origin(kind) is Callable}
+    constants = [name.upper() for name in Rules.__annotations__ if name not in kinds]
+    exports = {name: getattr(interface, name) for name in ("describe", *kinds)}
+    addresses = native.load(module, exports, overridable=(*constants, *kinds))
+    rules = Rules(**{name: c_type(kind)(addresses[name]) for name, kind in kinds.items()})
+    c_type(Callable[[Rules], None])(addresses["describe"])(rules)
+    if rules.words <= FIRST_WORD:
+        raise ArenaError(f"{module} must set WORDS, the size of a state, above FIRST_WORD")
+    return rules

@@ -1,0 +1,66 @@
+"""The files that a piece of compiled code is built from."""
+
+import ast
+import hashlib
+import importlib.util
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from arena.errors import ArenaError
+
+_TOOLS = {"arena", "llvmlite", "numba", "numpy", *sys.stdlib_module_names}
+
+COMPILER = [
+    Path(__file__).with_name(f"{name}.py")
+    for name in ("compiler", "interface", "lowering", "primitives", "rules")
+]
+
+
+def file_of(module: str) -> Path:
+    """A module's file, found without importing it."""
+    if file := getattr(sys.modules.get(module), "__file__", None):
+        return Path(file)
+    try:
+        spec = importlib.util.find_spec(module)
+    except (ImportError, ValueError):
+        spec = None
+    if spec is None or spec.origin is None:
+        raise ArenaError(f"there is no module {module!r} to compile; give its full dotted name")
+    return Path(spec.origin)
+
+
+def closure(module: str) -> list[Path]:
+    """The files of an imported module and of all that it imports, short of the tools."""
+    files: dict[str, Path] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        file = getattr(sys.modules.get(name), "__file__", None)
+        if file and name not in files:
+            files[name] = Path(file)
+            waiting += [each for each in _imports(name) if each.partition(".")[0] not in _TOOLS]
+    return sorted(files.values())
+
+
+def _imports(name: str) -> Iterator[str]:
+    file = file_of(name)
+    if file.suffix != ".py":
+        return
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            relative = "." * node.level + (node.module or "")
+            parent = importlib.util.resolve_name(relative, sys.modules[name].__package__)
+            for alias in node.names:
+                child = f"{parent}.{alias.name}"
+                yield child if child in sys.modules else parent
+
+
+def digest(files: Iterable[Path], salt: str) -> str:
+    """A name for the contents of these files."""
+    total = hashlib.sha256(salt.encode())
+    for file in files:
+        total.update(hashlib.sha256(file.read_bytes()).digest())
+    return total.hexdigest()[:24]
