@@ -1,6 +1,14 @@
 """The bundled agents. Importing them must stay cheap: Numba loads only when a kernel is used."""
 
 import arena
+from arena_agents.best_response import BestResponse
+from arena_agents.cfr.agent import CFR
+from arena_agents.density import Density
+from arena_agents.dilemma import AlwaysCooperate, AlwaysDefect, Grudger, Pavlov, TitForTat
+from arena_agents.equity import Equity
+from arena_agents.expectiminimax import Expectiminimax
+from arena_agents.ismcts import ISMCTS
+from arena_agents.maxn import Maxn
 from arena_agents.mcts import MCTS
 from arena_agents.random import Random
 
@@ -12,4 +20,16 @@ def arena_agents() -> list[type[arena.Agent]]:
     return [
         Random,
         MCTS,
+        Expectiminimax,
+        Maxn,
+        ISMCTS,
+        CFR,
+        Density,
+        Equity,
+        TitForTat,
+        Grudger,
+        Pavlov,
+        AlwaysCooperate,
+        AlwaysDefect,
+        BestResponse,
     ]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import mul
 from time import monotonic
 from typing import Any
 
@@ -35,11 +36,33 @@ def playout(turn: arena.Turn, state: Any) -> Sequence[float]:
             return game.payoffs(state)
         if monotonic() > turn.deadline:
             raise arena.OutOfBudget
-        if game.to_move(state) == arena.CHANCE:
+        mover = game.to_move(state)
+        if mover == arena.CHANCE:
             state = game.play(state, random_outcome(turn, state))
+        elif mover == arena.SIMULTANEOUS:
+            choices = [game.moves_for(state, seat) for seat in range(game.players)]
+            state = game.play(state, tuple(map(turn.rng.choice, choices)))
         else:
             state = game.play(state, turn.rng.choice(game.moves(state)))
     return [game.evaluate(state, seat) for seat in range(game.players)]
+
+
+def has_evaluation(game: arena.Game[Any, Any]) -> bool:
+    return type(game).evaluate is not arena.Game.evaluate
+
+
+def sampling_objection(game: arena.Game[Any, Any]) -> str | None:
+    if game.hidden and type(game).sample is arena.Game.sample:
+        return "it can't sample a state from a view"
+    return None
+
+
+def expectation(outcomes: Sequence[Sequence[float]], weights: Sequence[float]) -> list[float]:
+    """Each seat's mean payoff. A payoff that every outcome gives is kept free of rounding."""
+    return [
+        own[0] if min(own) == max(own) else sum(map(mul, weights, own)) / sum(weights)
+        for own in zip(*outcomes, strict=True)
+    ]
 
 
 class Ucb:

@@ -1,0 +1,1 @@
+"""Counterfactual regret minimisation: a small game's tree, its training, and the agent."""

@@ -1,0 +1,54 @@
+"""Max^n (Luckhardt and Irani, 1986), and paranoid search (Sturtevant and Korf, 2000)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import arena
+from arena import Trait
+from arena_agents.expectiminimax import ExpectiminimaxSearch
+from arena_agents.lookahead import Lookahead, Path, check_depth
+from arena_agents.simulation import expectation
+
+
+class MaxnSearch(Lookahead):
+    """A position's value is a payoff for each seat, and the mover maximises its own."""
+
+    def worth(self, state: Any, depth: int, to_beat: float) -> tuple[float, Path]:
+        values, path = self.values(state, depth)
+        return values[self.seat], path
+
+    def values(self, state: Any, depth: int) -> tuple[Sequence[float], Path]:
+        game = self.game
+        self.turn.tick()
+        if game.is_over(state):
+            self.leaves += 1
+            return game.payoffs(state), ()
+        if depth == 0:
+            self.leaves += 1
+            self.guessed = True
+            return [game.evaluate(state, seat) for seat in range(game.players)], ()
+        mover, moves = game.to_move(state), game.moves(state)
+        if mover == arena.CHANCE:
+            outcomes = [self.values(game.play(state, move), depth)[0] for move in moves]
+            return expectation(outcomes, game.weights(state)), ()
+        lines = ((move, *self.values(game.play(state, move), depth - 1)) for move in moves)
+        move, values, path = max(lines, key=lambda line: line[1][mover])
+        return values, (move, *path)
+
+
+class Maxn(arena.Agent):
+    """Search for any number of seats, each of which looks after its own payoff.
+
+    `depth` searches once to that many moves, whatever the node budget. `paranoid` assumes instead
+    that all the others play against this seat, which lets it prune.
+    """
+
+    name = "maxn"
+    plays = Trait.CHANCE | Trait.GENERAL_SUM | Trait.SOLO | Trait.MULTIPLAYER
+
+    def __init__(self, depth: int | None = None, paranoid: bool = False) -> None:
+        self.depth, self.paranoid = check_depth(depth), paranoid
+
+    def choose(self, turn: arena.Turn) -> Any:
+        search = ExpectiminimaxSearch(turn, prune=True) if self.paranoid else MaxnSearch(turn)
+        return search.choose(self.depth)

@@ -1,0 +1,1 @@
+"""Backgammon: compiled move generation and evaluation, the notation, and the board's drawing."""

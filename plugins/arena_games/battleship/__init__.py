@@ -1,0 +1,1 @@
+"""Battleship: the rules, what the shots so far allow, and the charts."""

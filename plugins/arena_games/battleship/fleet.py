@@ -1,0 +1,110 @@
+"""The ships, where they may lie, and fleets that agree with the shots fired at them.
+
+A cell is `10 * row + column`, from 0 at A1 in the top left. A ship is its cells in order.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from random import Random
+
+SIZE = 10
+CELLS = range(SIZE * SIZE)
+ROWS = "ABCDEFGHIJ"
+
+LENGTHS = (5, 4, 3, 3, 2)
+NAMES = ("carrier", "battleship", "cruiser", "submarine", "destroyer")
+SUNK = "ABCSD"
+"""The result of the shot that sinks each ship. A is for aircraft carrier."""
+MISS, HIT = "o", "x"
+
+Ship = tuple[int, ...]
+Berths = dict[Ship, int]
+"""Places for one ship, each with its cells as a mask."""
+
+
+def mask(cells: Iterable[int]) -> int:
+    return sum(1 << cell for cell in cells)
+
+
+@cache
+def berths(length: int) -> Berths:
+    """Every place for a ship on an empty board."""
+    spans = [range(start, start + length) for start in range(SIZE - length + 1)]
+    across = [tuple(row * SIZE + x for x in span) for row in range(SIZE) for span in spans]
+    down = [tuple(y * SIZE + column for y in span) for span in spans for column in range(SIZE)]
+    return {ship: mask(ship) for ship in across + down}
+
+
+def result_of(shot: int, earlier: Sequence[int], fleet: Sequence[Ship]) -> str:
+    for ship, sunk in zip(fleet, SUNK, strict=True):
+        if shot in ship:
+            return sunk if all(cell == shot or cell in earlier for cell in ship) else HIT
+    return MISS
+
+
+@lru_cache(maxsize=4)
+def possible_berths(shots: tuple[int, ...], results: str) -> tuple[Berths, ...]:
+    """For each ship, the places that the results allow, taking no account of the other ships."""
+    fired = list(zip(shots, results, strict=True))
+    hits = mask(shot for shot, result in fired if result == HIT)
+    unfired = ~mask(shots)
+    possible = []
+    for length, sunk in zip(LENGTHS, SUNK, strict=True):
+        if (when := results.find(sunk)) >= 0:
+            needed = 1 << shots[when]
+            allowed = needed | hits & mask(shots[:when])
+        else:
+            needed, allowed = unfired, unfired | hits
+        places = berths(length).items()
+        possible.append({ship: m for ship, m in places if m & needed and not m & ~allowed})
+    return tuple(possible)
+
+
+class Fleets:
+    """Draws fleets that would have given these results.
+
+    Every such fleet can come up, though not each equally often.
+    """
+
+    def __init__(self, shots: tuple[int, ...], results: str) -> None:
+        struck = [shot for shot, result in zip(shots, results, strict=True) if result != MISS]
+        self.struck = mask(struck)
+        self.places = [
+            [(index, ship, cells) for ship, cells in possible.items()]
+            for index, possible in enumerate(possible_berths(shots, results))
+        ]
+        self.covering = {
+            cell: [place for places in self.places for place in places if cell in place[1]]
+            for cell in struck
+        }
+
+    def draw(self, ships: int, rng: Random) -> tuple[Ship, ...]:
+        """A fleet of the first so many ships."""
+        fleet: dict[int, Ship] = {}
+        if not self._complete(fleet, ships, 0, rng):
+            raise ValueError("no fleet gives these results")
+        return tuple(fleet[index] for index in range(ships))
+
+    def _complete(self, fleet: dict[int, Ship], ships: int, taken: int, rng: Random) -> bool:
+        """Backtrack: explain the hit with the fewest explanations first, then place the rest."""
+        missing = [index for index in range(ships) if index not in fleet]
+        unexplained = self.struck & ~taken
+        if unexplained.bit_count() > sum(LENGTHS[index] for index in missing):
+            return False
+        if not missing:
+            return True
+        choices = [places for cell, places in self.covering.items() if unexplained >> cell & 1]
+        choices = choices or [self.places[index] for index in missing]
+        options = min(choices, key=len).copy()
+        while options:
+            index, ship, cells = options.pop(rng.randrange(len(options)))
+            if index not in fleet and not cells & taken:
+                fleet[index] = ship
+                if self._complete(fleet, ships, taken | cells, rng):
+                    return True
+                del fleet[index]
+        return False
+
+
+# A search draws many fleets for one view.
+fleets_for = lru_cache(maxsize=4)(Fleets)

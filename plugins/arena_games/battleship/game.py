@@ -1,0 +1,105 @@
+"""The rules of battleship. Ships may touch, and a hit earns no extra shot."""
+
+from collections.abc import Sequence
+from random import Random
+
+import arena
+from arena_games.battleship import fleet, sides
+from arena_games.battleship.fleet import CELLS, LENGTHS, MISS, ROWS, SIZE, Ship
+from arena_games.battleship.sides import Side, Sides
+
+SHIP_CELLS = sum(LENGTHS)
+
+Move = Ship | int
+
+
+def damage(side: Side) -> int:
+    return len(side.results) - side.results.count(MISS)
+
+
+def cell_text(cell: int) -> str:
+    return f"{ROWS[cell // SIZE]}{cell % SIZE + 1}"
+
+
+class Battleship(arena.Game[Sides, Move]):
+    """Hide five ships on a grid of ten by ten, then take turns firing at the other's."""
+
+    name = "battleship"
+    hidden = True
+    max_plies = 2 * (len(LENGTHS) + len(CELLS))
+    default_nodes = 1_000
+
+    def start(self) -> Sides:
+        return Side(), Side()
+
+    def to_move(self, state: Sides) -> int:
+        first, second = state
+        return len(first.ships) + len(second.shots) - len(second.ships) - len(first.shots)
+
+    def moves(self, state: Sides) -> Sequence[Move]:
+        seat = self.to_move(state)
+        ships = state[seat].ships
+        if len(ships) < len(LENGTHS):
+            taken = fleet.mask(cell for ship in ships for cell in ship)
+            places = fleet.berths(LENGTHS[len(ships)])
+            return [ship for ship, cells in places.items() if not cells & taken]
+        fired = set(state[1 - seat].shots)
+        return [cell for cell in CELLS if cell not in fired]
+
+    def play(self, state: Sides, move: Move) -> Sides:
+        seat = self.to_move(state)
+        own, other = state[seat], state[1 - seat]
+        if isinstance(move, tuple):
+            own = Side((*own.ships, move))
+        else:
+            result = fleet.result_of(move, other.shots, other.ships)
+            other = Side(other.ships, (*other.shots, move), other.results + result)
+        return (other, own) if seat else (own, other)
+
+    def is_over(self, state: Sides) -> bool:
+        return SHIP_CELLS in (damage(state[0]), damage(state[1]))
+
+    def payoffs(self, state: Sides) -> tuple[int, int]:
+        return (1, -1) if damage(state[1]) == SHIP_CELLS else (-1, 1)
+
+    def evaluate(self, state: Sides, seat: int) -> float:
+        return (damage(state[1 - seat]) - damage(state[seat])) / (SHIP_CELLS + 1)
+
+    def view(self, state: Sides, seat: int) -> Sides:
+        own, other = state[seat], state[1 - seat]
+        other = other._replace(ships=((),) * len(other.ships))
+        return (other, own) if seat else (own, other)
+
+    def sample(self, view: Sides, rng: Random) -> Sides:
+        def fill(side: Side) -> Side:
+            if all(side.ships):
+                return side
+            fleets = fleet.fleets_for(side.shots, side.results)
+            return side._replace(ships=fleets.draw(len(side.ships), rng))
+
+        return fill(view[0]), fill(view[1])
+
+    def possible_ships(self, side: Side) -> list[list[Ship]]:
+        """For each of a side's ships, the places that the shots at it allow."""
+        return [list(places) for places in fleet.possible_berths(side.shots, side.results)]
+
+    def move_seen(self, state: Sides, move: Move, seat: int) -> str:
+        return "?" if isinstance(move, tuple) else cell_text(move)
+
+    def move_text(self, move: Move) -> str:
+        if isinstance(move, tuple):
+            return f"{cell_text(move[0])}-{cell_text(move[-1])}"
+        return cell_text(move)
+
+    def board(self, state: Sides) -> list[list[str]]:
+        """Seat 0's waters, and below them seat 1's."""
+        return sides.chart(state[0]) + sides.chart(state[1])
+
+    def draw(self, state: Sides) -> str:
+        return sides.draw(state)
+
+    def draw_view(self, view: Sides) -> str:
+        return sides.draw(view)
+
+    def picture(self, state: Sides) -> arena.Picture:
+        return sides.picture(state)

@@ -1,0 +1,130 @@
+"""Pig, the dice game of pushing your luck (Scarne, 1945)."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import arena
+
+MAX_PLAYERS = 6
+MAX_GOAL = 1_000
+FACES = (1, 2, 3, 4, 5, 6)
+ROLL, HOLD = "roll", "hold"
+BREAK_EVEN = 20
+"""The stake at which another roll gains as much as it risks."""
+LUCK = 3.3
+"""With n points to go, a lead of `LUCK * sqrt(n)` multiplies the odds of winning by about e."""
+
+
+class Race(NamedTuple):
+    scores: tuple[int, ...]
+    mover: int = 0
+    stake: int = 0
+    """The points rolled this turn and not yet banked."""
+    rolling: bool = False
+
+
+@cache
+def expected_gain(stake: int, rolling: bool, needed: int) -> float:
+    """What a turn banks on average, holding at break-even or at the goal."""
+    if not rolling and stake >= min(BREAK_EVEN, needed):
+        return stake
+    return sum(expected_gain(stake + face, False, needed) for face in FACES[1:]) / len(FACES)
+
+
+MEAN_TURN = expected_gain(0, False, BREAK_EVEN)
+
+
+class Pig(arena.Game[Race, str | int]):
+    """Roll a die for points or hold to bank them; a 1 loses the turn's points."""
+
+    name = "pig"
+    chance = True
+
+    def __init__(self, players: int = 2, goal: int = 100) -> None:
+        if not 2 <= players <= MAX_PLAYERS:
+            raise ValueError(f"players runs from 2 to {MAX_PLAYERS}")
+        if not 1 <= goal <= MAX_GOAL:
+            raise ValueError(f"goal runs from 1 to {MAX_GOAL}")
+        self.players, self.goal = players, goal
+        self.payoff_range = (-1 / (players - 1), 1.0)
+        self.max_plies = 1_000 + 50 * players * goal
+        self.default_nodes = min(5_000, 200_000 // (players * goal))
+
+    def start(self) -> Race:
+        return Race((0,) * self.players)
+
+    def to_move(self, state: Race) -> int:
+        return arena.CHANCE if state.rolling else state.mover
+
+    def moves(self, state: Race) -> Sequence[str | int]:
+        if state.rolling:
+            return FACES
+        return (HOLD,) if state.scores[state.mover] + state.stake >= self.goal else (ROLL, HOLD)
+
+    def play(self, state: Race, move: str | int) -> Race:
+        scores, mover, stake, _ = state
+        if isinstance(move, int) and move > 1:
+            return Race(scores, mover, stake + move)
+        if move == ROLL:
+            return Race(scores, mover, stake, True)
+        if move == HOLD:
+            scores = (*scores[:mover], scores[mover] + stake, *scores[mover + 1 :])
+        return Race(scores, (mover + 1) % self.players)
+
+    def is_over(self, state: Race) -> bool:
+        return state.scores[state.mover - 1] >= self.goal
+
+    def payoffs(self, state: Race) -> list[float]:
+        return [self.payoff_range[score >= self.goal] for score in state.scores]
+
+    def evaluate(self, state: Race, seat: int) -> float:
+        """A chance of winning that grows with the lead, counting whose turn comes sooner."""
+        scores, mover, stake, rolling = state
+        players, goal = self.players, self.goal
+        spread = LUCK * math.sqrt(goal - sum(scores) / players)
+        total = own = 0.0
+        for other, score in enumerate(scores):
+            if other == mover:
+                gain = expected_gain(stake, rolling, goal - score)
+            else:
+                gain = MEAN_TURN * ((mover - other) % players) / players
+            total += (odds := math.exp((score + gain) / spread))
+            if other == seat:
+                own = odds
+        return (own / total * players - 1) / (players - 1)
+
+    def position_text(self, state: Race) -> str:
+        scores = ",".join(map(str, state.scores))
+        return f"{scores} {state.mover} {state.stake}{' rolling' * state.rolling}"
+
+    def read_position(self, text: str) -> Race:
+        pattern = r"(\d{1,4}(?:,\d{1,4})*)\s+(\d)\s+(\d{1,4})(\s+rolling)?"
+        if not (found := re.fullmatch(pattern, text.strip())):
+            raise ValueError("write the scores, the seat to move and its stake, as in 22,40 0 9")
+        scores = tuple(map(int, found[1].split(",")))
+        state = Race(scores, int(found[2]), int(found[3]), bool(found[4]))
+        if len(scores) != self.players or state.mover >= self.players:
+            raise ValueError(f"give {self.players} scores and a seat below {self.players}")
+        winners = [seat for seat, score in enumerate(scores) if score >= self.goal]
+        if winners not in ([], [(state.mover - 1) % self.players]):
+            raise ValueError(f"play went on after a seat had reached {self.goal}")
+        # The last roll was made short of the goal.
+        slack = 0 if state.rolling else max(FACES)
+        if max(*scores, scores[state.mover] + state.stake) >= self.goal + slack and not (
+            winners and max(scores) < self.goal + max(FACES) and not state.stake
+        ):
+            raise ValueError(f"a seat that has reached {self.goal} rolls no more")
+        return state
+
+    def draw(self, state: Race) -> str:
+        width, lines = 40, []
+        for seat, score in enumerate(state.scores):
+            moving = seat == state.mover and not self.is_over(state)
+            banked = "#" * (score * width // self.goal)
+            bar = banked.ljust((score + state.stake * moving) * width // self.goal, "+")
+            stake = f" + {state.stake} at stake" if moving else ""
+            lines.append(f"seat {seat} |{bar[:width]:{width}}| {score}{stake}")
+        return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Three games of fixed-limit poker, which share their betting."""

@@ -1,0 +1,1 @@
+"""Three games in which every seat moves at once, round after round."""

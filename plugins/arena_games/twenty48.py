@@ -1,0 +1,176 @@
+"""2048 (Cirulli, 2014). Play goes on past the 2048 tile, until no tile can move."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import arena
+
+SIZE = 4
+LARGEST_TILE = 2**17
+HIGHEST_SCORE = 3_932_164
+"""Every tile from 4 to the largest on the board at once, each merged from twos but for one four."""
+
+ROWS = tuple(slice(row * SIZE, (row + 1) * SIZE) for row in range(SIZE))
+COLUMNS = tuple(slice(column, None, SIZE) for column in range(SIZE))
+SLIDES = {
+    "left": (ROWS, False),
+    "right": (ROWS, True),
+    "up": (COLUMNS, False),
+    "down": (COLUMNS, True),
+}
+"""The lines that each move slides, and whether towards their ends."""
+
+CELL_NAMES = [f"{column}{row}" for row in "4321" for column in "abcd"]
+DROPS_AT = [(f"2@{name}", f"4@{name}") for name in CELL_NAMES]
+DROPS = {drop: (cell, int(drop[0])) for cell, drops in enumerate(DROPS_AT) for drop in drops}
+DROP_WEIGHTS = (9, 1)
+
+COLOURS = (
+    *("#cdc1b4", "#eee4da", "#ede0c8", "#f2b179", "#f59563", "#f67c5f", "#f65e3b"),
+    *("#edcf72", "#edcc61", "#edc850", "#edc53f", "#edc22e", "#a8c97f"),
+)
+
+Line = tuple[int, ...]
+
+
+class Grid(NamedTuple):
+    tiles: tuple[int, ...]
+    """Sixteen values by rows from the top, 0 for an empty cell."""
+    score: int = 0
+    drops: int = 0
+    """The new tiles that are due before the next move."""
+
+
+@cache
+def slide(line: Line, to_end: bool) -> tuple[Line, int]:
+    """The line after a move, and the points scored. A tile merges once in a move."""
+    waiting = [tile for tile in (line if to_end else line[::-1]) if tile]
+    tiles, points = [], 0
+    while waiting:
+        tile = waiting.pop()
+        if waiting and waiting[-1] == tile:
+            tile += waiting.pop()
+            points += tile
+        tiles.append(tile)
+    tiles += [0] * (SIZE - len(tiles))
+    return tuple(tiles[::-1] if to_end else tiles), points
+
+
+@cache
+def promise(line: Line) -> float:
+    """The points that a row or column looks good for: gaps, pairs and order, less big tiles.
+
+    The terms and their proportions are those of Robert Xiao's 2048-ai.
+    """
+    ranks = [max(tile.bit_length() - 1, 0) for tile in line]
+    pairs = sum(a == b for a, b in pairwise(rank for rank in ranks if rank))
+    steps = [a**4 - b**4 for a, b in pairwise(ranks)]
+    disorder = min(sum(s for s in steps if s > 0), -sum(s for s in steps if s < 0))
+    clutter: float = sum(rank**3.5 for rank in ranks)
+    return (200_000 + 270 * line.count(0) + 1_400 * pairs - 47 * disorder - 11 * clutter) / 50
+
+
+def can_slide(tiles: tuple[int, ...], move: str) -> bool:
+    lines, to_end = SLIDES[move]
+    for where in lines:
+        line = tiles[where]
+        if slide(line, to_end)[0] != line:
+            return True
+    return False
+
+
+class Twenty48(arena.Game[Grid, str]):
+    """Slide tiles to merge equal ones, alone against chance; the payoff is the score."""
+
+    name = "2048"
+    players = 1
+    chance = True
+    zero_sum = False
+    payoff_range = (0.0, float(HIGHEST_SCORE))
+    ranked_by_payoff = True
+    max_plies = 300_000
+    default_nodes = 600
+
+    def start(self) -> Grid:
+        return Grid((0,) * SIZE**2, drops=2)
+
+    def to_move(self, state: Grid) -> int:
+        return arena.CHANCE if state.drops else 0
+
+    def moves(self, state: Grid) -> list[str]:
+        tiles = state.tiles
+        if state.drops:
+            return [drop for cell, tile in enumerate(tiles) if not tile for drop in DROPS_AT[cell]]
+        return [move for move in SLIDES if can_slide(tiles, move)]
+
+    def weights(self, state: Grid) -> Sequence[int]:
+        return DROP_WEIGHTS * state.tiles.count(0)
+
+    def play(self, state: Grid, move: str) -> Grid:
+        tiles, score = list(state.tiles), state.score
+        if state.drops:
+            cell, tiles[cell] = DROPS[move]
+            return Grid(tuple(tiles), score, state.drops - 1)
+        lines, to_end = SLIDES[move]
+        for where in lines:
+            tiles[where], points = slide(state.tiles[where], to_end)
+            score += points
+        return Grid(tuple(tiles), score, 1)
+
+    def is_over(self, state: Grid) -> bool:
+        tiles = state.tiles
+        return not (0 in tiles or can_slide(tiles, "left") or can_slide(tiles, "up"))
+
+    def payoffs(self, state: Grid) -> tuple[int]:
+        return (state.score,)
+
+    def evaluate(self, state: Grid, seat: int) -> float:
+        tiles = state.tiles
+        to_come = sum([promise(tiles[where]) for where in ROWS + COLUMNS])
+        # However bad the board, playing on must look better than the end of the game.
+        return min(state.score + max(to_come, 1), HIGHEST_SCORE - 1)
+
+    def position_text(self, state: Grid) -> str:
+        rows = "/".join(",".join(row) for row in self.board(state))
+        return f"{rows} {state.score}{' +' * state.drops}"
+
+    def read_position(self, text: str) -> Grid:
+        row = r"(?:\.|\d{1,6})(?:,(?:\.|\d{1,6})){3}"
+        found = re.fullmatch(
+            rf"({row}(?:/{row}){{3}})(?: (\d{{1,7}}))?((?: \+){{0,2}})", text.strip()
+        )
+        if not found:
+            raise ValueError(
+                "write four rows and the score, as in 2,.,.,./.,4,.,./.,.,.,./.,.,.,. 0"
+            )
+        tiles = tuple(int(cell.replace(".", "0")) for cell in re.split("[,/]", found[1]))
+        state = Grid(tiles, int(found[2] or 0), found[3].count("+"))
+        if any(tile == 1 or tile.bit_count() > 1 or tile > LARGEST_TILE for tile in tiles):
+            raise ValueError(f"a tile is a power of two from 2 to {LARGEST_TILE}")
+        if state.drops > tiles.count(0) or not (state.drops or any(tiles)):
+            raise ValueError("the board needs a tile, and an empty cell for each +")
+        if state.score > sum(tile * (tile.bit_length() - 2) for tile in tiles):
+            raise ValueError("the score is more than these tiles could have earned")
+        return state
+
+    def board(self, state: Grid) -> list[list[str]]:
+        return [[str(tile or ".") for tile in state.tiles[row]] for row in ROWS]
+
+    def draw(self, state: Grid) -> str:
+        rows = ["".join(f"{cell:>7}" for cell in row) for row in self.board(state)]
+        return "\n".join([*rows, f"score {state.score}"])
+
+    def picture(self, state: Grid) -> arena.Picture:
+        gap, side = 0.1, SIZE + 0.1
+        shapes = [arena.Shape(width=side, height=side, fill="#bbada0")]
+        for cell, tile in enumerate(state.tiles):
+            y, x = divmod(cell, SIZE)
+            fill = COLOURS[min(max(tile.bit_length() - 1, 0), len(COLOURS) - 1)]
+            box = (x + gap, y + gap, 1 - gap, 1 - gap)
+            shapes.append(arena.Shape("square", *box, fill, str(tile or ""), "#3b342c"))
+        score = f"score {state.score}"
+        shapes.append(arena.Shape(y=side, width=side, height=0.5, text=score, ink="#808080"))
+        return arena.Picture(side, side + 0.5, tuple(shapes))
