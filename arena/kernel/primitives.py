@@ -28,7 +28,13 @@ class Array(Generic[Item]):
 Words: TypeAlias = Array[int]
 
 
-class _StructType(type(ctypes.Structure)):  # type: ignore[misc]
+if TYPE_CHECKING:
+    from _ctypes import _PyCStructType
+else:
+    _PyCStructType = type(ctypes.Structure)
+
+
+class _StructType(_PyCStructType):
     def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
         super().__init__(name, bases, namespace)
         if fields := cls.__annotations__:
@@ -58,7 +64,7 @@ def prototype(parameters: list[Any], result: Any) -> Any:
 
 def allocate(kind: type[Item], count: int) -> Array[Item]:
     """From Python, `count` zeroed items. A page costs nothing until it is touched."""
-    item = c_type(kind)
+    item = c_type(kind)  # type: ignore[arg-type]
     memory = mmap.mmap(-1, ctypes.sizeof(item) * count, access=mmap.ACCESS_COPY)
     items: Array[Item] = ctypes.pointer(item.from_buffer(memory))  # type: ignore[assignment]
     return items

@@ -75,7 +75,7 @@ def load_rules(module: str) -> Rules:
     """The compiled form of the kernel in a module, named in full. Loaded once a process."""
     from arena.kernel import interface
 
-    kinds = {n: kind for n, kind in Rules.__annotations__.items() if get_origin(kind) is Callable}
+    kinds = {name: kind for name, kind in Rules.__annotations__.items() if get_origin(kind)}
     constants = [name.upper() for name in Rules.__annotations__ if name not in kinds]
     exports = {name: getattr(interface, name) for name in ("describe", *kinds)}
     addresses = native.load(module, exports, overridable=(*constants, *kinds))

@@ -7,6 +7,7 @@ from typing import Any
 
 import arena
 from arena import Trait
+from arena_agents.compiled import has_kernel
 from arena_agents.simulation import (
     Ucb,
     check_exploration,
@@ -151,12 +152,23 @@ class MCTS(arena.Agent):
     name = "mcts"
     plays = Trait.CHANCE | Trait.GENERAL_SUM | Trait.SOLO | Trait.MULTIPLAYER
 
-    def __init__(self, exploration: float = 1.4) -> None:
-        self.exploration = check_exploration(exploration)
+    def __init__(self, exploration: float = 1.4, compiled: bool = True) -> None:
+        self.exploration, self.compiled = check_exploration(exploration), compiled
+        self._grower: Any = None
+
+    def prepare(self, game: Any) -> None:
+        if self.compiled and has_kernel(game):
+            from arena_agents.compiled.mcts import Grower
+
+            self._grower = Grower(game, self.exploration)
 
     def choose(self, turn: arena.Turn) -> Any:
-        tree = Tree(turn, self.exploration)
         limit_simulations(turn)
+        if self.compiled and has_kernel(turn.game):
+            if self._grower is None or self._grower.game is not turn.game:
+                self.prepare(turn.game)
+            return self._grower.choose(turn)
+        tree = Tree(turn, self.exploration)
         with suppress(arena.OutOfBudget):
             while tree.root.proven is None:
                 turn.tick()

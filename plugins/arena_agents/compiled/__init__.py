@@ -1,0 +1,20 @@
+"""The searches that Numba compiles. Each is compiled once, and reaches any game through `Rules`.
+
+A score is an integer for the seat to move: an evaluation, or an `ending` counted from the root.
+A module holds the compiled functions first, then the class that calls them from Python.
+"""
+
+from typing import Any
+
+import arena
+from arena.kernel import KernelGame
+
+MAX_PLY = 128
+"""No depth-limited search looks further, extensions and quiescence included."""
+
+_RULES = ("to_move", "moves", "play", "is_over", "payoffs", "evaluate", "is_noisy", "priority")
+
+
+def has_kernel(game: arena.Game[Any, Any]) -> bool:
+    """Whether a kernel plays this game, with none of its answers overridden in Python."""
+    return all(getattr(type(game), name) is getattr(KernelGame, name) for name in _RULES)

@@ -1,0 +1,122 @@
+"""Minimax and alpha-beta, visiting exactly the nodes that their Python forms do."""
+
+import arena
+from arena.kernel import ONGOING, SEAT, KernelGame, Struct, Words, compiled, ending, offset
+from arena_agents.compiled import MAX_PLY
+from arena_agents.compiled.adapters import KernelAdapter
+from arena_agents.compiled.walk import (
+    INFINITY,
+    Walk,
+    Walker,
+    clear_path,
+    extend_path,
+    is_drawn_by_repetition,
+    tick,
+)
+from arena_agents.deepening import Finding
+
+
+class Search(Struct):
+    walk: Walk
+    prunes: bool
+    ordering: bool
+    quiescence: bool
+    mate_distance: bool
+
+
+def static_score(search: Search, state: Words, depth: int, ply: int) -> int:
+    """The score of a leaf, or `ONGOING` if the search goes on from here."""
+    walk = search.walk
+    clear_path(walk, ply)
+    payoff = walk.rules.outcome(state)
+    if payoff != ONGOING:
+        walk.leaves += 1
+        return ending(payoff, ply if search.mate_distance else 0)
+    if walk.rules.repetitions and is_drawn_by_repetition(walk, state, ply):
+        walk.leaves += 1
+        return 0
+    if depth > 0:
+        return ONGOING
+    walk.guesses += 1
+    if search.quiescence and ply < MAX_PLY:
+        return ONGOING
+    walk.leaves += 1
+    return walk.rules.evaluate(state)
+
+
+def keep_noisy(walk: Walk, state: Words, moves: Words, count: int) -> int:
+    kept = 0
+    for index in range(count):
+        moves[kept] = moves[index]
+        kept += walk.rules.is_noisy(state, moves[index])
+    return kept
+
+
+def sort_by_priority(walk: Walk, state: Words, moves: Words, count: int) -> None:
+    """An insertion sort, which is stable like Python's."""
+    ranks = offset(moves, count)
+    for index in range(count):
+        move, rank, place = moves[index], walk.rules.priority(state, moves[index]), index
+        while place and ranks[place - 1] < rank:
+            moves[place], ranks[place] = moves[place - 1], ranks[place - 1]
+            place -= 1
+        moves[place], ranks[place] = move, rank
+
+
+def alphabeta(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: int) -> int:
+    """The score of a node that is not a leaf. Leaves are scored in the loop, to save a call."""
+    walk = search.walk
+    moves = offset(state, walk.rules.words)
+    count, best = walk.rules.moves(state, moves), -INFINITY
+    if depth <= 0 and not walk.rules.is_forced(state):
+        noisy = keep_noisy(walk, state, moves, count)
+        if noisy < count:
+            walk.leaves += 1
+            count, best = noisy, walk.rules.evaluate(state)
+    if search.ordering:
+        sort_by_priority(walk, state, moves, count)
+    child = offset(moves, count)
+    for index in range(count):
+        alpha = max(alpha, best)
+        if alpha >= beta and search.prunes:
+            walk.cutoffs += 1
+            break
+        if not tick(walk):
+            break
+        walk.rules.play(state, moves[index], child)
+        same_seat = child[SEAT] == state[SEAT]
+        score = static_score(search, child, depth - 1, ply + 1)
+        if score == ONGOING:
+            low, high = (alpha, beta) if same_seat else (-beta, -alpha)
+            score = alphabeta(search, child, depth - 1, ply + 1, low, high)
+            if walk.stopped:
+                break
+        if not same_seat:
+            score = -score
+        if alpha < score < beta:
+            extend_path(walk, ply, moves[index])
+        best = max(best, score)
+    return best
+
+
+def search_root(search: Search, depth: int) -> int:
+    walk = search.walk
+    if not tick(walk):
+        return 0
+    score = static_score(search, walk.root, depth, 0)
+    if score != ONGOING:
+        return score
+    return alphabeta(search, walk.root, depth, 0, -INFINITY, INFINITY)
+
+
+class Twin(Walker):
+    """The compiled form of a `Textbook` search with these switches."""
+
+    def __init__(self, game: KernelGame, **switches: bool) -> None:
+        self._search, self._search_root = Search(**switches), compiled(search_root)
+        super().__init__(self._search.walk, KernelAdapter(game))
+
+    def search_to(self, turn: arena.Turn, depth: int) -> Finding:
+        with self.spending(turn):
+            score = self._search_root(self._search, depth)
+        return self.finding(turn.state, score, timed=self._search.mate_distance)

@@ -1,0 +1,34 @@
+"""One ply on the evaluation."""
+
+from contextlib import suppress
+from typing import Any
+
+import arena
+from arena import Trait
+
+
+class Greedy(arena.Agent):
+    """Plays the move after which the evaluation is highest, and breaks ties at random."""
+
+    name = "greedy"
+    plays = Trait.CHANCE | Trait.GENERAL_SUM | Trait.SOLO | Trait.MULTIPLAYER
+
+    def choose(self, turn: arena.Turn) -> Any:
+        game, seat = turn.game, turn.seat
+        valued = []
+        with suppress(arena.OutOfBudget):
+            turn.tick()
+            for move in turn.moves:
+                turn.tick()
+                state = game.play(turn.state, move)
+                over = game.is_over(state)
+                value = game.payoffs(state)[seat] if over else game.evaluate(state, seat)
+                valued.append((value, over, move))
+        if not valued:
+            return turn.moves[0]
+        best = max(value for value, _, _ in valued)
+        value, over, move = turn.rng.choice([each for each in valued if each[0] == best])
+        turn.stats.leaves, turn.stats.depth = len(valued), 1
+        turn.stats.value, turn.stats.pv = value, [move]
+        turn.stats.ends_in = 1 if over and value >= game.payoff_range[1] else None
+        return move

@@ -1,0 +1,116 @@
+"""What minimax and alpha-beta share: the value of a leaf, the moves to try, and the trace."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import arena
+from arena_agents.compiled import MAX_PLY
+from arena_agents.deepening import Deepening, Finding
+
+Path = tuple[Any, ...]
+"""The moves from the root."""
+Value = tuple[int, float, int]
+"""For the seat at the root, MAX: the kind of result, its size, and a tie-break on its distance."""
+
+LOSS, UNDECIDED, WIN = -1, 0, 1
+LOWEST: Value = (LOSS, -math.inf, 0)
+HIGHEST: Value = (WIN, math.inf, 0)
+
+
+class Textbook(Deepening):
+    """A search in plain Python, with a compiled twin that visits the same nodes."""
+
+    prunes: ClassVar[bool]
+    # For a subclass whose own constructor does not call this one.
+    ordering, quiescence, mate_distance, compiled = False, False, True, True
+    _twin: Any = None
+
+    def __init__(
+        self,
+        depth: int | None = None,
+        ordering: bool = False,
+        quiescence: bool = False,
+        mate_distance: bool = True,
+        compiled: bool = True,
+    ) -> None:
+        super().__init__(depth)
+        self.ordering, self.quiescence = ordering, quiescence
+        self.mate_distance, self.compiled = mate_distance, compiled
+
+    @abstractmethod
+    def search(self, state: Any, depth: int, path: Path) -> tuple[Value, Path]:
+        """The value of the state at the end of `path`, and the best path through it."""
+
+    def runs_on_kernel(self, game: arena.Game[Any, Any]) -> bool:
+        is_bundled = type(self).search.__module__.startswith(f"{__package__}.")
+        return self.compiled and is_bundled and super().runs_on_kernel(game)
+
+    def prepare(self, game: arena.Game[Any, Any]) -> None:
+        if self.runs_on_kernel(game):
+            self._twin_for(game)
+
+    def search_to(self, turn: arena.Turn, depth: int) -> Finding:
+        if turn.trace is None and self.runs_on_kernel(turn.game):
+            finding: Finding = self._twin_for(turn.game).search_to(turn, depth)
+            return finding
+        self._turn, self._exhaustive = turn, True
+        (kind, value, _), path = self.search(turn.state, depth, ())
+        low, high = self.game.payoff_range
+        proven = self._exhaustive or (kind != UNDECIDED and not low < value < high)
+        return Finding(value, path, len(path) if proven else None, self._exhaustive)
+
+    def _twin_for(self, game: Any) -> Any:
+        from arena_agents.compiled.alphabeta import Twin
+
+        if self._twin is None or self._twin.game is not game:
+            switches = ("prunes", "ordering", "quiescence", "mate_distance")
+            self._twin = Twin(game, **{name: getattr(self, name) for name in switches})
+        return self._twin
+
+    def is_max(self, state: Any) -> bool:
+        return self.game.to_move(state) == self._turn.seat
+
+    def expand(self, state: Any, depth: int, path: Path) -> tuple[Value | None, Sequence[Any]]:
+        """The value of stopping here, if the search may, and the moves to try."""
+        game = self.game
+        if game.is_over(state):
+            return self._leaf(state, path, over=True), ()
+        if depth <= 0 and not (self.quiescence and len(path) < MAX_PLY):
+            return self._leaf(state, path, over=False), ()
+        moves, static = game.moves(state), None
+        if depth <= 0:
+            self._exhaustive = False
+            noisy = [move for move in moves if game.is_noisy(state, move)]
+            # Standing pat stands for a quiet move, so there has to be one.
+            if len(noisy) < len(moves):
+                moves, static = noisy, self._leaf(state, path, over=False)
+        if self.ordering:
+            moves = sorted(moves, key=lambda move: -game.priority(state, move))
+        return static, moves
+
+    def _leaf(self, state: Any, path: Path, *, over: bool) -> Value:
+        turn = self._turn
+        turn.stats.leaves = (turn.stats.leaves or 0) + 1
+        if not over:
+            self._exhaustive = False
+            return UNDECIDED, self.evaluate(state, turn.seat), 0
+        payoff, draw = self.game.payoffs(state)[turn.seat], sum(self.game.payoff_range) / 2
+        kind = WIN if payoff > draw else LOSS if payoff < draw else UNDECIDED
+        return kind, payoff, -kind * len(path) if self.mate_distance else 0
+
+    def enter(self, state: Any, path: Path, alpha: Value = LOWEST, beta: Value = HIGHEST) -> None:
+        """Count a node, and trace it."""
+        self._turn.tick()
+        if trace := self._turn.trace:
+            move = self.game.move_text(path[-1]) if path else None
+            trace.enter(move, self.is_max(state), alpha[1], beta[1])
+
+    def leave(self, value: Value, pruned: Sequence[Any] | None = None) -> None:
+        """Count a cutoff, if there was one, and trace the node's value."""
+        turn = self._turn
+        if pruned is not None:
+            turn.stats.cutoffs = (turn.stats.cutoffs or 0) + 1
+        if turn.trace:
+            turn.trace.leave(value[1], [self.game.move_text(move) for move in pruned or ()])
