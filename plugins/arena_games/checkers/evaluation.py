@@ -1,0 +1,91 @@
+"""How good a checkers position looks, in hundredths of a man, and which moves to try first."""
+
+from arena.kernel import Words, popcount, shift_right, swap_bytes
+from arena_games.checkers.layout import KINGS, MINE, THEIRS, jumps_of, origin_of, step_of
+from arena_games.checkers.moves import before
+from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_5, ROW_6, ROW_7, ROW_8
+
+CENTRE = 0x00003C3C3C3C0000
+SIDES = COLUMN_A | COLUMN_H
+RIM = SIDES | ROW_1 | ROW_8
+
+MAN, KING = 100, 135
+GUARD, CENTRAL, ADVANCED, RUNAWAY, FREE_STEP, KING_ON_RIM = 9, 4, 3, 14, 2, -6
+TRADING, CLOSING_IN = 3, -3
+JUMP, CROWNING, OFFERED = 1_000, 500, -40
+
+
+def evaluate(state: Words) -> int:
+    mine, theirs, kings = state[MINE], state[THEIRS], state[KINGS]
+    lead = material(mine, kings) - material(theirs, kings)
+    score = lead + standing(mine, theirs, kings)
+    score -= standing(swap_bytes(theirs), swap_bytes(mine), swap_bytes(kings))
+    # The side with more pieces wants exchanges, and must go and force them.
+    extra = popcount(mine) - popcount(theirs)
+    score += TRADING * extra * (24 - popcount(mine | theirs))
+    if extra > 0:
+        score += CLOSING_IN * remoteness(mine & kings, theirs)
+    elif extra < 0:
+        score -= CLOSING_IN * remoteness(theirs & kings, mine)
+    return score
+
+
+def material(pieces: int, kings: int) -> int:
+    return MAN * popcount(pieces & ~kings) + KING * popcount(pieces & kings)
+
+
+def ahead(squares: int) -> int:
+    return before(squares, 2) | before(squares, 3)
+
+
+def behind(squares: int) -> int:
+    return before(squares, 0) | before(squares, 1)
+
+
+def standing(own: int, other: int, kings: int) -> int:
+    men, empty = own & ~kings, ~(own | other)
+    free = empty & ~(behind(other) | ahead(other & kings))
+    runways = behind(free & ROW_8)
+    runways |= behind(runways & free)
+    return (
+        (GUARD * popcount(men & ROW_1) if other & ~kings else 0)
+        + CENTRAL * popcount(own & CENTRE)
+        + ADVANCED * (popcount(men & (ROW_5 | ROW_6 | ROW_7)) + popcount(men & (ROW_6 | ROW_7)))
+        + RUNAWAY * popcount(men & runways)
+        + FREE_STEP * popcount((ahead(own) | behind(own & kings)) & free)
+        + KING_ON_RIM * popcount(own & kings & RIM)
+    )
+
+
+def remoteness(hunters: int, prey: int) -> int:
+    """The sum of the hunters' distances from the nearest prey, beyond two squares."""
+    total, reach = 0, widened(widened(prey))
+    while prey and hunters & ~reach:
+        total += popcount(hunters & ~reach)
+        reach = widened(reach)
+    return total
+
+
+def widened(squares: int) -> int:
+    squares |= (squares & ~COLUMN_H) << 1 | shift_right(squares & ~COLUMN_A, 1)
+    return squares | squares << 8 | shift_right(squares, 8)
+
+
+def crowns(state: Words, move: int) -> bool:
+    """Whether a plain step makes a king."""
+    return 1 << origin_of(move) & ROW_7 & ~state[KINGS] != 0
+
+
+def is_noisy(state: Words, move: int) -> bool:
+    return jumps_of(move) > 0 or crowns(state, move)
+
+
+def priority(state: Words, move: int) -> int:
+    if is_noisy(state, move):
+        return JUMP * jumps_of(move) + CROWNING * crowns(state, move)
+    origin, target = 1 << origin_of(move), 1 << origin_of(move) + step_of(move, 0)
+    return (
+        CENTRAL * (popcount(target & CENTRE) - popcount(origin & CENTRE))
+        - GUARD * popcount(origin & ROW_1 & ~state[KINGS])
+        + OFFERED * popcount(target & behind(state[THEIRS]) & ~SIDES)
+    )

@@ -1,0 +1,164 @@
+"""How good a chess position looks, in hundredths of a pawn.
+
+Each term has one weight for the opening and one for the ending. The two share a word, so that a
+single sum adds up both, and the material left on the board decides their blend.
+
+    | 63 .. 32 | 31 .. 0 |
+    | opening  | ending  |
+"""
+
+from arena.kernel import Words, lowest_bit, popcount, shift_right, swap_bytes
+from arena_games.chess.attacks import KING_ATTACKS, attacks_down, attacks_up, piece_attacks
+from arena_games.chess.layout import BISHOP, KING, KNIGHT, MINE, PAWN, QUEEN, ROOK, THEIRS
+from arena_games.squares import COLUMN_A, COLUMN_H
+
+
+def weight(opening: int, ending: int) -> int:
+    return (opening << 32) + ending
+
+
+def opening_part(total: int) -> int:
+    return total + (1 << 31) >> 32
+
+
+def by_piece(*entries: int) -> list[int]:
+    """A table from the pawn to the king."""
+    return [0] * PAWN + list(entries)
+
+
+def off_centre(square: int) -> int:
+    """From 0 on the four middle squares to 6 in a corner."""
+    return (abs(2 * (square % 8) - 7) + abs(2 * (square // 8) - 7)) // 2 - 1
+
+
+def place(piece: int, square: int) -> int:
+    """What a piece is worth on a square, with its own back rank as rank 0."""
+    rank, inward, central = square // 8, min(square % 8, 7 - square % 8), 3 - off_centre(square)
+    at_home = rank == 0
+    shelter = (20, 35, 5, -10)[inward]
+    return by_piece(
+        weight(78 + (0, 1, 4, 10)[inward] * min(rank - 1, 2) + 2 * rank, 100 + 3 * rank),
+        weight(320 + 8 * central + 4 * min(rank, 4) - 8 * at_home, 310 + 7 * central),
+        weight(335 + 3 * central - 14 * at_home, 325 + 3 * central),
+        weight(455 + 4 * inward + 20 * (rank == 6), 540 + 15 * (rank == 6)),
+        weight(980 + central, 980 + 6 * central),
+        weight(shelter - 22 * min(rank, 4), 11 * central),
+    )[piece]
+
+
+VALUES = by_piece(100, 325, 325, 500, 975, 20_000)
+PLACES = [[place(piece, square) for square in range(64)] for piece in range(KING + 1)]
+MOBILITY = by_piece(0, weight(5, 4), weight(5, 4), weight(3, 4), weight(1, 3), 0)
+USUAL_MOBILITY = by_piece(0, 4, 6, 6, 12, 0)
+MENACE = by_piece(0, 3, 2, 3, 4, 0)
+"""For each attack on a square beside the opponent's king."""
+MOST_MENACE = 40
+PASSED = [weight(2 * rank * (rank - 1), 4 + 7 * rank * (rank - 1) // 2) for rank in range(8)]
+ESCORT = weight(0, 2)
+DOUBLED, ISOLATED, DEFENDED = weight(-10, -20), weight(-10, -12), weight(7, 6)
+BISHOP_PAIR, OPEN_FILE, SHIELD = weight(30, 50), weight(14, 4), weight(12, 0)
+PAWN_THREAT = weight(40, 30)
+TEMPO = 12
+OPENING_PHASE = 24
+TO_THE_EDGE, CLOSING_IN = 14, 10
+
+
+def evaluate(state: Words) -> int:
+    total = army(state, False) - army(state, True)
+    opening = opening_part(total)
+    ending = total - weight(opening, 0)
+    phase = min(force(state, state[MINE] | state[THEIRS]), OPENING_PHASE)
+    score = opening * phase + ending * (OPENING_PHASE - phase)
+    side, sign = (state[MINE], 1) if score > 0 else (state[THEIRS], -1)
+    return sign * winning_chances(state, side, abs(score) // OPENING_PHASE) + TEMPO
+
+
+def force(state: Words, pieces: int) -> int:
+    """Material other than pawns, counted in minor pieces."""
+    minors = popcount((state[KNIGHT] | state[BISHOP]) & pieces)
+    return minors + 2 * popcount(state[ROOK] & pieces) + 4 * popcount(state[QUEEN] & pieces)
+
+
+def distance(one: int, other: int) -> int:
+    return max(abs((one & 7) - (other & 7)), abs((one >> 3) - (other >> 3)))
+
+
+def winning_chances(state: Words, side: int, lead: int) -> int:
+    """Correct a lead where it is too little to mate with, or where only mating is left to do."""
+    if not state[PAWN] & side and force(state, side) - force(state, ~side) <= 1:
+        return lead // 8
+    hunted = (state[MINE] | state[THEIRS]) ^ side
+    if popcount(hunted) > 1:
+        return lead
+    hunter, prey = lowest_bit(state[KING] & side), lowest_bit(hunted)
+    return lead + TO_THE_EDGE * off_centre(prey) + CLOSING_IN * (7 - distance(hunter, prey))
+
+
+def seen(bits: int, turned: bool) -> int:
+    return swap_bytes(bits) if turned else bits
+
+
+def army(state: Words, turned: bool) -> int:
+    """All the terms for the mover, or with the board `turned` for the opponent."""
+    own = seen(state[THEIRS if turned else MINE], turned)
+    other = seen(state[MINE if turned else THEIRS], turned)
+    pawns, kings = seen(state[PAWN], turned), seen(state[KING], turned)
+    king, their_king = lowest_bit(kings & own), lowest_bit(kings & other)
+    roomy = ~(own | attacks_down(pawns & other))
+
+    total, menace, besiegers = PLACES[KING][king], 0, 0
+    for piece in range(KNIGHT, KING):
+        pieces = seen(state[piece], turned) & own
+        while pieces:
+            square = lowest_bit(pieces)
+            pieces &= pieces - 1
+            attacks = piece_attacks(piece, square, own | other)
+            mobility = popcount(attacks & roomy) - USUAL_MOBILITY[piece]
+            total += PLACES[piece][square] + MOBILITY[piece] * mobility
+            near_king = popcount(attacks & KING_ATTACKS[their_king])
+            menace += MENACE[piece] * near_king
+            besiegers += near_king > 0
+    menace = min(menace, MOST_MENACE)
+    total += weight(menace * menace * min(besiegers, 3) // 12, menace)
+
+    rooks = seen(state[ROOK], turned) & own
+    total += OPEN_FILE * (popcount(rooks & ~files(pawns & own)) + popcount(rooks & ~files(pawns)))
+    total += BISHOP_PAIR * (popcount(seen(state[BISHOP], turned) & own) > 1)
+    total += PAWN_THREAT * popcount(attacks_up(pawns & own) & other & ~pawns)
+    return total + pawn_structure(pawns & own, pawns & other, king, their_king)
+
+
+def behind(squares: int) -> int:
+    """The squares below any of these on its file."""
+    squares = shift_right(squares, 8)
+    squares |= squares >> 8
+    squares |= squares >> 16
+    return squares | squares >> 32
+
+
+def files(squares: int) -> int:
+    return ((squares | behind(squares)) & 0xFF) * COLUMN_A
+
+
+def beside(squares: int) -> int:
+    return (squares & ~COLUMN_H) << 1 | shift_right(squares & ~COLUMN_A, 1)
+
+
+def pawn_structure(pawns: int, their_pawns: int, king: int, their_king: int) -> int:
+    front = (1 << king | beside(1 << king)) << 8
+    total = (
+        DOUBLED * popcount(pawns & behind(pawns))
+        + ISOLATED * popcount(pawns & ~beside(files(pawns)))
+        + DEFENDED * popcount(pawns & attacks_up(pawns))
+        + SHIELD * (popcount(pawns & front) + popcount(pawns & (front | front << 8)))
+    )
+    passed = pawns & ~behind(pawns | their_pawns | beside(their_pawns))
+    while pawns:
+        total += PLACES[PAWN][lowest_bit(pawns)]
+        pawns &= pawns - 1
+    while passed:
+        square = lowest_bit(passed)
+        passed &= passed - 1
+        rank, stop = square >> 3, square + 8
+        total += PASSED[rank] + ESCORT * rank * (distance(their_king, stop) - distance(king, stop))
+    return total

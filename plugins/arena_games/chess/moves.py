@@ -1,0 +1,163 @@
+"""The legal moves of a chess position. Checks and pins are known, so none needs trying out."""
+
+from arena.kernel import SEAT, Words, lowest_bit, popcount
+from arena_games.chess.attacks import (
+    BETWEEN,
+    KING_ATTACKS,
+    RAY,
+    attackers,
+    attacks_down,
+    piece_attacks,
+)
+from arena_games.chess.layout import (
+    A1,
+    BLACK_AT,
+    C1,
+    CHECKERS,
+    D1,
+    E1,
+    F1,
+    G1,
+    H1,
+    KING,
+    KNIGHT,
+    MINE,
+    PAWN,
+    PIECE_AT,
+    PINNED,
+    PROMOTION_AT,
+    QUEEN,
+    RIGHTS,
+    TARGET_AT,
+    THEIRS,
+)
+from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_3, ROW_6, ROW_8
+
+EVERYWHERE = -1
+
+
+def moves(state: Words, out: Words) -> int:
+    return moves_onto(state, EVERYWHERE, out)
+
+
+def noisy_moves(state: Words, out: Words) -> int:
+    return moves_onto(state, state[THEIRS], out)
+
+
+def moves_onto(state: Words, wanted: int, out: Words) -> int:
+    """List the moves onto some squares, and every promotion and capture en passant."""
+    mine, checkers, king = state[MINE], state[CHECKERS], my_king(state)
+    allowed = ~mine
+    if checkers:
+        allowed = checkers | BETWEEN[king][lowest_bit(checkers)] if popcount(checkers) == 1 else 0
+
+    count = 0
+    for piece in range(KNIGHT, KING):
+        origins = state[piece] & mine
+        while origins:
+            origin = lowest_bit(origins)
+            origins &= origins - 1
+            targets = piece_attacks(piece, origin, mine | state[THEIRS]) & allowed & wanted
+            if state[PINNED] >> origin & 1:
+                targets &= RAY[king][origin]
+            count = add_moves(stem(state, piece, origin), targets, out, count)
+
+    pawns, allowed = state[PAWN] & mine, allowed & (wanted | ROW_8)
+    count = add_pawn_moves(state, pawns & ~state[PINNED], allowed, out, count)
+    pawns &= state[PINNED]
+    while pawns:
+        origin = lowest_bit(pawns)
+        pawns &= pawns - 1
+        count = add_pawn_moves(state, 1 << origin, allowed & RAY[king][origin], out, count)
+    pawns = en_passant_takers(state)
+    while pawns:
+        count = add_moves(stem(state, PAWN, lowest_bit(pawns)), state[RIGHTS] & ROW_6, out, count)
+        pawns &= pawns - 1
+
+    targets = king_steps(state, wanted)
+    if state[RIGHTS] & ROW_1 and not checkers:
+        targets |= castlings(state, targets) & wanted
+    return add_moves(stem(state, KING, king), targets, out, count)
+
+
+def my_king(state: Words) -> int:
+    return lowest_bit(state[KING] & state[MINE])
+
+
+def is_attacked(state: Words, square: int, occupied: int) -> bool:
+    return attackers(state, square, occupied) & state[THEIRS] != 0
+
+
+def stem(state: Words, piece: int, origin: int) -> int:
+    """A move that lacks only its target."""
+    return state[SEAT] << BLACK_AT | piece << PIECE_AT | origin
+
+
+def add_moves(move: int, targets: int, out: Words, count: int) -> int:
+    while targets:
+        out[count] = move | lowest_bit(targets) << TARGET_AT
+        targets &= targets - 1
+        count += 1
+    return count
+
+
+def add_pawn_moves(state: Words, pawns: int, allowed: int, out: Words, count: int) -> int:
+    empty, prey = ~(state[MINE] | state[THEIRS]), state[THEIRS] & allowed
+    pushed = pawns << 8 & empty
+    count = add_pawn_steps(state, 7, (pawns & ~COLUMN_A) << 7 & prey, out, count)
+    count = add_pawn_steps(state, 9, (pawns & ~COLUMN_H) << 9 & prey, out, count)
+    count = add_pawn_steps(state, 8, pushed & allowed, out, count)
+    return add_pawn_steps(state, 16, (pushed & ROW_3) << 8 & empty & allowed, out, count)
+
+
+def add_pawn_steps(state: Words, step: int, targets: int, out: Words, count: int) -> int:
+    while targets:
+        target = lowest_bit(targets)
+        targets &= targets - 1
+        move = stem(state, PAWN, target - step) | target << TARGET_AT
+        if 1 << target & ROW_8:
+            for piece in range(QUEEN, PAWN, -1):
+                out[count] = move | piece << PROMOTION_AT
+                count += 1
+        else:
+            out[count] = move
+            count += 1
+    return count
+
+
+def en_passant_takers(state: Words) -> int:
+    """The pawns that may take en passant. Two pawns leave one rank, which no pin foresees."""
+    target = state[RIGHTS] & ROW_6
+    takers = untried = attacks_down(target) & state[PAWN] & state[MINE]
+    while untried:
+        pawn = 1 << lowest_bit(untried)
+        untried ^= pawn
+        after = (state[MINE] | state[THEIRS]) ^ pawn ^ target ^ target >> 8
+        if is_attacked(state, my_king(state), after):
+            takers ^= pawn
+    return takers
+
+
+def king_steps(state: Words, wanted: int) -> int:
+    # The king is lifted off the board, or it would hide the squares behind it from a slider.
+    occupied = (state[MINE] | state[THEIRS]) ^ 1 << my_king(state)
+    steps = untried = KING_ATTACKS[my_king(state)] & ~state[MINE] & wanted
+    while untried:
+        target = lowest_bit(untried)
+        untried &= untried - 1
+        if is_attacked(state, target, occupied):
+            steps ^= 1 << target
+    return steps
+
+
+def castlings(state: Words, steps: int) -> int:
+    """Where a king that is not in check may castle to, given its legal single steps."""
+    occupied, targets = state[MINE] | state[THEIRS], 0
+    for rook, crossed, target in ((H1, F1, G1), (A1, D1, C1)):
+        if (
+            state[RIGHTS] >> rook & steps >> crossed & 1
+            and not BETWEEN[E1][rook] & occupied
+            and not is_attacked(state, target, occupied)
+        ):
+            targets |= 1 << target
+    return targets

@@ -1,0 +1,71 @@
+"""Othello: the game's option, text and drawing. The rules are in `kernel`."""
+
+import re
+from typing import Literal
+
+import arena
+from arena.kernel import SEAT, KernelGame
+from arena_games.othello.layout import BY_DISCS, MINE, PASS, THEIRS, WORDS
+from arena_games.squares import DIGITS, LETTERS, NAMES, bits_of, labelled, rows_of
+
+MARKS = "XO"
+START = "-" * 27 + "OX------XO" + "-" * 27 + " X"
+CENTRE = ("d4", "e4", "d5", "e5")
+
+
+class Othello(KernelGame):
+    """Outflank discs to flip them; most discs wins. `scoring=discs` pays the difference."""
+
+    name = "othello"
+    kernel = "arena_games.othello.kernel"
+    opening_plies = 6
+    max_plies = 128
+
+    def __init__(self, scoring: Literal["win", "discs"] = "win") -> None:
+        if scoring not in ("win", "discs"):
+            raise ValueError(f"scoring is win or discs, not {scoring!r}")
+        self.scoring = scoring
+        if scoring == "discs":
+            self.payoff_range, self.ranked_by_payoff = (-64.0, 64.0), True
+
+    def start(self) -> bytes:
+        return self.read_position(START)
+
+    def move_text(self, move: int) -> str:
+        return "pass" if move == PASS else NAMES[move]
+
+    def position_text(self, state: bytes) -> str:
+        return f"{''.join(self.board(state)).replace('.', '-')} {MARKS[self.to_move(state)]}"
+
+    def read_position(self, text: str) -> bytes:
+        marks = "".join(text.partition(";")[0].split()).upper().replace(".", "-")
+        if stray := re.search("[^XO-]", marks):
+            raise ValueError(f"{stray[0]!r} is no disc; write X for Black, O for White, - for none")
+        if len(marks) != 65 or marks[64] not in MARKS:
+            raise ValueError(
+                f"write 64 squares by rows, a space and the mover, X or O; found {len(marks)} marks"
+            )
+        cells, seat = marks[:64], MARKS.index(marks[64])
+        if bare := [name for name in CENTRE if cells[NAMES.index(name)] == "-"]:
+            raise ValueError(f"{bare[0]} is empty, but the four middle squares always hold discs")
+        discs = [bits_of(at for at, cell in enumerate(cells) if cell == mark) for mark in MARKS]
+        words = [0] * WORDS
+        words[SEAT], words[MINE], words[THEIRS] = seat, discs[seat], discs[1 - seat]
+        words[BY_DISCS] = self.scoring == "discs"
+        return self.pack(words)
+
+    def board(self, state: bytes) -> list[str]:
+        words = self.unpack(state)
+        return rows_of({MARKS[words[SEAT]]: words[MINE], MARKS[1 - words[SEAT]]: words[THEIRS]})
+
+    def draw(self, state: bytes) -> str:
+        return labelled(self.board(state), DIGITS)
+
+    def picture(self, state: bytes) -> arena.Picture:
+        discs = {
+            mark: arena.Shape("disc", 0.1, 0.1, 0.8, 0.8, fill)
+            for mark, fill in zip(MARKS, ("#141414", "#fafafa"), strict=True)
+        }
+        return arena.Picture.grid(
+            self.board(state), discs, squares=("#2f8f57", "#29824e"), columns=LETTERS, rows=DIGITS
+        )

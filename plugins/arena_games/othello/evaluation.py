@@ -1,0 +1,87 @@
+"""How good an Othello position looks, in hundredths of a disc, and which moves to try first."""
+
+from arena.kernel import Words, popcount, shift_right
+from arena_games.othello.layout import CORNERS, LEGAL, MINE, PASS, THEIRS
+from arena_games.othello.moves import flips, legal_squares
+from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_8
+
+ROWS, COLUMNS = ROW_1 | ROW_8, COLUMN_A | COLUMN_H
+EDGES = ROWS | COLUMNS
+
+# Each term's weight on an empty board and on a full one; in between they are blended.
+MOBILITY = (110, 150)
+FRONTIER = (-60, -20)
+CORNER = (900, 200)
+CORNER_IN_REACH = (300, 200)
+X_SQUARE = (-800, -150)
+C_SQUARE = (-250, -80)
+ANCHORED = (150, 60)
+DISC = (-25, 25)
+
+REPLY, OPENING, CORNER_TAKEN = -64, -12, 64
+MOST_HARM = -72 * (REPLY + OPENING)
+"""Keeps a priority above 0, below which quiescence would skip a corner."""
+
+
+def evaluate(state: Words) -> int:
+    mine, theirs = state[MINE], state[THEIRS]
+    discs = popcount(mine | theirs)
+    own = standing(mine, theirs, state[LEGAL], discs)
+    return (own - standing(theirs, mine, legal_squares(theirs, mine), discs)) // 64
+
+
+def standing(mine: int, theirs: int, legal: int, discs: int) -> int:
+    empty = ~(mine | theirs)
+    risky = mine & around(CORNERS & empty)
+    return (
+        blend(MOBILITY, discs) * popcount(legal)
+        + blend(FRONTIER, discs) * popcount(around(mine) & empty)
+        + blend(CORNER, discs) * popcount(mine & CORNERS)
+        + blend(CORNER_IN_REACH, discs) * popcount(legal & CORNERS)
+        + blend(X_SQUARE, discs) * popcount(risky & ~EDGES)
+        + blend(C_SQUARE, discs) * popcount(risky & EDGES)
+        + blend(ANCHORED, discs) * popcount(anchored(mine))
+        + blend(DISC, discs) * popcount(mine)
+    )
+
+
+def blend(weights: tuple[int, int], discs: int) -> int:
+    return weights[0] * (64 - discs) + weights[1] * discs
+
+
+def sideways(squares: int) -> int:
+    return (squares & ~COLUMN_H) << 1 | shift_right(squares & ~COLUMN_A, 1)
+
+
+def around(squares: int) -> int:
+    """These squares and their neighbours."""
+    squares |= sideways(squares)
+    return squares | squares << 8 | shift_right(squares, 8)
+
+
+def anchored(discs: int) -> int:
+    """The discs joined to a corner along an edge, which can never be flipped."""
+    found, grown = 0, discs & CORNERS
+    while grown != found:
+        found = grown
+        grown |= discs & (sideways(found) & ROWS | (found << 8 | shift_right(found, 8)) & COLUMNS)
+    return found
+
+
+def is_noisy(state: Words, move: int) -> bool:
+    return move != PASS and CORNERS >> move & 1 != 0
+
+
+def priority(state: Words, move: int) -> int:
+    """Fastest first: the fewer replies a move leaves, now and later, the sooner it is refuted."""
+    if move == PASS:
+        return 0
+    flipped = flips(state[MINE], state[THEIRS], move)
+    mine, theirs = state[MINE] | flipped | 1 << move, state[THEIRS] ^ flipped
+    replies = legal_squares(theirs, mine)
+    return (
+        MOST_HARM
+        + REPLY * (popcount(replies) + 2 * popcount(replies & CORNERS))
+        + OPENING * popcount(around(mine) & ~(mine | theirs))
+        + CORNER_TAKEN * is_noisy(state, move)
+    )
