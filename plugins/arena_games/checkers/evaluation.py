@@ -8,10 +8,12 @@ from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_5, ROW_6, ROW_7, 
 CENTRE = 0x00003C3C3C3C0000
 SIDES = COLUMN_A | COLUMN_H
 RIM = SIDES | ROW_1 | ROW_8
+DOUBLE_CORNERS = 0x4281000000008142
+"""Both sides' views of them: the half that is on light squares never holds a piece."""
 
 MAN, KING = 100, 135
 GUARD, CENTRAL, ADVANCED, RUNAWAY, FREE_STEP, KING_ON_RIM = 9, 4, 3, 14, 2, -6
-TRADING, CLOSING_IN = 3, -3
+TRADING, REMOTE, SHELTERED = 3, -5, -25
 JUMP, CROWNING, OFFERED = 1_000, 500, -40
 
 
@@ -24,10 +26,8 @@ def evaluate(state: Words) -> int:
     extra = popcount(mine) - popcount(theirs)
     score += TRADING * extra * (24 - popcount(mine | theirs))
     if extra > 0:
-        score += CLOSING_IN * remoteness(mine & kings, theirs)
-    elif extra < 0:
-        score -= CLOSING_IN * remoteness(theirs & kings, mine)
-    return score
+        return score + hunt(mine & kings, theirs)
+    return score - hunt(theirs & kings, mine) if extra else score
 
 
 def material(pieces: int, kings: int) -> int:
@@ -57,13 +57,13 @@ def standing(own: int, other: int, kings: int) -> int:
     )
 
 
-def remoteness(hunters: int, prey: int) -> int:
-    """The sum of the hunters' distances from the nearest prey, beyond two squares."""
-    total, reach = 0, widened(widened(prey))
+def hunt(hunters: int, prey: int) -> int:
+    """Kings should come within two squares of their prey, and drive it from the double corners."""
+    total, reach = SHELTERED * popcount(prey & DOUBLE_CORNERS), widened(widened(prey))
     while prey and hunters & ~reach:
-        total += popcount(hunters & ~reach)
+        total += REMOTE * popcount(hunters & ~reach)
         reach = widened(reach)
-    return total
+    return total if hunters else 0
 
 
 def widened(squares: int) -> int:

@@ -1,10 +1,11 @@
 """The squares that a piece attacks."""
 
 from collections.abc import Sequence
+from itertools import compress, product
 
-from arena.kernel import Words, highest_bit, shift_right
+from arena.kernel import Words, shift_right
 from arena_games.chess.layout import BISHOP, KING, KNIGHT, MINE, PAWN, QUEEN, ROOK, THEIRS
-from arena_games.squares import COLUMN_A, COLUMN_H, FALLING, RISING, Step, bits_of, ray
+from arena_games.squares import COLUMN_A, COLUMN_H, FALLING, RISING, Step, bits_of, ray, squares_of
 
 RANK, FILE, DIAGONAL, ANTIDIAGONAL = range(4)
 KNIGHT_STEPS = [
@@ -18,22 +19,45 @@ def leaps(square: int, steps: Sequence[Step]) -> int:
 
 KNIGHT_ATTACKS = [leaps(square, KNIGHT_STEPS) for square in range(64)]
 KING_ATTACKS = [leaps(square, RISING + FALLING) for square in range(64)]
-ABOVE = [[bits_of(ray(square, step)) for step in RISING] for square in range(64)]
-BELOW = [[bits_of(ray(square, step)) for step in FALLING] for square in range(64)]
-RAY = [
-    [sum(line for line in ABOVE[a] + BELOW[a] if line >> b & 1) for b in range(64)]
-    for a in range(64)
-]
+RAYS = [[bits_of(ray(square, step)) for step in RISING + FALLING] for square in range(64)]
+RAY = [[sum(bits for bits in RAYS[a] if bits >> b & 1) for b in range(64)] for a in range(64)]
 """The squares from one, through another, to the edge."""
 BETWEEN = [[RAY[a][b] & RAY[b][a] for b in range(64)] for a in range(64)]
 
 
+def halves(square: int, line: int) -> list[list[int]]:
+    return [ray(square, RISING[line]), ray(square, FALLING[line])]
+
+
+OBSTACLES = [
+    [bits_of(at for half in halves(square, line) for at in half[:-1]) for line in range(4)]
+    for square in range(64)
+]
+"""Where a piece can block a line through a square: anywhere but at its ends."""
+
+
+def blocking(square: int, line: int, occupied: int) -> int:
+    """A line's obstacles as a number below 64. One product gathers them in the top six bits."""
+    gather = 0x0080402010080400 >> (square & 7) if line == FILE else COLUMN_A << 1
+    return shift_right((occupied & OBSTACLES[square][line]) * gather, 58)
+
+
+def reaches(square: int, line: int) -> list[int]:
+    """A slider's attacks along a line, for each value of `blocking`."""
+    table, rays = [0] * 64, halves(square, line)
+    inner = squares_of(OBSTACLES[square][line])
+    for chosen in product((False, True), repeat=len(inner)):
+        occupied = bits_of(compress(inner, chosen))
+        attacks = (at for half in rays for at in half if not BETWEEN[square][at] & occupied)
+        table[blocking(square, line, occupied)] = bits_of(attacks)
+    return table
+
+
+REACHES = [[reaches(square, line) for line in range(4)] for square in range(64)]
+
+
 def slide(square: int, line: int, occupied: int) -> int:
-    """Subtracting the nearest blocker below from those above flips just the bits between."""
-    above, below = ABOVE[square][line], BELOW[square][line]
-    blockers = above & occupied
-    floor = 1 << highest_bit(below & occupied | 1)
-    return (blockers ^ blockers - floor) & (above | below)
+    return REACHES[square][line][blocking(square, line, occupied)]
 
 
 def bishop_attacks(square: int, occupied: int) -> int:

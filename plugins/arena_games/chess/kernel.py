@@ -40,7 +40,14 @@ from arena_games.chess.layout import (
     promotion_of,
     target_of,
 )
-from arena_games.chess.moves import en_passant_takers, moves, my_king, noisy_moves
+from arena_games.chess.moves import (
+    EVERYWHERE,
+    en_passant_takers,
+    king_moves,
+    moves,
+    my_king,
+    noisy_moves,
+)
 from arena_games.chess.ordering import is_noisy, priority
 from arena_games.squares import ROW_1, ROW_6
 
@@ -119,9 +126,11 @@ def outcome(state: Words) -> int:
 
 
 def can_move(state: Words) -> bool:
-    """A free pawn usually settles it, without listing the moves."""
+    """A free pawn or the king usually settles it, without listing the moves."""
     pushes = (state[PAWN] & state[MINE] & ~state[PINNED]) << 8 & ~(state[MINE] | state[THEIRS])
-    return (pushes != 0 and not state[CHECKERS]) or moves(state, scratch(MAX_MOVES)) > 0
+    if pushes and not state[CHECKERS]:
+        return True
+    return king_moves(state, EVERYWHERE) != 0 or moves(state, scratch(MAX_MOVES)) > 0
 
 
 def lacks_mating_material(state: Words) -> bool:
@@ -138,11 +147,8 @@ def is_forced(state: Words) -> bool:
 
 
 def key(state: Words) -> int:
-    # Three boards spell each square's kind in binary. The odd factors keep them apart.
-    return mix(
-        mix(state[PAWN] | state[BISHOP] | state[QUEEN])
-        + 3 * mix(state[KNIGHT] | state[BISHOP] | state[KING])
-        + 5 * mix(state[ROOK] | state[QUEEN] | state[KING])
-        + 7 * mix(state[MINE])
-        + 9 * mix(state[RIGHTS] | state[SEAT] << 1)
-    )
+    # Three boards spell each square's kind in binary.
+    total = mix(state[PAWN] | state[BISHOP] | state[QUEEN])
+    total = mix(total ^ (state[KNIGHT] | state[BISHOP] | state[KING]))
+    total = mix(total ^ (state[ROOK] | state[QUEEN] | state[KING]))
+    return mix(total ^ state[MINE]) ^ mix(state[RIGHTS]) ^ -state[SEAT]

@@ -14,9 +14,7 @@ from arena_games.chess.layout import (
     BLACK_AT,
     C1,
     CHECKERS,
-    D1,
     E1,
-    F1,
     G1,
     H1,
     KING,
@@ -74,18 +72,11 @@ def moves_onto(state: Words, wanted: int, out: Words) -> int:
         count = add_moves(stem(state, PAWN, lowest_bit(pawns)), state[RIGHTS] & ROW_6, out, count)
         pawns &= pawns - 1
 
-    targets = king_steps(state, wanted)
-    if state[RIGHTS] & ROW_1 and not checkers:
-        targets |= castlings(state, targets) & wanted
-    return add_moves(stem(state, KING, king), targets, out, count)
+    return add_moves(stem(state, KING, king), king_moves(state, wanted), out, count)
 
 
 def my_king(state: Words) -> int:
     return lowest_bit(state[KING] & state[MINE])
-
-
-def is_attacked(state: Words, square: int, occupied: int) -> bool:
-    return attackers(state, square, occupied) & state[THEIRS] != 0
 
 
 def stem(state: Words, piece: int, origin: int) -> int:
@@ -133,31 +124,34 @@ def en_passant_takers(state: Words) -> int:
         pawn = 1 << lowest_bit(untried)
         untried ^= pawn
         after = (state[MINE] | state[THEIRS]) ^ pawn ^ target ^ target >> 8
-        if is_attacked(state, my_king(state), after):
+        if attackers(state, my_king(state), after) & state[THEIRS]:
             takers ^= pawn
     return takers
 
 
-def king_steps(state: Words, wanted: int) -> int:
-    # The king is lifted off the board, or it would hide the squares behind it from a slider.
-    occupied = (state[MINE] | state[THEIRS]) ^ 1 << my_king(state)
-    steps = untried = KING_ATTACKS[my_king(state)] & ~state[MINE] & wanted
-    while untried:
-        target = lowest_bit(untried)
-        untried &= untried - 1
-        if is_attacked(state, target, occupied):
-            steps ^= 1 << target
-    return steps
+def king_moves(state: Words, wanted: int) -> int:
+    """Where the king may go."""
+    targets = KING_ATTACKS[my_king(state)] & ~state[MINE] & wanted
+    if not targets:
+        return 0
+    danger = endangered(state)
+    if state[RIGHTS] & ROW_1:
+        for rook, target in ((H1, G1), (A1, C1)):
+            walk = 1 << E1 | BETWEEN[E1][target] | 1 << target
+            is_clear = not BETWEEN[E1][rook] & (state[MINE] | state[THEIRS])
+            if state[RIGHTS] >> rook & 1 and is_clear and not walk & danger:
+                targets |= 1 << target & wanted
+    return targets & ~danger
 
 
-def castlings(state: Words, steps: int) -> int:
-    """Where a king that is not in check may castle to, given its legal single steps."""
-    occupied, targets = state[MINE] | state[THEIRS], 0
-    for rook, crossed, target in ((H1, F1, G1), (A1, D1, C1)):
-        if (
-            state[RIGHTS] >> rook & steps >> crossed & 1
-            and not BETWEEN[E1][rook] & occupied
-            and not is_attacked(state, target, occupied)
-        ):
-            targets |= 1 << target
-    return targets
+def endangered(state: Words) -> int:
+    """The squares that the opponent attacks, those behind the mover's king included."""
+    theirs = state[THEIRS]
+    occupied = theirs | state[MINE] & ~state[KING]
+    danger = attacks_down(state[PAWN] & theirs) | KING_ATTACKS[lowest_bit(state[KING] & theirs)]
+    for piece in range(KNIGHT, KING):
+        origins = state[piece] & theirs
+        while origins:
+            danger |= piece_attacks(piece, lowest_bit(origins), occupied)
+            origins &= origins - 1
+    return danger

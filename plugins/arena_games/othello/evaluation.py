@@ -8,15 +8,19 @@ from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_8
 ROWS, COLUMNS = ROW_1 | ROW_8, COLUMN_A | COLUMN_H
 EDGES = ROWS | COLUMNS
 
-# Each term's weight on an empty board and on a full one; in between they are blended.
-MOBILITY = (110, 150)
-FRONTIER = (-60, -20)
-CORNER = (900, 200)
-CORNER_IN_REACH = (300, 200)
-X_SQUARE = (-800, -150)
-C_SQUARE = (-250, -80)
-ANCHORED = (150, 60)
-DISC = (-25, 25)
+# Each term's weight on an empty board and on a full one; in between they are blended. They are
+# rounded from a least-squares fit to the final scores of 4,000 games that `pvs` played itself.
+MOBILITY = (-105, 240)
+SAFE_MOBILITY = (120, -60)
+OPENINGS = (-125, 135)
+FRONTIER = (-20, -185)
+CORNER = (2550, -85)
+CORNER_IN_REACH = (775, 250)
+X_SQUARE = (-1700, 205)
+C_SQUARE = (-15, -120)
+ANCHORED = (225, 55)
+DISC = (-95, 80)
+LAST_MOVE = (40, 160)
 
 REPLY, OPENING, CORNER_TAKEN = -64, -12, 64
 MOST_HARM = -72 * (REPLY + OPENING)
@@ -27,19 +31,22 @@ def evaluate(state: Words) -> int:
     mine, theirs = state[MINE], state[THEIRS]
     discs = popcount(mine | theirs)
     own = standing(mine, theirs, state[LEGAL], discs)
-    return (own - standing(theirs, mine, legal_squares(theirs, mine), discs)) // 64
+    other = standing(theirs, mine, legal_squares(theirs, mine), discs)
+    return (own - other + blend(LAST_MOVE, discs) * (1 if discs & 1 else -1)) // 64
 
 
 def standing(mine: int, theirs: int, legal: int, discs: int) -> int:
     empty = ~(mine | theirs)
-    risky = mine & around(CORNERS & empty)
+    risky = around(CORNERS & empty)
     return (
         blend(MOBILITY, discs) * popcount(legal)
-        + blend(FRONTIER, discs) * popcount(around(mine) & empty)
+        + blend(SAFE_MOBILITY, discs) * popcount(legal & ~risky)
+        + blend(OPENINGS, discs) * popcount(around(mine) & empty)
+        + blend(FRONTIER, discs) * popcount(mine & around(empty))
         + blend(CORNER, discs) * popcount(mine & CORNERS)
         + blend(CORNER_IN_REACH, discs) * popcount(legal & CORNERS)
-        + blend(X_SQUARE, discs) * popcount(risky & ~EDGES)
-        + blend(C_SQUARE, discs) * popcount(risky & EDGES)
+        + blend(X_SQUARE, discs) * popcount(mine & risky & ~EDGES)
+        + blend(C_SQUARE, discs) * popcount(mine & risky & EDGES)
         + blend(ANCHORED, discs) * popcount(anchored(mine))
         + blend(DISC, discs) * popcount(mine)
     )
