@@ -35,10 +35,10 @@ else:
 
 
 class _StructType(_PyCStructType):
-    def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
+    def __init__(self, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
         super().__init__(name, bases, namespace)
-        if fields := cls.__annotations__:
-            cls._fields_ = [(field, c_type(kind)) for field, kind in fields.items()]
+        if fields := self.__annotations__:
+            self._fields_ = [(field, c_type(kind)) for field, kind in fields.items()]
 
 
 class Struct(ctypes.Structure, metaclass=_StructType):

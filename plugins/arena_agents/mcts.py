@@ -11,6 +11,7 @@ from arena_agents.compiled import has_kernel
 from arena_agents.simulation import (
     Ucb,
     check_exploration,
+    expectation,
     limit_simulations,
     playout,
     random_outcome,
@@ -130,17 +131,6 @@ class Tree:
             path.append(self.best_move(node))
             node = node.children[path[-1]]
         return path
-
-
-def expectation(outcomes: Sequence[Sequence[float]], weights: Sequence[float]) -> list[float]:
-    """Each seat's mean payoff. A payoff that every outcome gives is kept free of rounding."""
-    return [
-        own[0]
-        if min(own) == max(own)
-        else sum(weight * payoff for weight, payoff in zip(weights, own, strict=True))
-        / sum(weights)
-        for own in zip(*outcomes, strict=True)
-    ]
 
 
 class MCTS(arena.Agent):

@@ -8,7 +8,7 @@ import arena
 from arena.kernel import ending
 from arena_agents.compiled import has_kernel
 from arena_agents.compiled.adapters import KernelAdapter, PythonAdapter
-from arena_agents.compiled.solver import MAX_PLY, Prover, TooDeep
+from arena_agents.compiled.solver import MAX_PLY, Prover, Unsolved
 from arena_agents.compiled.transposition import check_megabytes
 from arena_agents.compiled.walk import later, payoff_in
 
@@ -32,7 +32,7 @@ class Solver(arena.Agent):
         game, stats, prover = turn.game, turn.stats, self._new_prover(turn.game)
         if turn.budget.nodes is None and turn.budget.seconds is None and turn.budget.depth:
             turn.node_limit = game.default_nodes  # A limit on depth alone would never stop it.
-        with suppress(arena.OutOfBudget, TooDeep), prover.spending(turn):
+        with suppress(arena.OutOfBudget, Unsolved), prover.spending(turn):
             score = exact_score(prover)
             stats.pv = best_path(prover, turn.state, score)
             stats.value = prover.adapter.payoff(payoff_in(score))
@@ -76,10 +76,11 @@ def exact_score(prover: Prover) -> int:
 
 def best_path(prover: Prover, state: Any, score: int) -> list[Any]:
     """A line to the end on which both seats keep the score."""
-    game, path = prover.game, []
+    game = prover.game
+    path: list[Any] = []
     while not game.is_over(state):
         if len(path) > MAX_PLY:
-            raise TooDeep
+            raise Unsolved
         path.append(prover.move_that_reaches(state, score))
         mover, state = game.to_move(state), game.play(state, path[-1])
         same_seat = game.is_over(state) or game.to_move(state) == mover

@@ -153,9 +153,10 @@ def window(alpha: int, beta: int, sign: int) -> tuple[int, int]:
     return (alpha, beta) if sign > 0 else (-beta, -alpha)
 
 
-def settles(data: int, depth: int, ply: int, beta: int) -> bool:
-    """Whether an entry answers a search with the empty window just below `beta`."""
-    needed = LOWER if score_in(data, ply) >= beta else UPPER
+def settles(data: int, depth: int, ply: int, alpha: int, beta: int) -> bool:
+    """Whether an entry shows that the score lies outside the window."""
+    score = score_in(data, ply)
+    needed = LOWER if score >= beta else UPPER if score <= alpha else 0
     return depth_in(data) >= depth and bound_in(data) & needed != 0
 
 
@@ -183,18 +184,18 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
     key = rules.key(state) if use.table else 0
     data = probe(search.table, key) if use.table else 0
     search.table_hits += data != 0
-    if not on_path and settles(data, depth, ply, beta):
+    if not (on_path and use.scout) and settles(data, depth, ply, alpha, beta):
         walk.guesses += depth_in(data) != EXHAUSTIVE
         return score_in(data, ply)
 
     # Give up on a position so good that the opponent will avoid it, even after a free move.
-    moves, hopeless = offset(state, rules.words), False
+    moves, ceiling = offset(state, rules.words), INFINITY
     if rules.margin and not (on_path or forced) and abs(beta) < MAX_SCORE:
         static = rules.evaluate(state)
         if use.futility and depth <= FUTILE_DEPTH:
             if static - rules.margin * depth >= beta:
                 return guess(walk, state)
-            hopeless = static + rules.margin * (depth + 1) <= alpha
+            ceiling = static + rules.margin * (depth + 1)
         may_skip = use.null_move and depth >= 2 and static >= beta and search.skipped_to != ply
         if may_skip and rules.skip(state, moves):
             outer, search.skipped_to = search.skipped_to, ply + 1
@@ -219,8 +220,9 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
         # A late quiet move that forces nothing is searched less deeply, or not at all.
         cut = 0
         if kind <= QUIET and not forced and best > -MAX_SCORE and not rules.is_forced(child):
-            if hopeless and kind == QUIET:
+            if ceiling <= alpha and kind == QUIET:
                 walk.guesses += 1
+                best = max(best, ceiling)
                 continue
             if use.reductions and rules.reduce:
                 cut = reduction(depth, drawn, on_path)

@@ -114,8 +114,8 @@ def reach_from_root(search: Search, goal: int) -> int:
     return reach(search, walk.root, 0, goal)
 
 
-class TooDeep(Exception):
-    """A line has outlasted the solver's stack."""
+class Unsolved(Exception):
+    """A line has outlasted the solver's stack, or a repetition has spoilt it."""
 
 
 class Prover(Walker):
@@ -129,10 +129,11 @@ class Prover(Walker):
     def reach(self, goal: int) -> int:
         bound = self._reach(self._search, goal)
         if self.walk.stopped:
-            raise TooDeep
+            raise Unsolved
         return bound
 
     def move_that_reaches(self, state: Any, score: int) -> Any:
         self.place(state)
-        self.reach(score)
+        if self.reach(score) < score:
+            raise Unsolved
         return self.adapter.decode(state, [self._search.best_move])[0]

@@ -27,6 +27,7 @@ from arena_agents.compiled.adapters import Adapter
 from arena_agents.deepening import Finding
 
 INFINITY = 1 << 50
+PATH_ROW = MAX_PLY + 1
 MAX_EARLIER = 1024
 """How many of the match's positions a search remembers, to see them repeat."""
 
@@ -85,12 +86,12 @@ def later(score: int, plies: int) -> int:
 
 
 def clear_path(walk: Walk, ply: int) -> None:
-    walk.paths[ply * MAX_PLY] = 0
+    walk.paths[ply * PATH_ROW] = 0
 
 
 def extend_path(walk: Walk, ply: int, move: int) -> None:
     """The best path from this ply becomes the move, then the best path from the next."""
-    paths, row, below = walk.paths, ply * MAX_PLY, (ply + 1) * MAX_PLY
+    paths, row, below = walk.paths, ply * PATH_ROW, (ply + 1) * PATH_ROW
     for step in range(1, paths[below] + 1):
         paths[row + step + 1] = paths[below + step]
     paths[row], paths[row + 1] = paths[below] + 1, move
@@ -104,7 +105,7 @@ class Walker:
         walk.rules = rules = adapter.rules
         walk.root = allocate(int, (max_ply + 1) * (rules.words + 2 * rules.max_moves))
         walk.keys = allocate(int, MAX_EARLIER + max_ply + 1)
-        walk.paths = allocate(int, (MAX_PLY + 2) * MAX_PLY)
+        walk.paths = allocate(int, (MAX_PLY + 1) * PATH_ROW)
 
     def place(self, state: Any) -> None:
         """Make this state the root."""

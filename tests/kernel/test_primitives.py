@@ -1,0 +1,66 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import arena
+from arena.kernel import (
+    Words,
+    allocate,
+    call_python,
+    compiled,
+    highest_bit,
+    lowest_bit,
+    mix,
+    popcount,
+    shift_right,
+    swap_bytes,
+)
+
+TABLE = [[1, 2], [3, 0xFF00_0000_0000_0000]]
+
+
+def operations(bits: int, out: Words) -> None:
+    out[0], out[1], out[2] = popcount(bits), lowest_bit(bits), highest_bit(bits)
+    out[3], out[4], out[5] = shift_right(bits, 9), swap_bytes(bits), mix(bits)
+    out[6], out[7] = bits & bits - 1, bits & TABLE[1][1] | 0x8000_0000_0000_0000
+
+
+def twice(function: int) -> int:
+    return call_python(function, 1, 2) + call_python(function, 3, 4)
+
+
+def with_text(number: int) -> int:
+    return number + "one"
+
+
+@given(st.integers(0, 2**64 - 1) | st.sampled_from([0, 2**63, 2**64 - 1]))
+def test_compiled_words_behave_as_unsigned_python_integers(bits):
+    out, expected = allocate(int, 8), [0] * 8
+    compiled(operations)(bits, out)
+    operations(bits, expected)
+    assert [word % 2**64 for word in out[:8]] == [word % 2**64 for word in expected]
+
+
+def test_mix_is_the_finaliser_of_splitmix64():
+    assert mix(0x9E3779B97F4A7C15) == 0xE220A8397B1DCDAF  # Its first output from the seed 0.
+
+
+def test_an_exception_in_a_callback_reaches_the_caller_and_stops_further_calls():
+    calls = []
+
+    def interrupted(first, second):
+        calls.append(first)
+        raise KeyboardInterrupt
+
+    def product(first, second):
+        return first * second
+
+    assert compiled(twice)(id(product)) == 14
+    with pytest.raises(KeyboardInterrupt):
+        compiled(twice)(id(interrupted))
+    assert calls == [1]
+
+
+def test_code_that_does_not_compile_is_named_in_one_line():
+    with pytest.raises(arena.ArenaError, match=r"^can't compile with_text .*py, line \d+\): .+$"):
+        compiled(with_text)
