@@ -7,18 +7,28 @@ import arena
 from arena import Trait
 from arena_agents.lookahead import Lookahead, Path, check_depth
 
+UNKNOWN = (-math.inf, math.inf)
+TABLE_SIZE = 200_000
+
 
 class ExpectiminimaxSearch(Lookahead):
     """The searching seat maximises its payoff, every other minimises it, and chance averages."""
 
-    def __init__(self, turn: arena.Turn, prune: bool) -> None:
+    def __init__(self, turn: arena.Turn, prune: bool = True, table: bool = True) -> None:
         super().__init__(turn)
-        self.prune = prune
+        self.prune, self.table = prune, table
+        self.bounds: dict[tuple[Any, int], tuple[float, float]] = {}
+        """What is known of the chance nodes searched so far, by state and depth."""
+
+    def iterate(self, moves: list[Any], depth: int) -> bool:
+        self.bounds.clear()  # Or a guess made in an earlier iteration would pass for a proof.
+        return super().iterate(moves, depth)
 
     def worth(self, state: Any, depth: int, to_beat: float) -> tuple[float, Path]:
         return self.value(state, depth, to_beat, math.inf)
 
     def value(self, state: Any, depth: int, alpha: float, beta: float) -> tuple[float, Path]:
+        """Exact between `alpha` and `beta`; at or beyond either, only a bound."""
         game = self.game
         self.turn.tick()
         if game.is_over(state):
@@ -29,23 +39,36 @@ class ExpectiminimaxSearch(Lookahead):
             self.guessed = True
             return game.evaluate(state, self.seat), ()
         mover = game.to_move(state)
+        if not self.prune:
+            alpha, beta = UNKNOWN
         if mover == arena.CHANCE:
-            return self.average(state, depth, alpha, beta), ()
+            return (self.recall if self.table else self.average)(state, depth, alpha, beta), ()
         maximising = mover == self.seat
-        best = -math.inf if maximising else math.inf
         best_path: Path = ()
         for move in game.moves(state):
             value, path = self.value(game.play(state, move), depth - 1, alpha, beta)
-            if value > best if maximising else value < best:
-                best, best_path = value, (move, *path)
-                if maximising:
-                    alpha = max(alpha, best)
-                else:
-                    beta = min(beta, best)
-                if self.prune and alpha >= beta:
-                    self.cutoffs += 1
-                    break
-        return best, best_path
+            if maximising and value > alpha:
+                alpha, best_path = value, (move, *path)
+            elif not maximising and value < beta:
+                beta, best_path = value, (move, *path)
+            if alpha >= beta:
+                self.cutoffs += 1
+                break
+        return alpha if maximising else beta, best_path
+
+    def recall(self, state: Any, depth: int, alpha: float, beta: float) -> float:
+        """A chance node's average, searched only if no earlier visit has settled it."""
+        low, high = self.bounds.get((state, depth), UNKNOWN)
+        if low == high or low >= beta or high <= alpha:
+            self.turn.stats.table_hits = (self.turn.stats.table_hits or 0) + 1
+            return high if high <= alpha else low
+        value = self.average(state, depth, alpha, beta)
+        if len(self.bounds) < TABLE_SIZE:
+            self.bounds[state, depth] = (
+                value if value > alpha else low,
+                value if value < beta else high,
+            )
+        return value
 
     def average(self, state: Any, depth: int, alpha: float, beta: float) -> float:
         """Star1: stop once no values of the remaining outcomes could bring it into the window."""
@@ -60,7 +83,7 @@ class ExpectiminimaxSearch(Lookahead):
             floor = (alpha * total - gained - rest * self.high) / weight
             ceiling = (beta * total - gained - rest * self.low) / weight
             value, _ = self.value(game.play(state, outcome), depth, floor, ceiling)
-            if self.prune and not floor < value < ceiling:
+            if not floor < value < ceiling:
                 self.cutoffs += 1
                 return alpha if value <= floor else beta
             gained += weight * value
@@ -71,13 +94,14 @@ class Expectiminimax(arena.Agent):
     """Minimax that averages over dice and draws; with one player it is expectimax.
 
     `depth` searches once to that many moves, whatever the node budget. `star1` prunes.
+    `table` remembers the chance nodes that several orders of play lead to.
     """
 
     name = "expectiminimax"
     plays = Trait.CHANCE | Trait.SOLO
 
-    def __init__(self, depth: int | None = None, star1: bool = True) -> None:
-        self.depth, self.star1 = check_depth(depth), star1
+    def __init__(self, depth: int | None = None, star1: bool = True, table: bool = True) -> None:
+        self.depth, self.star1, self.table = check_depth(depth), star1, table
 
     def choose(self, turn: arena.Turn) -> Any:
-        return ExpectiminimaxSearch(turn, prune=self.star1).choose(self.depth)
+        return ExpectiminimaxSearch(turn, self.star1, self.table).choose(self.depth)

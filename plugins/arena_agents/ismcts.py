@@ -18,6 +18,12 @@ from arena_agents.simulation import (
     sampling_objection,
 )
 
+SMOOTHING = 0.75
+"""How often a simultaneous move is drawn from the seat's past choices (Heinrich and Silver, 2015).
+
+By UCB alone, like seats would explore in step, and each would take the other for its mirror.
+"""
+
 
 class Decision:
     """One seat's record of its moves in all the states that look the same to it."""
@@ -26,16 +32,16 @@ class Decision:
         self.seat, self.moves = seat, moves
         self.visits, self.totals = [0] * len(moves), [0.0] * len(moves)
 
-    def select(self, ucb: Ucb, rng: Random) -> int:
+    def select(self, ucb: Ucb, rng: Random, at_once: bool) -> int:
         """The index of an untried move, or else of the one with the highest bound."""
         if 0 in self.visits:
             return rng.choice([index for index, visits in enumerate(self.visits) if not visits])
+        if at_once and rng.random() < SMOOTHING:
+            return rng.choices(range(len(self.moves)), self.visits)[0]
         bonus = ucb.bonus(sum(self.visits))
         records = zip(self.totals, self.visits, strict=True)
         bounds = [total / visits + bonus / math.sqrt(visits) for total, visits in records]
-        # Ties go by lot, or seats that move at once would explore in step.
-        best = max(bounds)
-        return rng.choice([index for index, bound in enumerate(bounds) if bound == best])
+        return bounds.index(max(bounds))
 
     def credit(self, index: int, payoffs: Sequence[float]) -> None:
         self.visits[index] += 1
@@ -63,14 +69,14 @@ class Search:
             if mover == arena.CHANCE:
                 state = game.play(state, random_outcome(turn, state))
                 continue
-            known = len(self.decisions)
-            seats = range(game.players) if mover == arena.SIMULTANEOUS else (mover,)
+            known, at_once = len(self.decisions), mover == arena.SIMULTANEOUS
+            seats = range(game.players) if at_once else (mover,)
             decisions = [self.decision(state, seat) for seat in seats]
             if depth and len(self.decisions) > known:
                 break
-            choices = [(each, each.select(self.ucb, turn.rng)) for each in decisions]
+            choices = [(each, each.select(self.ucb, turn.rng, at_once)) for each in decisions]
             moves = tuple(decision.moves[index] for decision, index in choices)
-            state = game.play(state, moves if mover == arena.SIMULTANEOUS else moves[0])
+            state = game.play(state, moves if at_once else moves[0])
             path += choices
             depth += 1
         payoffs = self.estimate(state)

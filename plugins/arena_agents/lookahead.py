@@ -47,7 +47,7 @@ class Lookahead(ABC):
         stats.depth, stats.pv = 0, moves[:1]
         with suppress(arena.OutOfBudget, RecursionError):
             for depth in depths:
-                if self._iterate(moves, depth):
+                if self.iterate(moves, depth):
                     break
                 moves.insert(0, moves.pop(moves.index(stats.pv[0])))
         stats.leaves, stats.cutoffs = self.leaves, self.cutoffs
@@ -57,7 +57,7 @@ class Lookahead(ABC):
         state = self.game.play(self.turn.state, move)
         return self.game.is_over(state) and self.game.payoffs(state)[self.seat] >= self.high
 
-    def _iterate(self, moves: list[Any], depth: int) -> bool:
+    def iterate(self, moves: list[Any], depth: int) -> bool:
         """Search to one depth and report it. Returns whether the value is final."""
         turn, stats = self.turn, self.turn.stats
         turn.tick()

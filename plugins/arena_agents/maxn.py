@@ -50,5 +50,5 @@ class Maxn(arena.Agent):
         self.depth, self.paranoid = check_depth(depth), paranoid
 
     def choose(self, turn: arena.Turn) -> Any:
-        search = ExpectiminimaxSearch(turn, prune=True) if self.paranoid else MaxnSearch(turn)
+        search = ExpectiminimaxSearch(turn) if self.paranoid else MaxnSearch(turn)
         return search.choose(self.depth)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import arena
@@ -16,6 +16,8 @@ BREAK_EVEN = 20
 """The stake at which another roll gains as much as it risks."""
 LUCK = 3.3
 """With n points to go, a lead of `LUCK * sqrt(n)` multiplies the odds of winning by about e."""
+RECENT = 2_048
+"""Results kept. Rolls add up alike in many orders, so a search meets few positions, often."""
 
 
 class Race(NamedTuple):
@@ -35,6 +37,35 @@ def expected_gain(stake: int, rolling: bool, needed: int) -> float:
 
 
 MEAN_TURN = expected_gain(0, False, BREAK_EVEN)
+
+
+@lru_cache(RECENT)
+def advance(state: Race, move: str | int) -> Race:
+    scores, mover, stake, _ = state
+    if isinstance(move, int) and move > 1:
+        return Race(scores, mover, stake + move)
+    if move == ROLL:
+        return Race(scores, mover, stake, True)
+    if move == HOLD:
+        scores = (*scores[:mover], scores[mover] + stake, *scores[mover + 1 :])
+    return Race(scores, (mover + 1) % len(scores))
+
+
+@lru_cache(RECENT)
+def prospects(state: Race, goal: int) -> list[float]:
+    """A guess at each seat's payoff, from its lead and how soon its turn comes."""
+    scores, mover, stake, rolling = state
+    players = len(scores)
+    spread = LUCK * math.sqrt(goal + 1 - min(sum(scores) / players, goal))
+    odds = []
+    for seat, score in enumerate(scores):
+        if seat == mover:
+            gain = expected_gain(stake, rolling, goal - score)
+        else:
+            gain = MEAN_TURN * ((mover - seat) % players) / players
+        odds.append(math.exp((score + gain) / spread))
+    total = sum(odds)
+    return [(each / total * players - 1) / (players - 1) for each in odds]
 
 
 class Pig(arena.Game[Race, str | int]):
@@ -65,14 +96,7 @@ class Pig(arena.Game[Race, str | int]):
         return (HOLD,) if state.scores[state.mover] + state.stake >= self.goal else (ROLL, HOLD)
 
     def play(self, state: Race, move: str | int) -> Race:
-        scores, mover, stake, _ = state
-        if isinstance(move, int) and move > 1:
-            return Race(scores, mover, stake + move)
-        if move == ROLL:
-            return Race(scores, mover, stake, True)
-        if move == HOLD:
-            scores = (*scores[:mover], scores[mover] + stake, *scores[mover + 1 :])
-        return Race(scores, (mover + 1) % self.players)
+        return advance(state, move)
 
     def is_over(self, state: Race) -> bool:
         return state.scores[state.mover - 1] >= self.goal
@@ -81,20 +105,7 @@ class Pig(arena.Game[Race, str | int]):
         return [self.payoff_range[score >= self.goal] for score in state.scores]
 
     def evaluate(self, state: Race, seat: int) -> float:
-        """A chance of winning that grows with the lead, counting whose turn comes sooner."""
-        scores, mover, stake, rolling = state
-        players, goal = self.players, self.goal
-        spread = LUCK * math.sqrt(goal - sum(scores) / players)
-        total = own = 0.0
-        for other, score in enumerate(scores):
-            if other == mover:
-                gain = expected_gain(stake, rolling, goal - score)
-            else:
-                gain = MEAN_TURN * ((mover - other) % players) / players
-            total += (odds := math.exp((score + gain) / spread))
-            if other == seat:
-                own = odds
-        return (own / total * players - 1) / (players - 1)
+        return prospects(state, self.goal)[seat]
 
     def position_text(self, state: Race) -> str:
         scores = ",".join(map(str, state.scores))
@@ -111,11 +122,9 @@ class Pig(arena.Game[Race, str | int]):
         winners = [seat for seat, score in enumerate(scores) if score >= self.goal]
         if winners not in ([], [(state.mover - 1) % self.players]):
             raise ValueError(f"play went on after a seat had reached {self.goal}")
-        # The last roll was made short of the goal.
-        slack = 0 if state.rolling else max(FACES)
-        if max(*scores, scores[state.mover] + state.stake) >= self.goal + slack and not (
-            winners and max(scores) < self.goal + max(FACES) and not state.stake
-        ):
+        reached = scores[state.mover] + state.stake
+        overshot = max(*scores, reached) >= self.goal + max(FACES)
+        if overshot or (state.rolling and reached >= self.goal):
             raise ValueError(f"a seat that has reached {self.goal} rolls no more")
         return state
 

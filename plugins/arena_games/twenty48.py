@@ -63,14 +63,14 @@ def slide(line: Line, to_end: bool) -> tuple[Line, int]:
 def promise(line: Line) -> float:
     """The points that a row or column looks good for: gaps, pairs and order, less big tiles.
 
-    The terms and their proportions are those of Robert Xiao's 2048-ai.
+    The terms are those of Robert Xiao's 2048-ai, with weights tuned for a shallow search.
     """
     ranks = [max(tile.bit_length() - 1, 0) for tile in line]
     pairs = sum(a == b for a, b in pairwise(rank for rank in ranks if rank))
-    steps = [a**4 - b**4 for a, b in pairwise(ranks)]
-    disorder = min(sum(s for s in steps if s > 0), -sum(s for s in steps if s < 0))
-    clutter: float = sum(rank**3.5 for rank in ranks)
-    return (200_000 + 270 * line.count(0) + 1_400 * pairs - 47 * disorder - 11 * clutter) / 50
+    steps = [a**2.5 - b**2.5 for a, b in pairwise(ranks)]
+    disorder: float = min(sum(s for s in steps if s > 0), -sum(s for s in steps if s < 0))
+    clutter: float = sum(rank**2.25 for rank in ranks)
+    return 6_000 + 3 * line.count(0) + 30 * pairs - 4.5 * disorder - 1.1 * clutter
 
 
 def can_slide(tiles: tuple[int, ...], move: str) -> bool:
@@ -92,7 +92,7 @@ class Twenty48(arena.Game[Grid, str]):
     payoff_range = (0.0, float(HIGHEST_SCORE))
     ranked_by_payoff = True
     max_plies = 300_000
-    default_nodes = 600
+    default_nodes = 300
 
     def start(self) -> Grid:
         return Grid((0,) * SIZE**2, drops=2)

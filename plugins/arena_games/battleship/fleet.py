@@ -3,7 +3,7 @@
 A cell is `10 * row + column`, from 0 at A1 in the top left. A ship is its cells in order.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from random import Random
 
@@ -20,6 +20,11 @@ MISS, HIT = "o", "x"
 Ship = tuple[int, ...]
 Berths = dict[Ship, int]
 """Places for one ship, each with its cells as a mask."""
+Place = tuple[int, Ship, int]
+"""Which ship, its cells, and their mask."""
+
+ONE_SHIP_ODDS = 5
+"""Roughly how much likelier two hits in line are to be on one ship than on two."""
 
 
 def mask(cells: Iterable[int]) -> int:
@@ -95,15 +100,27 @@ class Fleets:
             return True
         choices = [places for cell, places in self.covering.items() if unexplained >> cell & 1]
         choices = choices or [self.places[index] for index in missing]
-        options = min(choices, key=len).copy()
-        while options:
-            index, ship, cells = options.pop(rng.randrange(len(options)))
+        options: list[Place] = min(choices, key=len)
+        for index, ship, cells in _shuffled(options, unexplained, rng):
             if index not in fleet and not cells & taken:
                 fleet[index] = ship
                 if self._complete(fleet, ships, taken | cells, rng):
                     return True
                 del fleet[index]
         return False
+
+
+def _shuffled(places: list[Place], unexplained: int, rng: Random) -> Iterator[Place]:
+    """In random order, with those that explain more hits likelier to come early."""
+    if unexplained:
+        odds = [ONE_SHIP_ODDS ** (cells & unexplained).bit_count() for *_, cells in places]
+        yield from (
+            place for _, place in sorted(zip(map(rng.expovariate, odds), places, strict=True))
+        )
+    else:
+        left = places.copy()
+        while left:
+            yield left.pop(rng.randrange(len(left)))
 
 
 # A search draws many fleets for one view.
