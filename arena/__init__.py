@@ -1,5 +1,8 @@
 """The arena: games and agents as plugins, tournaments, and a database of every search."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from arena.agent import Agent
 from arena.box import Box
 from arena.cache import cache_dir
@@ -19,11 +22,15 @@ __all__ = [
     "ArenaError",
     "Box",
     "Budget",
+    "Database",
+    "Entrant",
     "FinishedMatch",
     "FinishedTournament",
     "Game",
+    "Limits",
     "OutOfBudget",
     "Picture",
+    "Plan",
     "Seen",
     "Shape",
     "Stats",
@@ -31,6 +38,45 @@ __all__ = [
     "Trait",
     "Turn",
     "UsageError",
+    "analyse",
     "cache_dir",
+    "check",
     "hookimpl",
+    "perft",
+    "resume",
+    "run",
+    "solve",
+    "verify",
 ]
+
+# The tools load on first use, so that an agent's process imports no database and no scheduler.
+_TOOLS = {
+    "Database": "arena.database",
+    "Entrant": "arena.tournament.plan",
+    "Limits": "arena.limits",
+    "Plan": "arena.tournament.plan",
+    "analyse": "arena.study.analysis",
+    "check": "arena.checks.suite",
+    "perft": "arena.study.counting",
+    "resume": "arena.tournament.runner",
+    "run": "arena.tournament.runner",
+    "solve": "arena.study.solving",
+    "verify": "arena.tournament.verification",
+}
+
+if TYPE_CHECKING:
+    from arena.checks.suite import check
+    from arena.database import Database
+    from arena.limits import Limits
+    from arena.study.analysis import analyse
+    from arena.study.counting import perft
+    from arena.study.solving import solve
+    from arena.tournament.plan import Entrant, Plan
+    from arena.tournament.runner import resume, run
+    from arena.tournament.verification import verify
+else:
+
+    def __getattr__(name):
+        if name not in _TOOLS:
+            raise AttributeError(f"module 'arena' has no attribute {name!r}")
+        return getattr(import_module(_TOOLS[name]), name)

@@ -203,4 +203,5 @@ def legal_moves(game: Game[State, Move], state: State, seat: int) -> Sequence[Mo
         moves = game.moves_for(state, seat)
     else:
         moves = game.moves(state)
-    return moves if game.continuous and isinstance(moves, Box) else tuple(moves)
+    is_box = game.continuous and isinstance(moves, Box)
+    return moves if is_box else tuple(moves)

@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.terminal import Terminal
 
 settings.register_profile(
     "arena",
@@ -9,3 +12,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("arena")
+
+
+@pytest.fixture
+def terminal(tmp_path, monkeypatch):
+    monkeypatch.delenv("ARENA_DB", raising=False)
+    return Terminal(tmp_path)

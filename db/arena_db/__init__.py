@@ -1,1 +1,1 @@
-"""The database: its schema, migrations, writer and queries."""
+"""The database: its schema, migrations, writer and queries. Only `records` is cheap to import."""

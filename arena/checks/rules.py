@@ -1,0 +1,168 @@
+"""Plays a game at random, and holds each state to the rules of the API."""
+
+import math
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+
+from arena.box import Box
+from arena.checks import Finding, Violation, require
+from arena.checks.secrecy import check_samples, check_secrecy
+from arena.game import CHANCE, AnyGame, Game, find_move, legal_moves
+from arena.isolation.forfeit import explain
+from arena.isolation.protocol import encode_request
+from arena.match.figures import MAX_MOVE_TEXT
+from arena.match.scoring import final_payoffs
+from arena.replay import Step, movers, random_step, step
+
+Playout = Sequence[Step]
+Check = Callable[[AnyGame, Playout, Random], None]
+
+_STEPS_CHECKED = 60  # Of each playout, evenly spread, for the checks that are slow.
+_SUM_TOLERANCE = 1e-6
+
+
+def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterator[Finding]:
+    rng = Random(seed)
+    playouts: list[Playout] = []
+
+    def play_out(_: AnyGame, __: Playout, rng: Random) -> None:
+        playouts.extend(_playout(game, rng) for _ in range(matches))
+
+    yield (first := Finding(subject, "immutable states", _attempt(play_out, game, [()], rng)))
+    if first.problem:
+        return
+    checks: dict[str, Check] = {"moves": _moves, "move text": _move_text, "payoffs": _payoffs}
+    checks |= {"evaluation": _evaluation, "position text": _position_text, "drawing": _drawing}
+    if game.hidden:
+        checks |= {"no leak": check_secrecy}
+        checks |= {"samples": check_samples} if type(game).sample is not Game.sample else {}
+    for name, check in checks.items():
+        yield Finding(subject, name, _attempt(check, game, playouts, rng))
+
+
+def _attempt(
+    check: Check,
+    game: AnyGame,
+    playouts: Sequence[Playout],
+    rng: Random,
+) -> str | None:
+    try:
+        for playout in playouts:
+            check(game, playout, rng)
+    except Violation as violation:
+        return str(violation)
+    except Exception as error:
+        return explain(error)
+    return None
+
+
+def _playout(game: AnyGame, rng: Random) -> Playout:
+    state, steps = game.start(), list[Step]()
+    require(state == game.start(), "start gives unequal states; put luck in chance nodes")
+    while len(steps) < game.max_plies and not game.is_over(state):
+        try:
+            hashed, before = hash(state), encode_request(state)
+        except TypeError:
+            raise Violation(
+                "a state can't be hashed and pickled; build it of tuples, strings and numbers"
+            ) from None
+        seats = movers(game, state)
+        problem = "moves gave none though the game is not over; add a pass, or end it"
+        require(all(legal_moves(game, state, seat) for seat in seats), problem)
+        steps.append(taken := random_step(game, state, rng))
+        is_same = hash(state) == hashed and encode_request(state) == before
+        require(is_same, "play changed the state that it was given; return a new one")
+        state = taken.after
+    require(steps, "the game is over before it starts; check is_over")
+    return steps
+
+
+def _spread(playout: Playout) -> Playout:
+    return playout[:: math.ceil(len(playout) / _STEPS_CHECKED)]
+
+
+def _moves(game: AnyGame, playout: Playout, _: Random) -> None:
+    for taken in _spread(playout):
+        state = taken.before
+        copy = pickle.loads(encode_request(state))
+        require(copy == state, "a state differs from its pickled copy; define __eq__ and __hash__")
+        again = step(game, copy, taken.movers, taken.moves).after
+        require(again == taken.after, "play gave two results for one move; use chance nodes")
+        for seat in taken.movers:
+            moves = legal_moves(game, state, seat)
+            require(moves == legal_moves(game, copy, seat), "moves has no stable order; sort them")
+            require(game.continuous or not isinstance(game.moves(state), Box), "declare continuous")
+        if taken.movers[0] == CHANCE:
+            weights = game.weights(state)
+            fit = len(weights) == len(game.moves(state)) and all(0 < w < math.inf for w in weights)
+            require(fit, "weights does not fit moves; give a positive number for each outcome")
+
+
+def _move_text(game: AnyGame, playout: Playout, _: Random) -> None:
+    for taken in _spread(playout):
+        for seat, move in zip(taken.movers, taken.moves, strict=True):
+            moves = legal_moves(game, taken.before, seat)
+            texts = [game.move_text(each) for each in ([move] if isinstance(moves, Box) else moves)]
+            for text in texts:
+                fits = (
+                    isinstance(text, str) and 0 < len(text) <= MAX_MOVE_TEXT and text.isprintable()
+                )
+                require(fits, f"move_text gave {text!r:.60}; give 1 to {MAX_MOVE_TEXT} printables")
+            twice = (
+                next((text for text in texts if texts.count(text) > 1), None)
+                if len(set(texts)) < len(texts)
+                else None
+            )
+            require(twice is None, f"two moves share the text {twice!r}; make move_text unique")
+            text = game.move_text(move)
+            read = (
+                game.read_move(taken.before, text)
+                if len(taken.movers) == 1
+                else find_move(game, moves, text, exact=True)
+            )
+            require(read == move, f"read_move takes {text!r} for another move; mend it")
+
+
+def _payoffs(game: AnyGame, playout: Playout, _: Random) -> None:
+    if game.is_over(end := playout[-1].after):
+        payoffs = final_payoffs(game, end)
+        is_level = abs(sum(payoffs)) < _SUM_TOLERANCE or game.players == 1
+        problem = f"the payoffs {payoffs} do not sum to 0; mend them, or declare zero_sum = False"
+        require(is_level or not game.zero_sum, problem)
+
+
+def _evaluation(game: AnyGame, playout: Playout, _: Random) -> None:
+    low, high = game.payoff_range
+    for taken in _spread(playout):
+        for seat in range(game.players):
+            value = game.evaluate(taken.before, seat)
+            require(
+                low < value < high, f"evaluate gave {value}; keep strictly within {low}, {high}"
+            )
+
+
+def _position_text(game: AnyGame, playout: Playout, _: Random) -> None:
+    """The text may leave out the past, so the state read back need only play the same."""
+    for taken in _spread(playout):
+        if (text := game.position_text(taken.before)) is None:
+            continue
+        require(text.isprintable(), f"position_text gave {text!r:.60}; give one printable line")
+        state = game.read_position(text)
+        is_same = game.position_text(state) == text and all(
+            game.to_move(state) == game.to_move(taken.before)
+            and legal_moves(game, state, seat) == legal_moves(game, taken.before, seat)
+            for seat in taken.movers
+        )
+        require(is_same, f"read_position({text!r:.100}) is another position; mend one of the two")
+
+
+def _drawing(game: AnyGame, playout: Playout, _: Random) -> None:
+    for state in (
+        playout[0].before,
+        *(taken.after for taken in _spread(playout)),
+        playout[-1].after,
+    ):
+        require(isinstance(game.draw(state), str), "draw gave no string; return lines of text")
+        require(isinstance(game.draw_view(game.view(state, 0)), str), "draw_view gave no string")
+        game.picture(state)

@@ -1,0 +1,127 @@
+"""The `arena` command. These modules parse and print, and import what is heavy only to run it."""
+
+import logging
+import os
+import sys
+
+import click
+
+from arena.cli import (
+    checking,
+    exporting,
+    listing,
+    positions,
+    queries,
+    ratings,
+    showing,
+    statistics,
+    tournaments,
+)
+from arena.errors import ArenaError, UsageError, suggest, summarise
+from arena.text import printable
+
+SECTIONS: dict[str, list[click.Command]] = {
+    "See what is there": [listing.games, listing.agents, listing.plugins],
+    "Write an agent or a game": [checking.check],
+    "Play": [tournaments.run, tournaments.resume, tournaments.verify],
+    "Query the results": [
+        queries.tournaments,
+        queries.history,
+        showing.show,
+        ratings.standings,
+        statistics.stats,
+        queries.sql,
+        exporting.export,
+    ],
+    "Study a search": [positions.analyse, positions.solve, positions.perft],
+}
+
+FAILURE, BAD_USAGE, INTERRUPTED = 1, 2, 130
+
+
+class _Arena(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [
+                        (str(each.name).ljust(width), each.get_short_help_str(62))
+                        for each in commands
+                    ]
+                )
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and not ctx.resilient_parsing:
+            raise UsageError(f"there is no command {args[0]!r}; {suggest(args[0], self.commands)}")
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt as interrupt:  # click would drop the notes, and exit with 1.
+            raise click.exceptions.Exit(_report("interrupted", interrupt, INTERRUPTED)) from None
+
+
+@click.group(
+    cls=_Arena,
+    commands=[command for commands in SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
+    epilog="\b\nExample:\n  arena run connect4 random greedy minimax alphabeta --rounds 10",
+)
+@click.version_option(package_name="game-agent-arena", message="arena %(version)s")
+def arena() -> None:
+    """Tournaments for game-playing agents, with every search on record.
+
+    A game or an agent is written NAME or NAME:KEY=VALUE,KEY=VALUE.
+    """
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(f"warning: {printable(record.getMessage())}", err=True)
+
+
+def main() -> None:
+    log = logging.getLogger("arena")
+    log.handlers, log.propagate = [_Warnings(logging.WARNING)], False
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    sys.exit(_run())
+
+
+def _run() -> int:
+    try:
+        status = arena.main(prog_name="arena", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return BAD_USAGE
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "arena"
+        message = " ".join(error.format_message().split())
+        return _report(f"error: {message} See `{command} --help`.", error, BAD_USAGE)
+    except ArenaError as error:
+        status = BAD_USAGE if isinstance(error, UsageError) else FAILURE
+        return _report(f"error: {error}", error, status)
+    except (click.Abort, KeyboardInterrupt) as error:
+        return _report("interrupted", error, INTERRUPTED)
+    except BrokenPipeError:  # As after `| head`. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILURE
+    except Exception as error:
+        if os.environ.get("ARENA_DEBUG"):
+            raise
+        from arena.isolation.forfeit import explain
+
+        cause = summarise(error) if isinstance(error, OSError) else explain(error)
+        return _report(f"error: {cause}; ARENA_DEBUG=1 shows the traceback", error, FAILURE)
+    return status or 0
+
+
+def _report(message: str, error: BaseException, status: int) -> int:
+    click.echo(printable("; ".join([message, *getattr(error, "__notes__", ())])), err=True)
+    return status

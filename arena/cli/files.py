@@ -1,0 +1,33 @@
+"""Writing a command's result to a file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from arena.errors import ArenaError, UsageError
+
+_SQLITE = b"SQLite format 3\0"
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[TextIO]:
+    """The file appears whole or not at all, and never in place of a database."""
+    is_device = path.exists() and not path.is_file()
+    target = path if is_device else path.resolve()
+    draft = target if is_device else target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        if path.is_file():
+            with path.open("rb") as old:
+                if old.read(len(_SQLITE)) == _SQLITE:
+                    raise UsageError(f"{path} is a database; name another file with --output")
+        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            yield file
+        if not is_device:
+            draft.replace(target)
+    except OSError as error:
+        raise ArenaError(f"can't write {path}: {error.strerror}; name another --output") from None
+    finally:
+        if not is_device and draft.exists():
+            draft.unlink()

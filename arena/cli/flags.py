@@ -1,0 +1,120 @@
+"""The flags and arguments that commands share."""
+
+import re
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from arena import limits
+from arena.cli.output import FORMATS
+from arena.isolation import LEVELS
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Decorator = Callable[[Function], Function]
+
+
+def command(example: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """Every command's help ends with an example."""
+    lines = "\n".join(f"  {line}" for line in example.split("\n"))
+    return click.command(epilog=f"\b\nExample:\n{lines}")
+
+
+def together(*decorators: Decorator[Any]) -> Callable[[Function], Function]:
+    def apply(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def choice(words: Any) -> "click.Choice[str]":
+    return click.Choice(words, case_sensitive=False)
+
+
+def names_of(kind: str) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    """Shell completion. It reads the drop-ins only if `--plugins` is already on the line."""
+
+    def complete(context: click.Context, _: click.Parameter, begun: str) -> list[str]:
+        from arena.discovery.catalog import Catalog
+
+        catalog = Catalog(context.params.get("plugins") or ())
+        names = map(catalog.short_name, catalog.offers("game" if kind == "game" else "agent"))
+        return sorted(name for name in names if name.startswith(begun))
+
+    return complete
+
+
+def megabytes(text: str) -> int:
+    """`512`, `512M` or `2G`."""
+    size = re.fullmatch(r"\s*(\d{1,9}(?:\.\d+)?)\s*(?:([mg])i?b?)?\s*", str(text), re.IGNORECASE)
+    if not size:
+        raise ValueError(f"write {text!r} in megabytes, as 512, or as 2G.")
+    return round(float(size[1]) * (1024 if (size[2] or "").lower() == "g" else 1))
+
+
+def take_limits(given: dict[str, Any]) -> limits.Limits:
+    """Remove the limits from a command's keyword arguments."""
+    names = [field.name for field in fields(limits.Limits)]
+    return limits.Limits(**{name: given.pop(name) for name in names if name in given})
+
+
+FILE = click.Path(path_type=Path, dir_okay=False)
+
+game = click.argument("game", shell_complete=names_of("game"))
+agent = click.argument("agent", shell_complete=names_of("agent"))
+tournament = click.argument("tournament", required=False)
+
+db = click.option("--db", type=FILE, help="The database.  [default: ARENA_DB or arena.db]")
+plugins = click.option(
+    "--plugins",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    help="A drop-in plugin's file, or a folder of them. Repeatable.",
+)
+output_format = click.option(
+    "--format", "form", type=choice(FORMATS), default="table", help="How to print the results."
+)
+common = together(db, plugins, output_format)
+"""Every command takes these, so that one set of flags serves a whole script."""
+
+jobs = click.option("--jobs", "-j", type=int, metavar="N", help="Workers.  [default: all cores]")
+cluster = click.option("--cluster", metavar="tcp://HOST:8786", help="Play on this Dask cluster.")
+seed = click.option("--seed", type=int, metavar="N", help="The seed of all that is random.")
+isolation = click.option(
+    "--isolation",
+    type=choice(LEVELS),
+    help="Where agents run: in the worker, in a process each, or in a sandbox.",
+)
+
+
+def _seconds(name: str, text: str, default: float | None = None) -> Decorator[Any]:
+    shown = text if default is None else f"{text}  [default: {default:g}]"
+    return click.option(name, type=float, metavar="SECONDS", help=shown)
+
+
+budget = together(
+    click.option("--nodes", type=int, metavar="N", help="Nodes a move.  [default: the game's]"),
+    click.option("--depth", type=int, metavar="N", help="Plies of search a move."),
+    _seconds("--move-time", "Time for each move."),
+    _seconds("--watchdog", "The longest a move may take with no time limit.", limits.WATCHDOG),
+)
+all_limits = together(
+    budget,
+    click.option("--clock", metavar="10+0.1", help="Seconds for a match, plus seconds a move."),
+    _seconds("--margin", "How far past its time an agent may answer.", limits.MARGIN),
+    _seconds("--startup-time", "Time to load and start, off the clock.", limits.STARTUP_TIME),
+    click.option(
+        "--memory",
+        type=megabytes,
+        metavar="MB",
+        help=f"Memory for each agent.  [default: {limits.MEMORY}]",
+    ),
+)
+position = together(
+    click.option("--position", metavar="TEXT", help="The position.  [default: the start]"),
+    click.option("--moves", metavar='"A B C"', default="", help="Moves played from there."),
+)

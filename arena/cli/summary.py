@@ -1,0 +1,88 @@
+"""What is printed when a tournament ends."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from arena import storage
+from arena.cli.output import Columns, Figure, Row, emit, table
+from arena.cli.ratings import STANDINGS
+from arena.cli.statistics import STATS
+from arena.database import Database
+from arena.errors import ArenaError
+from arena.text import printable
+from arena_db.queries import incidents, tournaments
+
+MAX_CROSSTABLE = 10
+
+log = logging.getLogger("arena")
+
+
+def summarise(db: Path | None, tournament: int, form: str) -> int:
+    """Print the standings, and as a table much more. Returns the exit status."""
+    database = Database(db)
+    with storage.reading(db) as connection:
+        record = tournaments.load(connection, tournament).record
+        forfeits = incidents.forfeits(connection, tournament)
+        errors = incidents.errors(connection, tournament)
+        repeats = incidents.repeats(connection, tournament)
+    standings = database.standings(tournament)
+    if form == "table":
+        name = f" ({record.name})" if record.name else ""
+        print(printable(f"Tournament {tournament}{name}: {record.game}, {record.size:,} matches"))
+        print()
+    emit(standings, form, STANDINGS)
+    ranking = [row["agent"] for row in standings]
+    if form == "table":
+        if record.players > 1 and 1 < len(ranking) <= MAX_CROSSTABLE:
+            crosstable = _crosstable(
+                database.crosstable(tournament), ranking, record.ranked_by_payoff
+            )
+            unit = "mean payoff" if record.ranked_by_payoff else "wins-draws-losses"
+            print(f"\nCrosstable ({unit} against each column)\n{crosstable}")
+        if stats := database.stats(tournament):
+            stats.sort(
+                key=lambda row: ranking.index(row["agent"]) if row["agent"] in ranking else 0
+            )
+            print(f"\nSearch (means for one move)\n{table(stats, STATS)}")
+    _tell_of_forfeits(forfeits, form)
+    if repeats:
+        log.warning(
+            f"{repeats:,} matches repeat an earlier one move for move, and add no evidence; "
+            "vary them with --opening-plies"
+        )
+    if errors["matches"]:
+        raise ArenaError(
+            f"the game failed in {errors['matches']:,} matches, which count for nobody: "
+            f"{errors['message']}; see `arena show {errors['match']}`"
+        )
+    return 0
+
+
+def _crosstable(pairings: Sequence[Row], ranking: Sequence[str], by_payoff: bool) -> str:
+    scores = {
+        (row["agent"], row["opponent"]): (
+            f"{row['mean_payoff']:.4g}" if by_payoff else "{wins}-{draws}-{losses}".format(**row)
+        )
+        for row in pairings
+    }
+
+    def against(opponent: str, row: Row) -> Figure:
+        return Figure(scores.get((row["agent"], opponent), "."))
+
+    columns: Columns = {"#": "rank", "agent": "agent"} | {
+        str(rank): partial(against, opponent) for rank, opponent in enumerate(ranking, 1)
+    }
+    return table([{"rank": n, "agent": agent} for n, agent in enumerate(ranking, 1)], columns)
+
+
+def _tell_of_forfeits(forfeits: Sequence[Row], form: str) -> None:
+    if forfeits and form == "table":
+        columns = {"agent": "agent", "kind": "forfeit", "times": "matches", "match": "match"}
+        listed = table(forfeits, columns | {"why": "message"})
+        print(f"\nForfeits (`arena show MATCH` has the traceback and the output)\n{listed}")
+        return
+    for row in forfeits:
+        line = "{agent} forfeited {matches} ({forfeit}): {message}; see `arena show {match}`"
+        log.warning(line.format(**row))

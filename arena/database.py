@@ -1,0 +1,103 @@
+"""Questions to a database, from Python. Each answer has the keys of its command's JSON."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any, Literal, get_args
+
+from arena import storage
+from arena.dates import read_time
+from arena.errors import UsageError, suggest
+from arena.limits import check_number
+from arena.storage import File, Which
+from arena.study.recital import move_rows
+from arena.vocabulary import Outcome, Table
+from arena_db.queries import export, history, matches, scores, sql, stats, tournaments
+from arena_db.records import Row
+
+_MAX_LIMIT = 10**12
+
+
+class Database:
+    """A database file: `path`, or else `ARENA_DB`, or else `arena.db`. Nothing here changes it.
+
+    A tournament is given by its id or its name, and by default is the latest.
+    """
+
+    def __init__(self, path: File = None) -> None:
+        self.path = storage.database_path(path)
+
+    def tournaments(self) -> list[Row]:
+        """Every tournament, newest first."""
+        with storage.reading(self.path) as connection:
+            return tournaments.listing(connection)
+
+    def history(
+        self,
+        *,
+        agent: str | None = None,
+        opponent: str | None = None,
+        game: str | None = None,
+        tournament: Which = None,
+        outcome: Outcome | None = None,
+        since: str | datetime | None = None,
+        until: str | datetime | None = None,
+        version: str | None = None,
+        limit: int | None = 20,
+    ) -> list[Row]:
+        """Matches from all tournaments, newest first."""
+        check_number("limit", limit, 1, _MAX_LIMIT)
+        _check_choice("outcome", outcome, Outcome)
+        with storage.reading(self.path) as connection:
+            wanted = history.Filter(
+                agent,
+                opponent,
+                game,
+                None if tournament is None else tournaments.find(connection, tournament),
+                outcome,
+                None if since is None else read_time(since),
+                None if until is None else read_time(until, end_of_day=True),
+                version,
+            )
+            return list(history.history(connection, wanted, limit))
+
+    def moves(self, match: int) -> list[Row]:
+        """A match's moves, each with its agent and its search's figures."""
+        with storage.reading(self.path) as connection:
+            record = matches.load(connection, match).record
+        return move_rows(match, record, record.moves)
+
+    def standings(self, tournament: Which = None) -> list[Row]:
+        """The entrants, best first."""
+        with storage.reading(self.path) as connection:
+            return scores.tally(connection, tournaments.find(connection, tournament))
+
+    def crosstable(self, tournament: Which = None) -> list[Row]:
+        """How each agent did against each other."""
+        with storage.reading(self.path) as connection:
+            return scores.crosstable(connection, tournaments.find(connection, tournament))
+
+    def stats(
+        self, tournament: Which = None, *, by: Literal["agent", "phase"] = "agent"
+    ) -> list[Row]:
+        """Each agent's search statistics, as means over its moves, whole or by phase."""
+        _check_choice("grouping", by, Literal["agent", "phase"])
+        with storage.reading(self.path) as connection:
+            found = tournaments.find(connection, tournament)
+            return stats.stats(connection, found, by_phase=by == "phase")
+
+    def sql(self, query: str, parameters: Sequence[Any] = ()) -> Iterator[Row]:
+        """The rows of a read-only query, streamed. `parameters` fill its `?` marks."""
+        with storage.reading(self.path) as connection:
+            yield from sql.sql(connection, query, parameters)
+
+    def export(self, table: Table = "results", tournament: Which = None) -> Iterator[Row]:
+        """A table's rows, streamed, from one tournament or by default from all."""
+        _check_choice("table", table, Table)
+        with storage.reading(self.path) as connection:
+            found = None if tournament is None else tournaments.find(connection, tournament)
+            yield from export.export(connection, table, found)
+
+
+def _check_choice(kind: str, choice: str | None, choices: Any) -> None:
+    if choice is not None and choice not in get_args(choices):
+        raise UsageError(f"there is no {kind} {choice!r}; {suggest(choice, get_args(choices))}")

@@ -1,0 +1,109 @@
+"""Loading one plugin. Each has a pluggy manager of its own, so a fault in it stays in it."""
+
+import inspect
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import EntryPoint
+from typing import Any, Literal
+
+import pluggy
+
+from arena import hooks
+from arena.agent import Agent
+from arena.discovery.importer import import_drop_in
+from arena.discovery.sources import Source
+from arena.errors import ArenaError, suggest
+from arena.game import Game
+
+Kind = Literal["game", "agent"]
+
+MAX_NAME = 100
+OBSERVER_HOOKS = ("arena_match_finished", "arena_tournament_finished")
+
+_BASES: dict[Kind, type] = {"game": Game, "agent": Agent}
+_HOOKS = [name for name in vars(hooks) if name.startswith("arena_")]
+
+
+class Plugin:
+    """A plugin whose code has run in this process."""
+
+    def __init__(self, modules: Iterable[object]) -> None:
+        self._manager = pluggy.PluginManager(hooks.PROJECT)
+        self._manager.add_hookspecs(hooks)
+        self._modules = list(modules)
+        for module in self._modules:
+            self._check_hooks(module)
+            self._manager.register(module)
+        self.classes = {kind: self._offered(kind) for kind in _BASES}
+
+    def implements(self, *names: str) -> bool:
+        return any(getattr(self._manager.hook, name).get_hookimpls() for name in names)
+
+    def call(self, hook: str, **arguments: Any) -> list[Any]:
+        """What each of the plugin's implementations of a hook returns."""
+        return list(getattr(self._manager.hook, hook)(**arguments))
+
+    def _check_hooks(self, module: object) -> None:
+        """pluggy is silent about a missing marker, and about a misspelt name."""
+        for name, _ in inspect.getmembers(module, inspect.isroutine):
+            is_marked = self._manager.parse_hookimpl_opts(module, name) is not None
+            if name in _HOOKS and not is_marked:
+                raise ArenaError(f"{name} is not marked as a hook; put @arena.hookimpl above it")
+            if is_marked and name not in _HOOKS:
+                raise ArenaError(f"there is no hook {name!r}; {suggest(name, _HOOKS)}")
+
+    def _offered(self, kind: Kind) -> dict[str, Any]:
+        if self.implements("arena_games", "arena_agents"):
+            found = [cls for answer in self.call(f"arena_{kind}s") for cls in _listed(answer)]
+        else:
+            found = self._defined(_BASES[kind])
+        offered: dict[str, Any] = {}
+        for cls in found:
+            _check_class(kind, cls)
+            if offered.setdefault(cls.name, cls) is not cls:
+                raise ArenaError(f"two of its {kind}s are named {cls.name!r}; rename one")
+        return offered
+
+    def _defined(self, base: type) -> list[type]:
+        """Its own subclasses, less private ones and unfinished bases of others."""
+        own = [
+            cls
+            for module in self._modules
+            for name, cls in vars(module).items()
+            if isinstance(cls, type) and issubclass(cls, base) and not name.startswith("_")
+            if cls.__module__ == getattr(module, "__name__", None)
+        ]
+        return [cls for cls in own if not inspect.isabstract(cls)] or own
+
+
+@cache
+def load_plugin(source: Source) -> Plugin:
+    """Run a plugin's code here. The host does so only for code that it trusts."""
+    if source.entry_point is None:
+        return Plugin(import_drop_in(source))
+    return Plugin([EntryPoint(source.name, source.entry_point, hooks.PROJECT).load()])
+
+
+def check_name(name: object) -> str:
+    fits = isinstance(name, str) and 0 < len(name) <= MAX_NAME and name.isprintable()
+    if not (isinstance(name, str) and fits and name == name.strip() and not set(name) & set(":/")):
+        raise ArenaError(
+            f"{ascii(name)[:60]} can't be a name; "
+            f"use 1 to {MAX_NAME} printable characters, without : or /"
+        )
+    return name
+
+
+def _listed(answer: Any) -> list[Any]:
+    if not isinstance(answer, Iterable):
+        raise ArenaError(f"a hook returned {answer!r}; return a list of classes")
+    return list(answer)
+
+
+def _check_class(kind: Kind, cls: Any) -> None:
+    base = _BASES[kind]
+    if not (isinstance(cls, type) and issubclass(cls, base)):
+        raise ArenaError(f"arena_{kind}s returned {cls!r}; return subclasses of {base.__name__}")
+    if missing := sorted(getattr(cls, "__abstractmethods__", ())):
+        raise ArenaError(f"{cls.__name__} is unfinished; define {', '.join(missing)}")
+    check_name(vars(cls)["name"])

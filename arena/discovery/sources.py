@@ -1,0 +1,77 @@
+"""Where plugins come from: entry points, and the files and folders named with `--plugins`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import UsageError
+from arena.hooks import PROJECT
+
+_NOT_PLUGINS = re.compile(r"\.|__|test_|conftest\.py$|setup\.py$|venv$|node_modules$")
+
+
+class Source(NamedTuple):
+    """A plugin's address. It is plain data, and making one runs none of the plugin's code."""
+
+    name: str
+    origin: str
+    """The distribution and its version, or the drop-in's path."""
+    entry_point: str | None = None
+
+    @property
+    def is_drop_in(self) -> bool:
+        return self.entry_point is None
+
+    @property
+    def path(self) -> Path:
+        """A drop-in's file or folder."""
+        return Path(self.origin)
+
+    @property
+    def folder(self) -> Path:
+        """Where a drop-in's helper modules and data files lie."""
+        return self.path if self.path.is_dir() else self.path.parent
+
+
+def find_sources(paths: Sequence[Path]) -> list[Source]:
+    """The installed plugins and then the drop-ins, each with a name of its own."""
+    sources: dict[str, Source] = {}
+
+    def add(name: str, fallback: str, origin: str, entry_point: str | None = None) -> None:
+        names = (name, f"{fallback}-{name}", f"{name}-{len(sources)}")
+        unique = next(each for each in map(_plain, names) if each not in sources)
+        sources[unique] = Source(unique, origin, entry_point)
+
+    for point in sorted(entry_points(group=PROJECT), key=lambda point: point.value):
+        project, version = (point.dist.name, point.dist.version) if point.dist else ("", "")
+        add(point.name, project, f"{project} {version}", point.value)
+    for path in dict.fromkeys(each for given in paths for each in _drop_ins(given)):
+        add(path.name.removesuffix(".py"), path.parent.name, str(path))
+    return list(sources.values())
+
+
+def modules_in(folder: Path) -> list[Path]:
+    """A folder's `.py` files and subfolders, less tests and what tools leave behind."""
+    entries = (each for each in sorted(folder.iterdir()) if not _NOT_PLUGINS.match(each.name))
+    return [each for each in entries if each.suffix == ".py" or each.is_dir()]
+
+
+def _drop_ins(path: Path) -> Iterator[Path]:
+    path = path.resolve()
+    try:
+        if path.is_dir():
+            yield from (each.resolve() for each in modules_in(path))
+        elif path.suffix == ".py" and path.exists():
+            yield path
+        else:
+            cause = "is not a .py file" if path.exists() else "does not exist"
+            raise UsageError(f"{path} {cause}; --plugins takes a .py file or a folder")
+    except OSError as error:
+        raise UsageError(f"can't read {path}: {error.strerror}; check its permissions") from None
+
+
+def _plain(name: str) -> str:
+    """A file may be named anything, but a plugin's name must fit in `plugin/name:options`."""
+    return "".join(char if char.isprintable() and char != ":" else "_" for char in name.strip())

@@ -1,0 +1,127 @@
+"""The agent's side of a match. It runs wherever the agent does, and answers in plain data."""
+
+import random
+import sys
+from collections.abc import Sequence
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from arena.agent import Agent
+from arena.box import point_text
+from arena.discovery.fingerprint import drop_in_files
+from arena.discovery.recipe import Recipe, prepared_game
+from arena.errors import ArenaError
+from arena.game import AnyGame
+from arena.isolation.forfeit import Forfeit
+from arena.match.figures import MAX_MOVE_TEXT, MAX_PV, clean_figures
+from arena.trace import Trace
+from arena.turn import Budget, Seen, Stats, Turn
+
+
+class Seeds(NamedTuple):
+    own: int
+    """For `turn.rng`."""
+    shared: int
+    """For the global generators of `random` and NumPy."""
+
+
+class Prompt(NamedTuple):
+    """All that a seat is told for one move."""
+
+    view: Any
+    moves: Sequence[Any]
+    news: tuple[Seen, ...]
+    """What the seat has seen since its last prompt."""
+    budget: Budget
+    traced: bool = False
+
+
+class Player:
+    def __init__(self, game: Recipe, agent: Recipe, seat: int, seeds: Seeds) -> None:
+        self._recipes = game, agent
+        self._game = prepared_game(game, "agent")
+        self._seat = seat
+        self._seeds = seeds
+        self._rng = random.Random(seeds.own)
+        self._history: tuple[Seen, ...] = ()
+        self._agent: Agent | None = None
+
+    def start(self) -> None:
+        game, recipe = self._recipes
+        _prepare(game, recipe)
+        _seed_globals(self._seeds.shared)
+        agent: Agent = recipe.build()
+        agent.start(self._game, self._seat)
+        self._agent = agent
+
+    def choose(self, prompt: Prompt) -> dict[str, Any]:
+        assert self._agent is not None
+        self._history += prompt.news
+        turn = Turn(
+            self._game,
+            self._seat,
+            prompt.view,
+            prompt.moves,
+            self._history,
+            self._rng,
+            prompt.budget,
+        )
+        trace = turn.trace = Trace() if prompt.traced else None
+        move = self._agent.choose(turn)
+        reply = {"move": self._text_of(move, prompt.moves), "stats": self._figures(turn.stats)}
+        return reply if trace is None else reply | {"trace": trace.events}
+
+    def finish(self, payoffs: Sequence[float] | None) -> None:
+        """Without payoffs, as after a game's error, the agent is dropped with no call."""
+        agent, self._agent = self._agent, None
+        if agent is not None and payoffs is not None:
+            agent.finish(payoffs)
+
+    def _text_of(self, move: Any, legal: Sequence[Any]) -> str:
+        try:
+            # True equals 1, and a game's move_text may not tell them apart.
+            if move is None or isinstance(move, bool):
+                move = next(each for each in legal if each is move)
+            return _move_text(self._game, move, legal[0])
+        except Exception:
+            raise Forfeit("illegal", f"returned {move!r:.60}; return one of turn.moves") from None
+
+    def _figures(self, stats: Any) -> dict[str, Any]:
+        figures: dict[str, Any] = {name: getattr(stats, name, None) for name in Stats.__slots__}
+        try:
+            path = islice(figures["pv"], MAX_PV) if not isinstance(figures["pv"], str) else ()
+            figures["pv"] = [_move_text(self._game, move, None) for move in path]
+        except Exception:
+            figures["pv"] = None
+        return clean_figures(figures)
+
+
+def _move_text(game: AnyGame, move: Any, example: Any) -> str:
+    """A string is taken for a move's text, unless the game's moves are strings themselves."""
+    if isinstance(move, str) and not isinstance(example, str):
+        text = move
+    elif game.continuous and isinstance(example, tuple):
+        text = point_text(move)
+    else:
+        text = game.move_text(move)
+    return str(text)[: MAX_MOVE_TEXT + 1]
+
+
+@cache
+def _prepare(game: Recipe, agent: Recipe) -> None:
+    """What happens once in a process. It must not depend on which match comes first."""
+    source = agent.source
+    if source.is_drop_in and any(b"numpy" in file.read_bytes() for file in drop_in_files(source)):
+        import numpy  # noqa: F401  (Now, so that a late import still finds its generator seeded.)
+    _seed_globals(0)
+    rules = prepared_game(game, "agent")
+    if reason := agent.load().objection(rules):
+        raise ArenaError(f"{agent.name} can't play {rules.name}: {reason}")
+    agent.build().prepare(rules)
+
+
+def _seed_globals(seed: int) -> None:
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed % 2**32)

@@ -1,0 +1,121 @@
+"""The referee owns the state, asks the seats for moves, and checks each against its own list."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from arena.discovery.recipe import prepared_game
+from arena.errors import ArenaError, UsageError
+from arena.game import CHANCE, find_move, legal_moves
+from arena.isolation.forfeit import Forfeit, explain, plugin_traceback
+from arena.limits import WATCHDOG
+from arena.match import scoring
+from arena.match.clock import Clock
+from arena.match.player import Prompt, Seeds
+from arena.match.scoresheet import Scoresheet
+from arena.match.seats import Answer, Seat, take_seat
+from arena.match.spec import MatchSpec, derive_seed
+from arena.processes.alarm import Overdue, alarm
+from arena.processes.deadline import Deadline
+from arena.replay import Step, first_state, movers, random_move, replay, seen_by, step
+from arena.turn import Seen
+from arena_db.records import MatchRecord
+
+
+def play_match(spec: MatchSpec) -> MatchRecord:
+    """Play one match. This is all that a worker does, here or on a cluster."""
+    seats = [take_seat(spec.game, contestant, spec.isolation) for contestant in spec.seats]
+    return Referee(spec, seats).run()
+
+
+class Referee:
+    def __init__(self, spec: MatchSpec, seats: Sequence[Seat]) -> None:
+        self._spec = spec
+        self._game = prepared_game(spec.game, "referee")
+        self._seats = seats
+        self._clocks = [Clock(contestant.limits) for contestant in spec.seats]
+        self._news: list[list[Seen]] = [[] for _ in seats]
+        self._sheet = Scoresheet(spec)
+        # By the round and not the match, so that every seating gets the same dice.
+        self._dice = Random(derive_seed(spec.seed, "chance", spec.round))
+        self._stand_in = Random(derive_seed(spec.seed, "stand-in", spec.number))
+        self._patience = max(each.limits.watchdog or WATCHDOG for each in spec.seats)
+
+    def run(self) -> MatchRecord:
+        sheet = self._sheet
+        try:
+            self._start_seats()
+            ending, payoffs = self._play()
+            alarm.deadline = None
+            sheet.score(ending, scoring.penalised(self._game, payoffs, sheet.forfeits))
+        except (Exception, SystemExit, Overdue) as error:
+            alarm.deadline = None
+            hung = f"the game took over {self._patience:g} s for one move (--watchdog)"
+            message = hung if isinstance(error, Overdue) else explain(error)
+            sheet.void(message, plugin_traceback(error))
+        return sheet.record([seat.finish(sheet.payoffs) for seat in self._seats])
+
+    def _start_seats(self) -> None:
+        spec = self._spec
+        for index, seat in enumerate(self._seats):
+            own, shared = (derive_seed(spec.seed, use, spec.number, index) for use in Seeds._fields)
+            try:
+                seat.start(index, Seeds(own, shared))
+            except Forfeit as forfeit:
+                self._sheet.forfeits[index] = forfeit
+
+    def _play(self) -> tuple[str, Sequence[float]]:
+        game, sheet = self._game, self._sheet
+        self._time_the_game()
+        state = first_state(game, self._spec.opening.position)
+        for taken in replay(game, state, self._spec.opening.moves):
+            state = self._announce(taken, [None] * len(taken.movers))
+        while not scoring.is_decided_by_forfeit(game, sheet.forfeits):
+            if game.is_over(state):
+                return "forfeit" if sheet.forfeits else "played", scoring.final_payoffs(game, state)
+            if sheet.plies >= self._spec.max_plies:
+                return "forfeit" if sheet.forfeits else "capped", scoring.level_payoffs(game)
+            # Every move of a simultaneous node is in before any is played or announced.
+            seats = movers(game, state)
+            moves, answers = zip(*[self._decide(state, seat) for seat in seats], strict=True)
+            if not scoring.is_decided_by_forfeit(game, sheet.forfeits):
+                state = self._announce(step(game, state, seats, moves), answers)
+        return "forfeit", scoring.level_payoffs(game)
+
+    def _decide(self, state: Any, seat: int) -> tuple[Any, Answer | None]:
+        if seat == CHANCE:
+            return random_move(self._game, state, seat, self._dice), None
+        if seat not in self._sheet.forfeits:
+            try:
+                return self._ask(state, seat)
+            except Forfeit as forfeit:
+                self._sheet.forfeits[seat] = forfeit
+        return random_move(self._game, state, seat, self._stand_in), None
+
+    def _ask(self, state: Any, seat: int) -> tuple[Any, Answer]:
+        game, clock = self._game, self._clocks[seat]
+        moves = legal_moves(game, state, seat)
+        if not moves:
+            raise ArenaError("moves gave none though the game is not over; add a pass, or end it")
+        prompt = Prompt(game.view(state, seat), moves, tuple(self._news[seat]), clock.budget())
+        self._news[seat].clear()
+        alarm.deadline = None
+        try:
+            answer = self._seats[seat].choose(prompt, *clock.allowance())
+        finally:
+            self._time_the_game()
+        clock.spend(answer.seconds, answer.charged)
+        try:
+            return find_move(game, moves, answer.move, exact=True), answer
+        except UsageError as error:
+            raise Forfeit("illegal", str(error)) from None
+
+    def _announce(self, taken: Step, answers: Sequence[Answer | None]) -> Any:
+        for seat, move, answer in zip(taken.movers, taken.moves, answers, strict=True):
+            self._sheet.add_move(seat, self._game.move_text(move), answer)
+        for seat, news in enumerate(self._news):
+            news += seen_by(self._game, taken, seat)
+        return taken.after
+
+    def _time_the_game(self) -> None:
+        alarm.deadline = Deadline(self._patience)

@@ -1,0 +1,94 @@
+"""What the referee writes down during a match, which becomes its record."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.game import CHANCE
+from arena.isolation.forfeit import Forfeit
+from arena.match import scoring
+from arena.match.figures import MAX_MOVE_TEXT, path_text
+from arena.match.seats import Answer
+from arena.match.spec import MatchSpec
+from arena.text import storable
+from arena_db.records import LogRecord, MatchRecord, MoveRecord, ResultRecord, timestamp
+
+
+class Scoresheet:
+    def __init__(self, spec: MatchSpec) -> None:
+        self.forfeits: dict[int, Forfeit] = {}
+        self.payoffs: tuple[float, ...] | None = None
+        self._spec = spec
+        self._started_at = timestamp()
+        self._ending = "error"
+        self._moves: list[MoveRecord] = []
+        self._errors: list[LogRecord] = []
+
+    @property
+    def plies(self) -> int:
+        return len(self._moves)
+
+    def add_move(self, seat: int, text: str, answer: Answer | None) -> None:
+        """`answer` is None where no agent chose: chance, the opening, or a stand-in."""
+        if not (0 < len(text) <= MAX_MOVE_TEXT and text.isprintable()):
+            raise ArenaError(f"move_text gave {text!r:.60}; give 1 to {MAX_MOVE_TEXT} printables")
+        head = self.plies + 1, None if seat == CHANCE else seat, text
+        if answer is None:
+            self._moves.append(MoveRecord(*head))
+        else:
+            figures: dict[str, Any] = answer.figures | {"pv": path_text(answer.figures.get("pv"))}
+            self._moves.append(MoveRecord(*head, answer.seconds, **figures))
+
+    def score(self, ending: str, payoffs: Sequence[float]) -> None:
+        self._ending, self.payoffs = ending, tuple(payoffs)
+
+    def void(self, message: str, traceback: str | None = None) -> None:
+        """The match broke through no agent's fault, so it counts for nobody."""
+        self.forfeits.clear()
+        self._errors.append(LogRecord(None, storable(message), traceback, None))
+
+    def record(self, outputs: Sequence[str | None] = ()) -> MatchRecord:
+        spec = self._spec
+        return MatchRecord(
+            spec.number,
+            spec.round,
+            self._ending,
+            spec.opening.position,
+            min(len(spec.opening.moves), self.plies),
+            self._digest(),
+            self._started_at,
+            self._results(),
+            tuple(self._moves),
+            (*self._errors, *self._logs(outputs)),
+        )
+
+    def _results(self) -> tuple[ResultRecord, ...]:
+        labels = [contestant.label for contestant in self._spec.seats]
+        if self.payoffs is None:
+            return tuple(ResultRecord(*each, None, None, None, None) for each in enumerate(labels))
+        places = scoring.places(self.payoffs, self.forfeits)
+        outcomes = scoring.outcomes(places, self.forfeits)
+        kinds = {seat: forfeit.kind for seat, forfeit in self.forfeits.items()}
+        return tuple(
+            ResultRecord(
+                seat, label, self.payoffs[seat], outcomes[seat], places[seat], kinds.get(seat)
+            )
+            for seat, label in enumerate(labels)
+        )
+
+    def _logs(self, outputs: Sequence[str | None]) -> list[LogRecord]:
+        logs = []
+        for seat, output in enumerate(outputs):
+            if forfeit := self.forfeits.get(seat):
+                logs.append(LogRecord(seat, forfeit.message, forfeit.traceback, output))
+            elif output:
+                logs.append(LogRecord(seat, None, None, output))
+        return logs
+
+    def _digest(self) -> int:
+        """Equal for two matches with the same agents in the same seats and the same moves."""
+        labels = [contestant.label for contestant in self._spec.seats]
+        played = labels, self._spec.opening.position, [move.move for move in self._moves]
+        hashed = hashlib.blake2b(ascii(played).encode(), digest_size=8)
+        return int.from_bytes(hashed.digest(), signed=True)

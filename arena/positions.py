@@ -1,0 +1,66 @@
+"""Positions as people write them: a position's text, a list of moves, or a file of either."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from arena.errors import UsageError
+from arena.game import AnyGame
+from arena.replay import Opening, first_state, replay, texts_of
+from arena.text import read_text
+
+MAX_LINE = 100_000
+
+_COMMENT = re.compile(r"(^|\s)#(\s.*|$)|^\s*#.*")
+_MOVE_NUMBER = re.compile(r"^\d+\.+(?=[^\d.]|$)")
+_ENDS_IN_SCORE = re.compile(r"(\S+)\s+[-+]?\d+")
+
+
+def read_opening(game: AnyGame, position: str | None, moves: str = "") -> Opening:
+    """Check a position and the moves played from it, and put both in the game's own spelling."""
+    if len(position or "") + len(moves) > MAX_LINE:
+        raise UsageError(f"a position is over {MAX_LINE:,} characters long; shorten it")
+    state = first_state(game, position and position.strip())
+    words = moves.split()
+    if not game.continuous:
+        words = [word for word in (_MOVE_NUMBER.sub("", word) for word in words) if word]
+    steps = replay(game, state, words, typed=True)
+    spelt = None if position is None else game.position_text(state) or position.strip()
+    return Opening(spelt, texts_of(game, steps))
+
+
+def read_line(game: AnyGame, line: str) -> Opening:
+    """A position, a list of moves, or a one-word position followed by its score."""
+    words = line.split()
+    with suppress(UsageError):
+        return read_opening(game, None, line)
+    if len(words[0]) > 1 and (scored := _ENDS_IN_SCORE.fullmatch(line)):
+        with suppress(UsageError):
+            return read_opening(game, scored[1])
+    try:
+        return read_opening(game, line)
+    except UsageError:
+        if not _begins_with_move(game, words[0]):
+            raise
+    return read_opening(game, None, line)  # It fails again, now with the better message.
+
+
+def _begins_with_move(game: AnyGame, word: str) -> bool:
+    with suppress(UsageError):
+        read_opening(game, None, word)
+        return True
+    return game.position_text(game.start()) is None
+
+
+def read_positions(game: AnyGame, path: Path) -> list[tuple[str, Opening]]:
+    """Each line of a file with what it means. Blank lines and `#` comments are passed over."""
+    found = []
+    for number, raw in enumerate(read_text(path).split("\n"), 1):
+        if line := _COMMENT.sub("", raw).strip():
+            try:
+                found.append((line, read_line(game, line)))
+            except UsageError as error:
+                raise UsageError(f"{path}, line {number}: {error}") from None
+    if not found:
+        raise UsageError(f"{path} holds no position; write one a line")
+    return found

@@ -1,0 +1,1 @@
+"""Child processes and the clocks that watch them. Nothing here knows about games."""

@@ -1,0 +1,33 @@
+"""Ends every process that bears a mark in its environment.
+
+Run as a script, it waits until its parent has gone, however that happened, and then does so. A
+mark is inherited, so it finds a grandchild that has left its process group and its parent.
+"""
+
+import os
+import sys
+from contextlib import suppress
+
+_MAX_PASSES = 20
+
+
+def sweep(mark: str) -> None:
+    """Kill the marked processes and their descendants, again if some were forking meanwhile."""
+    import psutil
+
+    for _ in range(_MAX_PASSES):
+        doomed = set()
+        for pid in psutil.pids():
+            with suppress(psutil.Error, OSError):
+                if mark in (process := psutil.Process(pid)).environ():
+                    doomed |= {process, *process.children(recursive=True)}
+        if not doomed:
+            return
+        for process in doomed:
+            with suppress(psutil.Error):
+                process.kill()
+
+
+if __name__ == "__main__":
+    os.read(0, 1)
+    sweep(sys.argv[1])

@@ -1,0 +1,1 @@
+"""Looking at one position or one match, outside any tournament."""

@@ -1,0 +1,81 @@
+"""A position's exact value, from the solver that the plugins put forward."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from time import perf_counter
+
+from arena.discovery.catalog import Catalog
+from arena.discovery.recipe import Recipe, build_trusted, prepared_game
+from arena.errors import ArenaError
+from arena.game import AnyGame
+from arena.limits import check_number
+from arena.positions import read_opening
+from arena.progress import progress_bar
+from arena.replay import Opening, reach
+from arena.study.analysis import seat_to_move
+from arena.turn import Budget, Stats, Turn
+from arena_db.records import Row
+
+_QUIET_SECONDS = 1.0
+_PERIOD = 0.2
+
+
+def solve(
+    game: str,
+    *,
+    position: str | None = None,
+    moves: str = "",
+    time_limit: float | None = None,
+    plugins: Sequence[str | PathLike[str]] = (),
+) -> Row:
+    """The best move, the exact value for the mover, and the plies to the end."""
+    catalog = Catalog(plugins).warn_of_failures()
+    solver = Solver(catalog, catalog.recipe("game", game))
+    return solver.solve(read_opening(solver.game, position, moves), time_limit)
+
+
+class Solver:
+    def __init__(self, catalog: Catalog, game: Recipe) -> None:
+        self.game: AnyGame = prepared_game(game, "referee")
+        self._agent = catalog.experts("solve", self.game)[0]
+        build_trusted(self._agent).prepare(self.game)
+
+    def solve(self, opening: Opening, time_limit: float | None, *, progress: bool = False) -> Row:
+        check_number("time_limit", time_limit, 0.001, 10**8, whole=False)
+        game = self.game
+        state, _ = reach(game, opening)
+        seat = seat_to_move(game, state)
+        agent = self._agent.build()
+        agent.start(game, seat)
+        turn, began = Turn.at(game, state, Budget(seconds=time_limit)), perf_counter()
+        with _nodes_shown(turn.stats, progress):
+            move = agent.choose(turn)
+            seconds, stats = perf_counter() - began, turn.stats
+        if stats.value is None:
+            way_out = "raise --time-limit, or start later" if time_limit else "start later"
+            raise ArenaError(f"not solved after {stats.nodes or 0:,} nodes; {way_out} in the game")
+        found = {"move": game.move_text(move), "value": stats.value + 0.0, "plies": stats.ends_in}
+        return found | {"nodes": stats.nodes, "seconds": seconds}
+
+
+@contextmanager
+def _nodes_shown(stats: Stats, shown: bool) -> Iterator[None]:
+    """Count the nodes on standard error, once the search has gone on for a while."""
+    ended = threading.Event()
+
+    def show() -> None:
+        if shown and not ended.wait(_QUIET_SECONDS):
+            with progress_bar(None, "nodes", shown=True) as bar:
+                bar.unit_scale = True
+                while not ended.wait(_PERIOD):
+                    bar.update((stats.nodes or 0) - bar.n)
+
+    thread = threading.Thread(target=show, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()

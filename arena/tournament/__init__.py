@@ -1,0 +1,1 @@
+"""A tournament: plan -> fixtures -> match specs -> workers -> records -> the writer."""

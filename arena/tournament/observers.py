@@ -1,0 +1,67 @@
+"""Tells plugins what has been stored. One that fails is dropped, and the tournament goes on."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from arena.discovery.plugin import load_plugin
+from arena.discovery.sources import Source
+from arena.hooks import FinishedMatch, FinishedTournament
+from arena.isolation.forfeit import Forfeit
+from arena.isolation.guest import Guest
+from arena.text import printable
+from arena.tournament.fixtures import Fixtures
+from arena_db.records import MatchRecord
+
+log = logging.getLogger("arena")
+
+
+class Observers:
+    """An installed plugin's hooks run in the host, and a drop-in's in a process of its own."""
+
+    def __init__(self, fixtures: Fixtures, tournament: int) -> None:
+        self._plan = fixtures.plan
+        self._tournament = tournament
+        self._sources = [each.source for each in fixtures.catalog.inventories if each.observes]
+        self._guests: dict[Source, Guest] = {}
+
+    def matches_finished(self, ids: Sequence[int], records: Sequence[MatchRecord]) -> None:
+        if self._sources:
+            calls = [{"match": self._summary(*pair)} for pair in zip(ids, records, strict=True)]
+            self._tell("arena_match_finished", calls)
+
+    def tournament_finished(self, matches: int) -> None:
+        event = FinishedTournament(self._tournament, self._plan.name, self._plan.game, matches)
+        self._tell("arena_tournament_finished", [{"tournament": event}])
+
+    def close(self) -> None:
+        for guest in self._guests.values():
+            guest.close()
+
+    def _summary(self, id_: int, record: MatchRecord) -> FinishedMatch:
+        _, agents, payoffs, _, _, forfeits = zip(*record.results, strict=True)
+        head = self._tournament, id_, record.number, record.ending
+        return FinishedMatch(*head, agents, payoffs, forfeits)
+
+    def _tell(self, hook: str, calls: list[dict[str, Any]]) -> None:
+        for source in list(self._sources):
+            try:
+                if source.is_drop_in:
+                    self._tell_guest(source, hook, calls)
+                else:
+                    for arguments in calls:
+                        load_plugin(source).call(hook, **arguments)
+            except (Exception, SystemExit) as error:
+                self._sources.remove(source)
+                cause = Forfeit.from_exception(error).message
+                log.warning(printable(f"plugin {source.name} is told no more: {hook}: {cause}"))
+
+    def _tell_guest(self, source: Source, hook: str, calls: list[dict[str, Any]]) -> None:
+        if source not in self._guests:
+            sandboxed = self._plan.isolation == "sandbox"
+            self._guests[source] = Guest([source], self._plan.limits, sandboxed=sandboxed)
+        try:
+            self._guests[source].set_up("observe", source, hook, calls)
+        finally:
+            sys.stderr.write(printable(self._guests[source].output() or "", lines=True))

@@ -1,0 +1,129 @@
+"""Runs a tournament, or the rest of one: matches out to the workers, records in to the writer."""
+
+import shlex
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from os import PathLike
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from arena import storage
+from arena.errors import ArenaError
+from arena.progress import progress_bar
+from arena.storage import File, Which
+from arena.tournament.batches import Batches
+from arena.tournament.claim import claimed
+from arena.tournament.fixtures import Fixtures
+from arena.tournament.observers import Observers
+from arena.tournament.plan import Plan
+from arena.tournament.venue import Venue
+from arena_db.queries import tournaments
+from arena_db.queries.tournaments import StoredTournament
+from arena_db.writer import Writer, add_tournament
+
+
+def run(
+    plan: Plan,
+    *,
+    db: File = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: bool = False,
+) -> int:
+    """Play a tournament and store it. Returns its id."""
+    venue = Venue(storage.database_path(db), jobs, progress, cluster)
+    fixtures = Fixtures.draw_up(plan)
+    venue.prepare(fixtures)
+    with storage.writing(db) as connection, ExitStack() as held:
+        with connection.begin():
+            tournament = add_tournament(connection, fixtures.record())
+            writer = Writer(connection, tournament)
+            writer.enter(fixtures.entrant_records())
+            held.enter_context(claimed(venue.database, tournament))
+        _play_the_rest(fixtures, venue, connection, writer)
+    return tournament
+
+
+def resume(
+    tournament: Which = None,
+    *,
+    db: File = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: bool = False,
+    plugins: Sequence[str | PathLike[str]] = (),
+    allow_changes: bool = False,
+) -> int:
+    """Play the matches that a tournament still lacks. Returns its id."""
+    venue = Venue(storage.database_path(db), jobs, progress, cluster)
+    with storage.reading(db) as connection:
+        stored = tournaments.load(connection, tournaments.find(connection, tournament))
+    if stored.status == "finished":
+        return stored.id
+    with claimed(venue.database, stored.id):
+        fixtures = Fixtures.restore(stored.record, stored.entrants, [Path(p) for p in plugins])
+        if (changed := changes_since(stored, fixtures)) and not allow_changes:
+            raise ArenaError(
+                f"the code of {', '.join(changed)} has changed since tournament {stored.id} began; "
+                "restore it, or go on regardless with --allow-changes"
+            )
+        venue.prepare(fixtures)
+        with storage.writing(db) as connection:
+            writer = Writer(connection, stored.id)
+            with connection.begin():
+                writer.enter(fixtures.entrant_records())
+            _play_the_rest(fixtures, venue, connection, writer)
+    return stored.id
+
+
+def changes_since(stored: StoredTournament, fixtures: Fixtures) -> list[str]:
+    """The game and the entrants whose code is not what it was."""
+    pairs = zip(stored.entrants, fixtures.entrant_records(), strict=True)
+    changed = [then.agent for then, now in pairs if then.fingerprint != now.fingerprint]
+    same_game = stored.record.game_fingerprint == fixtures.record().game_fingerprint
+    return changed if same_game else [stored.record.game, *changed]
+
+
+def _play_the_rest(
+    fixtures: Fixtures, venue: Venue, connection: Connection, writer: Writer
+) -> None:
+    size = fixtures.schedule.size
+    with connection.begin():
+        played = tournaments.played(connection, writer.tournament, size)
+    done = played.count(True)
+    batches = Batches((spec for spec in fixtures.specs() if not played[spec.number]), size - done)
+    try:
+        with (
+            _interrupts_deferred() as interrupted,
+            closing(Observers(fixtures, writer.tournament)) as observers,
+            progress_bar(size, "match", shown=venue.progress, done=done) as bar,
+            closing(venue.play(batches)) as deliveries,
+        ):
+            for records in deliveries:
+                if records:
+                    observers.matches_finished(writer.add_matches(records), records)
+                    done += len(records)
+                bar.update(len(records))
+                if interrupted.is_set() and done < size:
+                    raise KeyboardInterrupt
+            writer.finish()
+            observers.tournament_finished(done)
+    except BaseException as error:
+        go_on = ["arena", "resume", str(writer.tournament), "--db", str(venue.database)]
+        error.add_note(f"{done:,} of {size:,} matches are stored; go on with: {shlex.join(go_on)}")
+        raise
+
+
+@contextmanager
+def _interrupts_deferred() -> Iterator[threading.Event]:
+    """Turn Ctrl-C and `kill` into a flag, so that what has finished is stored before stopping."""
+    interrupted = threading.Event()
+    with ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                before = signal.signal(number, lambda *_: interrupted.set())
+                restore.callback(signal.signal, number, before)
+        yield interrupted

@@ -1,0 +1,148 @@
+"""Opening a file. One that is not ours, or is from a newer release, is refused untouched."""
+
+import math
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, create_engine, event
+from sqlalchemy.exc import DBAPIError
+
+from arena_db.errors import DatabaseError
+from arena_db.migrations import FORMATS, upgrade
+
+APPLICATION_ID = int.from_bytes(b"ARNA")
+BUSY_SECONDS = 60
+
+_ELSEWHERE = "name another file with --db"
+_WAYS_OUT = {
+    sqlite3.SQLITE_FULL: "free some space",
+    sqlite3.SQLITE_IOERR: "check that the disk has space",
+    sqlite3.SQLITE_READONLY: f"make the file and its folder writable, or {_ELSEWHERE}",
+    sqlite3.SQLITE_CANTOPEN: f"check that its folder exists and is writable, or {_ELSEWHERE}",
+    sqlite3.SQLITE_BUSY: "end the transaction that another program holds on it",
+    sqlite3.SQLITE_CORRUPT: "restore a backup, or try the sqlite3 shell's .recover",
+}
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Connection]:
+    """A connection that sees one moment of the database and can't change it."""
+    with _explained(path):
+        found = _format_of(path)
+        if found is None:
+            raise DatabaseError(f"there is no database at {path}; start one with `arena run`")
+        if found != FORMATS[-1]:
+            _migrate(path)
+        with _connect(path, _reading_mode(path), "BEGIN", "query_only = ON") as connection:
+            yield connection
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Connection]:
+    """A connection whose transactions take the write lock first. It creates the file if need be."""
+    with _explained(path):
+        if _format_of(path) != FORMATS[-1]:
+            _migrate(path)
+        _use_wal(path)
+        pragmas = "foreign_keys = ON", "synchronous = FULL"
+        with _connect(path, "mode=rw", "BEGIN IMMEDIATE", *pragmas) as connection:
+            yield connection
+
+
+def _format_of(path: Path) -> str | None:
+    """The format's version, or None where there is no database yet."""
+    if not path.exists():
+        return None
+    if not path.is_file():
+        raise DatabaseError(f"{path} is not a file; {_ELSEWHERE}")
+    with closing(_open(path, _reading_mode(path))) as file:
+        file.execute("BEGIN")
+        (application,) = file.execute("PRAGMA application_id").fetchone()
+        tables = {name for (name,) in file.execute("SELECT name FROM sqlite_master")}
+        # SQLite takes a file of one byte for an empty one.
+        if not application and not tables and path.stat().st_size != 1:
+            return None
+        if application != APPLICATION_ID or "alembic_version" not in tables:
+            raise _not_ours(path)
+        (found,) = file.execute("SELECT max(version_num) FROM alembic_version").fetchone()
+    if found not in FORMATS:
+        raise DatabaseError(
+            f"{path} is from a newer release (format {found}; this one reads up to {FORMATS[-1]}); "
+            f"upgrade the arena, or {_ELSEWHERE}"
+        )
+    return str(found)
+
+
+def _reading_mode(path: Path) -> str:
+    """How to read without leaving a trace, which depends on whether a write-ahead log is there."""
+    path = path.resolve()
+    if Path(f"{path}-wal").exists():
+        return "mode=ro"  # Closing a writable connection would fold the log into the file.
+    if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+        return "mode=rw"  # A read-only connection would leave an empty log behind.
+    return "immutable=1"
+
+
+def _migrate(path: Path) -> None:
+    # Foreign keys stay off: with them on, rebuilding a table deletes its children.
+    with _connect(path, "mode=rwc", "BEGIN IMMEDIATE") as connection, connection.begin():
+        connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
+        upgrade(connection)
+
+
+def _use_wal(path: Path) -> None:
+    """Changing the journal ignores the busy timeout, so wait here."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    with closing(_open(path, "mode=rw")) as file:
+        while True:
+            try:
+                file.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
+
+
+def _open(path: Path, mode: str, *pragmas: str) -> sqlite3.Connection:
+    # With no isolation level the driver begins nothing itself, so DDL rolls back too.
+    uri = f"{path.resolve().as_uri()}?{mode}"
+    file = sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+    for pragma in pragmas:
+        file.execute(f"PRAGMA {pragma}")
+    if not file.execute("SELECT sqlite_compileoption_used('ENABLE_MATH_FUNCTIONS')").fetchone()[0]:
+        file.create_function("pow", 2, math.pow, deterministic=True)
+    return file
+
+
+def _connect(path: Path, mode: str, begin: str, *pragmas: str) -> Connection:
+    engine = create_engine(
+        "sqlite://", creator=lambda: _open(path, mode, *pragmas), poolclass=NullPool
+    )
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    return engine.connect()
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        if _code(cause) == sqlite3.SQLITE_NOTADB:
+            raise _not_ours(path) from None
+        way_out = _WAYS_OUT.get(_code(cause), _ELSEWHERE)
+        raise DatabaseError(f"can't use {path}: {cause}; {way_out}") from error
+
+
+def _code(error: BaseException | None) -> int:
+    """SQLite's primary result code, which is the low byte of the extended one."""
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _not_ours(path: Path) -> DatabaseError:
+    return DatabaseError(f"{path} is not an arena database, and was left as it is; {_ELSEWHERE}")

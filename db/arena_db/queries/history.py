@@ -1,0 +1,142 @@
+"""Matches, newest first. The small tables pick the entrants, and an index does the rest."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import groupby, islice
+from typing import Any
+
+from sqlalchemy import Column, ColumnElement, Connection, Select, exists, func, or_, select
+
+from arena_db.errors import QueryError
+from arena_db.queries import MAX_ID
+from arena_db.records import Row
+from arena_db.schema import entrants, matches, results, tournaments
+
+Query = Select[*tuple[Any, ...]]
+
+_PAGE = 500
+
+
+@dataclass(frozen=True)
+class Filter:
+    """An agent or a game is its whole text, or its bare name for any options."""
+
+    agent: str | None = None
+    opponent: str | None = None
+    game: str | None = None
+    tournament: int | None = None
+    outcome: str | None = None
+    since: str | None = None
+    until: str | None = None
+    version: str | None = None
+
+
+def history(connection: Connection, wanted: Filter, limit: int | None) -> Iterator[Row]:
+    """One row a match. With an agent in the filter, the row also tells how that agent did."""
+    query = _newest_first(connection, wanted)
+    if limit is not None:
+        # Each seat of a match may pass the filter.
+        seats = connection.scalar(select(func.max(tournaments.c.players))) or 1
+        query = query.limit(min(limit * seats, MAX_ID))
+    hits = groupby(connection.execute(query), key=lambda hit: hit[0])
+    firsts = islice((next(same) for _, same in hits), limit and min(limit, MAX_ID))
+    while page := {hit[0]: hit for hit in islice(firsts, _PAGE)}:
+        seated = _seated(connection, list(page))
+        for match, hit in page.items():
+            yield _row(seated[match], hit.seat if wanted.agent else None)
+
+
+def _newest_first(connection: Connection, wanted: Filter) -> Query:
+    query: Query
+    t, r = tournaments.c, results.c
+    held = select(t.id)
+    if wanted.tournament is not None:
+        held = held.where(t.id == wanted.tournament)
+    if wanted.game:
+        held = held.where(_named(connection, "game", wanted.game, t.game, t.game_name))
+    if wanted.opponent:
+        opponents = _entrants_named(connection, wanted.opponent)
+        held = held.where(t.id.in_(opponents.with_only_columns(entrants.c.tournament_id)))
+    if not (wanted.agent or wanted.opponent or wanted.outcome or wanted.version):
+        query = select(matches.c.id).where(matches.c.tournament_id.in_(held))
+        return _within(query, wanted, matches.c.started_at, matches.c.id)
+
+    who = _entrants_named(connection, wanted.agent) if wanted.agent else select(entrants.c.id)
+    if wanted.version:
+        who = who.where(entrants.c.fingerprint.startswith(wanted.version, autoescape=True))
+    who = who.where(entrants.c.tournament_id.in_(held))
+    query = select(r.match_id, r.seat).where(r.entrant_id.in_(who))
+    if wanted.outcome == "forfeit":
+        query = query.where(r.forfeit.is_not(None))
+    elif wanted.outcome:
+        query = query.where(r.outcome == (None if wanted.outcome == "error" else wanted.outcome))
+    if wanted.opponent:
+        other = results.alias().c
+        across = other.match_id == r.match_id, other.seat != r.seat
+        # Adding 0 keeps SQLite on the match's own few rows, and off the opponent's index.
+        query = query.where(exists().where(*across, (other.entrant_id + 0).in_(opponents)))
+    return _within(query, wanted, r.started_at, r.match_id)
+
+
+def _within(query: Query, wanted: Filter, time: Column[Any], id_: Column[Any]) -> Query:
+    if wanted.since:
+        query = query.where(time >= wanted.since)
+    if wanted.until:
+        query = query.where(time < wanted.until)
+    return query.order_by(time.desc(), id_.desc())
+
+
+def _entrants_named(connection: Connection, text: str) -> Select[Any]:
+    e = entrants.c
+    return select(e.id).where(_named(connection, "agent", text, e.agent, e.name)).correlate(None)
+
+
+def _named(
+    connection: Connection, kind: str, text: str, whole: Column[Any], bare: Column[Any]
+) -> ColumnElement[bool]:
+    condition = or_(whole == text, bare == text)
+    if connection.scalar(select(exists().where(condition))):
+        return condition
+    known = connection.scalars(select(whole).union(select(bare))).all()
+    nearest = get_close_matches(text, known, n=1)
+    way_out = f"did you mean {nearest[0]!r}?" if nearest else "`arena history` shows which do"
+    raise QueryError(f"no {kind} {text!r} appears in this database; {way_out}")
+
+
+def _seated(connection: Connection, ids: list[int]) -> dict[int, list[Any]]:
+    m, r = matches.c, results.c
+    rows = connection.execute(
+        select(m.id, m.tournament_id, m.ending, m.plies, m.started_at, tournaments.c.game)
+        .add_columns(r.seat, r.agent, r.payoff, r.outcome, r.forfeit, entrants.c.fingerprint)
+        .select_from(matches.join(tournaments).join(results, r.match_id == m.id))
+        .join(entrants, entrants.c.id == r.entrant_id)
+        .where(m.id.in_(ids))
+        .order_by(m.id, r.seat)
+    )
+    return {match: list(seats) for match, seats in groupby(rows, key=lambda row: row.id)}
+
+
+def _row(seats: list[Any], own_seat: int | None) -> Row:
+    match = seats[0]
+    row = {
+        "match": match.id,
+        "tournament": match.tournament_id,
+        "game": match.game,
+        "started_at": match.started_at,
+        "agents": [seat.agent for seat in seats],
+        "payoffs": [seat.payoff for seat in seats],
+        "winner": next((seat.agent for seat in seats if seat.outcome == "win"), None),
+        "ending": match.ending,
+        "plies": match.plies,
+    }
+    if own_seat is not None:
+        own = seats[own_seat]
+        row |= {
+            "agent": own.agent,
+            "version": own.fingerprint,
+            "seat": own_seat,
+            "outcome": own.outcome,
+            "forfeit": own.forfeit,
+        }
+    return row

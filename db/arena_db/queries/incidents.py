@@ -1,0 +1,43 @@
+"""What a tournament's summary must point out: forfeits, errors and repeats."""
+
+from sqlalchemy import Connection, and_, func, select
+
+from arena_db.queries import rows_of
+from arena_db.records import Row
+from arena_db.schema import entrants, logs, matches, results
+
+
+def forfeits(connection: Connection, tournament: int) -> list[Row]:
+    """For each agent and kind of forfeit: how many, the first such match, and its message."""
+    r = results.c
+    field = select(entrants.c.id).where(entrants.c.tournament_id == tournament)
+    # SQLite takes a bare column from the row that gave the minimum.
+    query = (
+        select(r.agent, r.forfeit, func.count().label("matches"))
+        .add_columns(func.min(r.match_id).label("match"), logs.c.message)
+        .outerjoin(logs, and_(logs.c.match_id == r.match_id, logs.c.seat == r.seat))
+        .where(r.entrant_id.in_(field), r.forfeit.is_not(None))
+        .group_by(r.agent, r.forfeit)
+    )
+    return rows_of(connection, query)
+
+
+def errors(connection: Connection, tournament: int) -> Row:
+    """How many matches the game itself broke, the first of them, and its message."""
+    m = matches.c
+    query = (
+        select(func.count().label("matches"), func.min(m.id).label("match"), logs.c.message)
+        .select_from(matches)
+        .outerjoin(logs, and_(logs.c.match_id == m.id, logs.c.seat.is_(None)))
+        .where(m.tournament_id == tournament, m.ending == "error")
+    )
+    return rows_of(connection, query)[0]
+
+
+def repeats(connection: Connection, tournament: int) -> int:
+    """How many matches were an earlier one again: the same agents, seats and moves."""
+    m = matches.c
+    query = select(func.count() - func.count(m.digest.distinct())).where(
+        m.tournament_id == tournament, m.ending.in_(["played", "capped"])
+    )
+    return int(connection.scalar(query) or 0)

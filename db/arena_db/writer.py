@@ -1,0 +1,96 @@
+"""The one writer. Each call is one transaction, so a match is stored whole or not at all."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Table, func, insert, select, update
+
+from arena_db import schema
+from arena_db.errors import QueryError
+from arena_db.records import EntrantRecord, MatchRecord, TournamentRecord, timestamp
+
+
+def add_tournament(connection: Connection, tournament: TournamentRecord) -> int:
+    """Store a plan that has no matches yet, within the caller's transaction. Returns its id."""
+    table = schema.tournaments
+    same_name = select(table.c.id).where(table.c.name == tournament.name)
+    if tournament.name and (taken := connection.scalar(same_name)):
+        raise QueryError(
+            f"tournament {taken} is already named {tournament.name!r}; "
+            f"choose another name, or finish it with `arena resume {taken}`"
+        )
+    row = tournament._asdict() | {"status": "unfinished", "started_at": timestamp()}
+    added = connection.execute(insert(table).values(row))
+    return int(added.lastrowid)
+
+
+class Writer:
+    """Stores the matches of one tournament."""
+
+    def __init__(self, connection: Connection, tournament: int) -> None:
+        self._connection = connection
+        self.tournament = tournament
+        self._entrant_ids: dict[str, int] = {}
+
+    def enter(self, entrants: Sequence[EntrantRecord]) -> None:
+        """Say who plays from here on, within the caller's transaction.
+
+        An entrant whose code has changed since an earlier sitting gets a new row.
+        """
+        table = schema.entrants
+        known = self._connection.execute(
+            select(table.c.agent, table.c.fingerprint, table.c.id).where(
+                table.c.tournament_id == self.tournament
+            )
+        )
+        ids = {(agent, fingerprint): id_ for agent, fingerprint, id_ in known}
+        for entrant in entrants:
+            add = insert(table).values(entrant._asdict() | {"tournament_id": self.tournament})
+            self._entrant_ids[entrant.agent] = (
+                ids.get((entrant.agent, entrant.fingerprint))
+                or self._connection.execute(add).lastrowid
+            )
+
+    def add_matches(self, records: Sequence[MatchRecord]) -> range:
+        """Store finished matches. Returns their ids."""
+        with self._connection.begin():
+            first = (self._connection.scalar(select(func.max(schema.matches.c.id))) or 0) + 1
+            added = list(enumerate(records, first))
+            self._insert(schema.matches, [self._match_row(id_, match) for id_, match in added])
+            results = [
+                (id_, *result, self._entrant_ids[result.agent], match.started_at)
+                for id_, match in added
+                for result in match.results
+            ]
+            self._insert(schema.results, results)
+            self._insert(schema.moves, [(id_, *row) for id_, match in added for row in match.moves])
+            self._insert(schema.logs, [(id_, *row) for id_, match in added for row in match.logs])
+        return range(first, first + len(records))
+
+    def finish(self) -> None:
+        """Mark the tournament as having no match left to play."""
+        table = schema.tournaments
+        unfinished = update(table).where(
+            table.c.id == self.tournament, table.c.status != "finished"
+        )
+        with self._connection.begin():
+            self._connection.execute(unfinished.values(status="finished", finished_at=timestamp()))
+
+    def _match_row(self, id_: int, match: MatchRecord) -> tuple[Any, ...]:
+        return (
+            id_,
+            self.tournament,
+            match.number,
+            match.round,
+            match.ending,
+            len(match.moves),
+            match.position,
+            match.opening_plies,
+            match.digest,
+            match.started_at,
+        )
+
+    def _insert(self, table: Table, rows: list[tuple[Any, ...]]) -> None:
+        """Rows go to the driver as tuples in column order, several times faster than as dicts."""
+        if rows:
+            self._connection.exec_driver_sql(str(insert(table).compile(self._connection)), rows)
