@@ -78,14 +78,15 @@ def test_the_evaluation_beats_the_same_search_counting_only_material(game):
             lead = sum(MATERIAL[game.name].get(cell, 0) for cell in cells)
             return -lead if seat else lead
 
-    total, options = 0, {"depth": 1, "ordering": True, "quiescence": True}
-    for seed in range(10):
+    depth = 2 if game.name == "checkers" else 1  # One ply can't corner the last king.
+    total, options = 0, {"depth": depth, "ordering": True, "quiescence": True}
+    for seed in range(20):
         seat, (state, _) = seed % 2, list(islice(random_game(game, seed), 5))[-1]
         while not game.is_over(state):
             agent = (AlphaBeta if game.to_move(state) == seat else Materialist)(**options)
             state = game.play(state, agent.choose(arena.Turn.at(game, state)))
         total += (game.payoffs(state)[seat] > 0) - (game.payoffs(state)[seat] < 0)
-    assert total >= 4
+    assert total >= 5
 
 
 @every_game

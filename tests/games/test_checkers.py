@@ -143,9 +143,12 @@ def test_an_invalid_position_is_refused_with_its_reason(text, reason):
 
 @pytest.mark.parametrize("compiled", [True, False])
 def test_a_fixed_depth_loses_a_man_and_quiescence_does_not(compiled):
-    state = GAME.read_position("B:W6,16,21,24:B8,14")  # 8-11 takes the centre, and meets 16x7.
-    assert chosen(GAME, AlphaBeta(depth=1, compiled=compiled), state) == "8-11"
-    assert chosen(GAME, AlphaBeta(depth=1, quiescence=True, compiled=compiled), state) == "8-12"
+    fen = "B:W6,16,21,24:B8,14"
+    state = GAME.read_position(fen)
+    greedy = chosen(GAME, AlphaBeta(depth=1, compiled=compiled), state)
+    careful = chosen(GAME, AlphaBeta(depth=1, quiescence=True, compiled=compiled), state)
+    assert texts(GAME, after(GAME, greedy, fen)) == ["16x7"]
+    assert not GAME.is_forced(after(GAME, careful, fen))
 
 
 @pytest.mark.parametrize("fen", ["B:WK32:BK1,K2", "B:WK5,K32:BK2,K3,K10"])

@@ -1,11 +1,16 @@
 """Chess: the game's text and drawing. The rules are in `kernel`."""
 
+from dataclasses import replace
+
 import arena
 from arena.kernel import KernelGame
 from arena_games.chess import fen, notation
 from arena_games.squares import DIGITS, LETTERS, labelled
 
-SOLID = dict(zip("PNBRQK", "♟♞♝♜♛♚", strict=True))
+RANKS = DIGITS[::-1]
+WHITE, BLACK = "#ffffff", "#111111"
+SOLID = dict(zip("PNBRQKpnbrqk", "♟♞♝♜♛♚" * 2, strict=True))
+HOLLOW = dict(zip("PNBRQK", "♙♘♗♖♕♔", strict=True))
 AS_TEXT = "\ufe0e"  # Without this some systems draw the pawn as an emoji, in their own colour.
 
 
@@ -37,14 +42,19 @@ class Chess(KernelGame):
         return fen.ranks_of(self.unpack(state))
 
     def draw(self, state: bytes) -> str:
-        return labelled(self.board(state), DIGITS[::-1])
+        return labelled(self.board(state), RANKS)
 
     def picture(self, state: bytes) -> arena.Picture:
-        pieces = {}
-        for letter, figure in SOLID.items():
-            pieces[letter] = arena.Shape(text=figure + AS_TEXT, ink="#ffffff")
-            pieces[letter.lower()] = arena.Shape(text=figure + AS_TEXT, ink="#111111")
-        squares = ("#c9a878", "#8f6a45")
-        return arena.Picture.grid(
-            self.board(state), pieces, squares=squares, columns=LETTERS, rows=DIGITS[::-1]
-        )
+        """A white piece is the solid figure in white, with the hollow one as its outline."""
+        board, squares = self.board(state), ("#ecd6b0", "#b48a62")
+
+        def layer(figures: dict[str, str], white: str) -> arena.Picture:
+            pieces = {
+                letter: arena.Shape(text=figure + AS_TEXT, ink=white if letter.isupper() else BLACK)
+                for letter, figure in figures.items()
+            }
+            return arena.Picture.grid(board, pieces, squares=squares, columns=LETTERS, rows=RANKS)
+
+        solid = layer(SOLID, WHITE)
+        outlines = [shape for shape in layer(HOLLOW, BLACK).shapes if AS_TEXT in shape.text]
+        return replace(solid, shapes=(*solid.shapes, *outlines))
