@@ -1,5 +1,6 @@
 """From plain functions to an object file that runs without Numba."""
 
+import dis
 import inspect
 import re
 from collections.abc import Callable, Mapping
@@ -37,8 +38,7 @@ def build(
     wrappers = context.create_module("exports")
     bodies = []
     for name, function in exports.items():
-        signature = _signature(function)
-        result = translator.function(overrides.get(name, function)).overloads[signature.args]
+        (result,) = translator.function(overrides.get(name, function)).overloads.values()
         _wrap(context, wrappers, name, result)
         bodies.append(result.library.get_llvm_str())
     module = binding.parse_assembly(str(wrappers))
@@ -68,6 +68,8 @@ class _Translator:
         code, seen = function.__code__, function.__globals__
         if seen is self._home:
             seen = {**seen, **self._overrides}
+        if any(each.opname == "RAISE_VARARGS" for each in dis.get_instructions(code)):
+            raise ArenaError(_explain(function, "compiled code can't raise or assert"))
         namespace = {"__name__": function.__module__}
         code = code.replace(co_consts=tuple(map(_signed, code.co_consts)))
         copy = FunctionType(code, namespace, None, function.__defaults__, function.__closure__)
@@ -115,7 +117,7 @@ def _signature(function: Any) -> Any:
         return None
 
 
-def _explain(function: Any, error: Exception) -> str:
+def _explain(function: Any, error: object) -> str:
     text = re.sub(r"\x1b\[\d+m|Failed in nopython mode pipeline.*", "", str(error))
     cause = " ".join(text.strip().split("\n\n")[0].split())[:300]
     code = function.__code__
@@ -143,8 +145,8 @@ def _optimise(module: Any, exported: set[str], machine: Any) -> None:
             value.linkage = "internal"
     tuning = binding.create_pipeline_tuning_options(speed_level=3)
     tuning.inlining_threshold = _INLINING_THRESHOLD
-    tuning.loop_vectorization = False  # The loops are short, and vectors only slow their start.
-    tuning.slp_vectorization = True
+    # The loops are short, and a vector load stalls on words that were just stored one by one.
+    tuning.loop_vectorization = tuning.slp_vectorization = False
     passes = binding.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     for function in module.functions:

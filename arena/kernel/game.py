@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any, ClassVar
 
+from arena.errors import UsageError
 from arena.game import Game
 from arena.kernel.primitives import ALL_BITS
 from arena.kernel.rules import ONGOING, REVERSIBLE, Rules, load_rules
+from arena.turn import MAX_DEPTH
 
 _WORD_BYTES = 8
 
@@ -103,7 +105,9 @@ class KernelGame(Game[bytes, int]):
 
     def perft(self, state: bytes, depth: int) -> int:
         """The number of lines of exactly `depth` plies."""
-        return int(self._calls.perft(state, depth, id(_poll))) if depth > 0 else 1
+        if not 0 <= depth <= MAX_DEPTH:
+            raise UsageError(f"depth runs from 0 to {MAX_DEPTH}")
+        return int(self._calls.perft(state, depth, id(_poll))) if depth else 1
 
 
 def _poll(first: int, second: int) -> int:

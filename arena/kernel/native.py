@@ -12,7 +12,6 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,16 +39,18 @@ def _compiled(function: Any) -> Any:
 
 
 def load(
-    module: str, exports: Mapping[str, Callable[..., Any]], overridable: tuple[str, ...] = ()
+    module: str,
+    exports: Mapping[str, Callable[..., Any]],
+    overrides: Callable[[], Mapping[str, Any]] = dict,
 ) -> dict[str, int]:
-    """The addresses of compiled functions. `module` may define the `overridable` names anew."""
+    """The addresses of compiled functions. If they must be built, `overrides` goes to `build`."""
     from llvmlite import binding
 
     entry = _Entry(module, salt=f"{list(exports)} {_processor()} {binding.llvm_version_info}")
     code = entry.read()
     if code is None:
         with entry.lock():
-            code = entry.read() or _compile(entry, exports, overridable)
+            code = entry.read() or _compile(entry, exports, overrides())
     engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine())
     engine.add_object_file(binding.ObjectFileRef.from_data(code))
     engine.finalize_object()
@@ -109,13 +110,11 @@ def _replace(path: Path, content: bytes) -> None:
 
 
 def _compile(
-    entry: _Entry, exports: Mapping[str, Callable[..., Any]], overridable: tuple[str, ...]
+    entry: _Entry, exports: Mapping[str, Callable[..., Any]], overrides: Mapping[str, Any]
 ) -> bytes:
     print(f"Compiling {entry.module}; later runs find it in the cache.", file=sys.stderr)
     from arena.kernel.compiler import build
 
-    defined = vars(import_module(entry.module))
-    overrides = {name: defined[name] for name in overridable if name in defined}
     code = build(exports, overrides, _machine())
     entry.write(code)
     return code

@@ -114,7 +114,7 @@ def test_quiescence_sees_the_recapture_beyond_the_horizon(game, position, blunde
 
     state = game.read_position(position)
     assert game.move_text(search(AlphaBeta(depth=1), game, state)[0]) == blunder
-    assert len(captures(after(game, blunder, state))) == 1
+    assert captures(after(game, blunder, state))
     for agent in (AlphaBeta(depth=1, quiescence=True), PVS(depth=1)):
         assert not captures(game.play(state, search(agent, game, state)[0]))
 

@@ -30,9 +30,10 @@ OPENING_PLIES = (0, 6, 12)
 def report(work, ours, peer, theirs, target, unit, *, at_most=False):
     ratio = ours / theirs
     holds = ratio <= target if at_most else ratio >= target
+    verdict = f"target {'<=' if at_most else '>='} {target}: {'ok' if holds else 'MISSED'}"
     print(
         f"{work:<26}{ours:>13,.{2 * at_most}f} {unit:<7} {peer:<10}{theirs:>9,.{2 * at_most}f}"
-        f"{ratio:>8.2f}x  target {'<=' if at_most else '>='} {target}: {'ok' if holds else 'MISSED'}",
+        f"{ratio:>8.2f}x  {verdict}",
         flush=True,
     )
 
@@ -177,5 +178,8 @@ def exact():
 PARTS = {"alphabeta": alphabeta, "mcts": mcts, "python": python, "solve": solve, "exact": exact}
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or PARTS:
-        PARTS[part]()
+    from tests.benchmarks import boards
+
+    parts = PARTS | boards.PARTS
+    for part in sys.argv[1:] or [*PARTS, "perft_chess", "wac"]:
+        parts[part]()

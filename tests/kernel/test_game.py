@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import arena
 from arena_agents import PVS, AlphaBeta
 from arena_agents.mcts import MCTS
 from arena_agents.solver import Solver
@@ -45,6 +46,14 @@ def test_every_compiled_search_solves_the_example_despite_its_extra_turns(matche
         _, stats = search(agent, game)
         assert (stats.value, stats.ends_in) == (payoff, plies)
     assert search(MCTS(), game, nodes=100_000)[1].value == payoff
+
+
+def test_a_kernel_that_lacks_a_function_is_told_which():
+    class Lawless(ConnectFour):
+        kernel = "arena_games.tree"
+
+    with pytest.raises(arena.ArenaError, match="must define WORDS, moves, play, outcome"):
+        Lawless().prepare()
 
 
 def test_a_game_and_its_states_survive_pickling():
