@@ -135,3 +135,22 @@ logs = Table(
     Column("output", Text),
     Index(None, "match_id"),
 )
+
+verdicts = Table(
+    "verdicts",
+    metadata,
+    Column("match_id", Integer, ForeignKey("matches.id"), primary_key=True),
+    Column("ply", Integer, primary_key=True),
+    _required("method", Text),
+    _required("judge", Text),
+    _required("budget", Integer),
+    Column("depth", Integer),
+    _required("value", Float),
+    _required("best", Text),
+    _required("best_value", Float),
+    Column("line", Text),
+    _required("blunder", Boolean),
+    Column("threw", Text),
+    _required("horizon", Boolean),
+    sqlite_with_rowid=False,
+)

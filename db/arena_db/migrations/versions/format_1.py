@@ -125,3 +125,22 @@ def upgrade() -> None:
         ["entrant_id", "started_at"],
         sqlite_where=sa.text("forfeit NOT NULL"),
     )
+    op.create_table(
+        "verdicts",
+        sa.Column("match_id", sa.Integer(), nullable=False),
+        sa.Column("ply", sa.Integer(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("judge", sa.Text(), nullable=False),
+        sa.Column("budget", sa.Integer(), nullable=False),
+        sa.Column("depth", sa.Integer()),
+        sa.Column("value", sa.Float(), nullable=False),
+        sa.Column("best", sa.Text(), nullable=False),
+        sa.Column("best_value", sa.Float(), nullable=False),
+        sa.Column("line", sa.Text()),
+        sa.Column("blunder", sa.Boolean(), nullable=False),
+        sa.Column("threw", sa.Text()),
+        sa.Column("horizon", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name="fk_verdicts_match_id"),
+        sa.PrimaryKeyConstraint("match_id", "ply", name="pk_verdicts"),
+        sqlite_with_rowid=False,
+    )
