@@ -1,7 +1,7 @@
 """The hooks that a plugin may implement, each marked with `@arena.hookimpl`."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import pluggy
 
@@ -37,6 +37,34 @@ class FinishedTournament(NamedTuple):
     matches: int
 
 
+class Transcript(NamedTuple):
+    """A stored match, whole. Fields and keys are named for the database's columns."""
+
+    tournament: int
+    tournament_name: str | None
+    game: str
+    id: int
+    number: int
+    round: int
+    ending: str
+    started_at: str
+    position: str | None
+    """Where play began, or None for the usual start."""
+    opening_plies: int
+    results: tuple[Mapping[str, Any], ...]
+    """By seat."""
+    moves: tuple[Mapping[str, Any], ...]
+
+
+class ExportFormat(NamedTuple):
+    """A form in which `arena export --format NAME` writes matches, one text after another."""
+
+    name: str
+    write: Callable[[Transcript], str]
+    games: Sequence[str] = ()
+    """The names of the only games that it can express. Empty means any."""
+
+
 @hookspec
 def arena_games() -> Sequence[type[AnyGame]]:
     """Return the plugin's games."""
@@ -56,6 +84,12 @@ def arena_experts(job: Job) -> Sequence[str]:
     "solve" finds exact values, "advise" gives hints and judges moves, and "compare" fills the
     columns of `arena explain --compare`. Only installed plugins are asked.
     """
+    raise NotImplementedError
+
+
+@hookspec
+def arena_export_formats() -> Sequence[ExportFormat]:
+    """Return the plugin's formats for `arena export`. Only installed plugins are asked."""
     raise NotImplementedError
 
 
