@@ -12,7 +12,7 @@ from arena.kernel import (
     swap_bytes,
 )
 from arena_games.chess.attacks import BETWEEN, leapers_to, sliders_to
-from arena_games.chess.evaluation import evaluate
+from arena_games.chess.evaluation import distance, evaluate
 from arena_games.chess.layout import (
     A1,
     BISHOP,
@@ -108,7 +108,10 @@ def play(state: Words, move: int, child: Words) -> None:
 
 
 def skip(state: Words, child: Words) -> bool:
-    if state[CHECKERS] or not state[MINE] & ~(state[PAWN] | state[KING]):
+    """Pawns alone invite zugzwang, and a queen near the king a mate that a short search misses."""
+    queens = state[QUEEN] & state[THEIRS]
+    is_besieged = queens != 0 and distance(lowest_bit(queens), my_king(state)) <= 2
+    if state[CHECKERS] or is_besieged or not state[MINE] & ~(state[PAWN] | state[KING]):
         return False
     for kind in range(PAWN, KING + 1):
         child[kind] = swap_bytes(state[kind])

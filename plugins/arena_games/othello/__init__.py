@@ -1,5 +1,6 @@
 """Othello: the game's option, text and drawing. The rules are in `kernel`."""
 
+import math
 import re
 from typing import Literal
 
@@ -30,6 +31,10 @@ class Othello(KernelGame):
 
     def start(self) -> bytes:
         return self.read_position(START)
+
+    def worth(self, score: int) -> float:
+        """Under disc scoring, about the lead that the evaluation expects."""
+        return 64 * math.tanh(score / 6_400) if self.scoring == "discs" else super().worth(score)
 
     def move_text(self, move: int) -> str:
         return "pass" if move == PASS else NAMES[move]

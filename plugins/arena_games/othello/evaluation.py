@@ -1,8 +1,8 @@
-"""How good an Othello position looks, in hundredths of a disc, and which moves to try first."""
+"""How good an Othello position looks, in hundredths of a disc."""
 
 from arena.kernel import Words, popcount, shift_right
-from arena_games.othello.layout import CORNERS, LEGAL, MINE, PASS, THEIRS
-from arena_games.othello.moves import flips, legal_squares
+from arena_games.othello.layout import CORNERS, LEGAL, MINE, THEIRS
+from arena_games.othello.moves import legal_squares
 from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_8
 
 ROWS, COLUMNS = ROW_1 | ROW_8, COLUMN_A | COLUMN_H
@@ -21,10 +21,6 @@ C_SQUARE = (-15, -120)
 ANCHORED = (225, 55)
 DISC = (-95, 80)
 LAST_MOVE = (40, 160)
-
-REPLY, OPENING, CORNER_TAKEN = -64, -12, 64
-MOST_HARM = -72 * (REPLY + OPENING)
-"""Keeps a priority above 0, below which quiescence would skip a corner."""
 
 
 def evaluate(state: Words) -> int:
@@ -73,22 +69,3 @@ def anchored(discs: int) -> int:
         found = grown
         grown |= discs & (sideways(found) & ROWS | (found << 8 | shift_right(found, 8)) & COLUMNS)
     return found
-
-
-def is_noisy(state: Words, move: int) -> bool:
-    return move != PASS and CORNERS >> move & 1 != 0
-
-
-def priority(state: Words, move: int) -> int:
-    """Fastest first: the fewer replies a move leaves, now and later, the sooner it is refuted."""
-    if move == PASS:
-        return 0
-    flipped = flips(state[MINE], state[THEIRS], move)
-    mine, theirs = state[MINE] | flipped | 1 << move, state[THEIRS] ^ flipped
-    replies = legal_squares(theirs, mine)
-    return (
-        MOST_HARM
-        + REPLY * (popcount(replies) + 2 * popcount(replies & CORNERS))
-        + OPENING * popcount(around(mine) & ~(mine | theirs))
-        + CORNER_TAKEN * is_noisy(state, move)
-    )

@@ -1,9 +1,10 @@
 """The Othello kernel: the course of a game, with the other parts gathered."""
 
 from arena.kernel import ONGOING, REVERSIBLE, SEAT, Words, lowest_bit, mix, popcount
-from arena_games.othello.evaluation import evaluate, is_noisy, priority
+from arena_games.othello.evaluation import evaluate
 from arena_games.othello.layout import BY_DISCS, LEGAL, MINE, PASS, THEIRS, WORDS
 from arena_games.othello.moves import flips, legal_squares
+from arena_games.othello.ordering import is_noisy, priority
 
 __all__ = ["WORDS", "evaluate", "is_noisy", "priority"]
 
