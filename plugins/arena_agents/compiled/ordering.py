@@ -1,4 +1,6 @@
-"""The order in which `pvs` tries moves, after the table's: noisy, killers, quiet, losing.
+"""The order in which `pvs` tries moves, after the table's: noisy, quiet, losing.
+
+Quiet moves are ranked by the sum of their priority, their history and a bonus for killers.
 
 A ticket is a move's rank above its index, `rank << 16 | ~index`, so the greatest comes next and
 ties keep the game's order.
@@ -11,11 +13,13 @@ INDEX_BITS = 16
 INDEX_MASK = (1 << INDEX_BITS) - 1
 BAND = 1 << 24
 """Each kind of move has a band of ranks, wider than any priority."""
-NOISY, KILLER, QUIET, LOSING = 2, 1, 0, -1
+NOISY, QUIET, LOSING = 1, 0, -1
 
 HISTORY_BITS = 13
 HISTORY_LIMIT, HISTORY_PER_RANK = 1 << 14, 64
 KILLERS_A_PLY = 2
+KILLER_BONUS = 64
+"""Less than a kernel's own hints are worth: put first, killers cost a third in Connect Four."""
 
 
 class Ordering(Struct):
@@ -41,11 +45,9 @@ def ticket(ordering: Ordering, rules: Rules, state: Words, ply: int, move: int, 
     rank = rules.priority(state, move) if ordering.by_priority else 0
     if rules.is_noisy(state, move):
         rank += BAND * (NOISY if rank >= 0 else LOSING)
-    elif move + 1 == ordering.killers[KILLERS_A_PLY * ply]:
-        rank = BAND * KILLER + 1
-    elif move + 1 == ordering.killers[KILLERS_A_PLY * ply + 1]:
-        rank = BAND * KILLER
     else:
+        rank += KILLER_BONUS * (move + 1 == ordering.killers[KILLERS_A_PLY * ply])
+        rank += KILLER_BONUS // 2 * (move + 1 == ordering.killers[KILLERS_A_PLY * ply + 1])
         rank += ordering.history[history_slot(state, move)] // HISTORY_PER_RANK
     return rank << INDEX_BITS | INDEX_MASK - index
 
@@ -85,5 +87,5 @@ def reward(
         bonus = min(32 * depth * depth, HISTORY_LIMIT // 8)
         adjust_history(ordering, state, move, bonus)
         for drawn in range(last):
-            if QUIET <= kind_on(tickets[drawn]) <= KILLER:
+            if kind_on(tickets[drawn]) == QUIET:
                 adjust_history(ordering, state, moves[index_on(tickets[drawn])], -bonus)

@@ -16,7 +16,6 @@ from arena.kernel import (
 from arena_agents.compiled import MAX_PLY
 from arena_agents.compiled.adapters import Adapter
 from arena_agents.compiled.ordering import (
-    KILLER,
     LOSING,
     QUIET,
     Ordering,
@@ -246,7 +245,7 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
         if score >= beta:
             walk.cutoffs += 1
             best_index, bound = index_on(next_up), LOWER
-            if QUIET <= kind <= KILLER:
+            if kind == QUIET:
                 reward(search.ordering, state, ply, depth, moves, tickets, drawn)
             break
         if score > alpha:

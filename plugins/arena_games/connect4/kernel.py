@@ -26,14 +26,17 @@ from arena.kernel import (
     shift_right,
 )
 
-# MINE is the mover's stones. The words from HEIGHT on describe the board, and never change.
-MINE, FILLED, WON, HEIGHT, COLUMNS, BOTTOM, BOARD, ODD_ROWS, CENTRE, MIDDLE, WORDS = range(
-    FIRST_WORD, FIRST_WORD + 11
+# MINE is the mover's stones. A threat is an empty cell that would complete a four.
+MINE, FILLED, WON, MY_THREATS, THEIR_THREATS = range(FIRST_WORD, FIRST_WORD + 5)
+# These describe the board, and never change.
+HEIGHT, COLUMNS, BOTTOM, BOARD, ODD_ROWS, CENTRE, MIDDLE, WORDS = range(
+    THEIR_THREATS + 1, THEIR_THREATS + 9
 )
 MAX_MOVES = 12
 FINITE = True
 
 THREAT, TIMELY_THREAT, CENTRE_STONE, MIDDLE_STONE, WIN_AT_HAND = 12, 20, 4, 3, 400
+THREAT_PRIORITY, CENTRE_PRIORITY, WINNING_PRIORITY = 256, 16, 100_000
 
 
 def setup(state: Words) -> None:
@@ -57,26 +60,24 @@ def playable(state: Words) -> int:
     return state[FILLED] + state[BOTTOM] & state[BOARD]
 
 
-def fours(stones: int, step: int) -> int:
-    pairs = stones & shift_right(stones, step)
-    return pairs & shift_right(pairs, 2 * step)
+def cell_for(state: Words, column: int) -> int:
+    return playable(state) & column_cells(state, column)
 
 
 def gaps(stones: int, step: int) -> int:
     """The cells that would complete four in one direction."""
     before, after = stones << step, shift_right(stones, step)
     two_before, two_after = before & stones << 2 * step, after & shift_right(stones, 2 * step)
-    return two_before & (stones << 3 * step | after) | two_after & (
-        shift_right(stones, 3 * step) | before
-    )
+    third_before, third_after = stones << 3 * step, shift_right(stones, 3 * step)
+    return two_before & (third_before | after) | two_after & (third_after | before)
 
 
-def threats(state: Words, stones: int) -> int:
-    """The empty cells that would give these stones four in a line."""
-    height = state[HEIGHT]
+def threats_after(state: Words, cell: int) -> int:
+    """The mover's threats, once it has played this cell."""
+    stones, height = state[MINE] | cell, state[HEIGHT]
     cells = stones << 1 & stones << 2 & stones << 3
     cells |= gaps(stones, height) | gaps(stones, height - 1) | gaps(stones, height + 1)
-    return cells & state[BOARD] & ~state[FILLED]
+    return cells & state[BOARD] & ~(state[FILLED] | cell)
 
 
 def moves(state: Words, out: Words) -> int:
@@ -91,15 +92,12 @@ def moves(state: Words, out: Words) -> int:
 
 
 def play(state: Words, move: int, child: Words) -> None:
-    height = state[HEIGHT]
-    theirs = state[MINE] ^ state[FILLED]
-    filled = state[FILLED] | state[FILLED] + (1 << move * height)
-    mine = filled ^ theirs
+    cell = cell_for(state, move)
     child[SEAT], child[REVERSIBLE] = 1 - state[SEAT], 0
-    child[MINE], child[FILLED] = theirs, filled
-    child[WON] = (
-        fours(mine, 1) | fours(mine, height) | fours(mine, height - 1) | fours(mine, height + 1)
-    )
+    child[MINE], child[FILLED] = state[MINE] ^ state[FILLED], state[FILLED] | cell
+    child[WON] = state[MY_THREATS] & cell != 0
+    child[MY_THREATS] = state[THEIR_THREATS] & ~cell
+    child[THEIR_THREATS] = threats_after(state, cell)
     for word in range(HEIGHT, WORDS):
         child[word] = state[word]
 
@@ -118,7 +116,7 @@ def key(state: Words) -> int:
 def evaluate(state: Words) -> int:
     """Threats, above all on the rows that zugzwang will hand to their owner, and central stones."""
     mine, theirs = state[MINE], state[MINE] ^ state[FILLED]
-    my_threats, their_threats = threats(state, mine), threats(state, theirs)
+    my_threats, their_threats = state[MY_THREATS], state[THEIR_THREATS]
     if my_threats & playable(state):
         return WIN_AT_HAND
     my_rows = state[ODD_ROWS] ^ -state[SEAT]
@@ -136,8 +134,7 @@ def lead(mine: int, theirs: int) -> int:
 
 def urgent(state: Words) -> int:
     """The cells where either seat would win at once."""
-    both = threats(state, state[MINE]) | threats(state, state[MINE] ^ state[FILLED])
-    return both & playable(state)
+    return (state[MY_THREATS] | state[THEIR_THREATS]) & playable(state)
 
 
 def is_noisy(state: Words, move: int) -> bool:
@@ -154,19 +151,18 @@ def noisy_moves(state: Words, out: Words) -> int:
 
 def promise(state: Words, column: int) -> int:
     """A move is likelier the more threats it leaves, and then the nearer the centre."""
-    stones = state[MINE] | playable(state) & column_cells(state, column)
     centrality = state[COLUMNS] - abs(2 * column - (state[COLUMNS] - 1))
-    return 256 * popcount(threats(state, stones) & ~stones) + 16 * centrality
+    threats = popcount(threats_after(state, cell_for(state, column)))
+    return THREAT_PRIORITY * threats + CENTRE_PRIORITY * centrality
 
 
 def priority(state: Words, move: int) -> int:
-    wins = threats(state, state[MINE]) & playable(state) & column_cells(state, move)
-    return 100_000 if wins else promise(state, move)
+    return WINNING_PRIORITY if state[MY_THREATS] & cell_for(state, move) else promise(state, move)
 
 
 def safe_cells(state: Words) -> int:
     """The moves that leave the opponent no win at once."""
-    cells, dangers = playable(state), threats(state, state[MINE] ^ state[FILLED])
+    cells, dangers = playable(state), state[THEIR_THREATS]
     blocks = cells & dangers
     if blocks:
         cells = 0 if blocks & blocks - 1 else blocks
@@ -174,7 +170,7 @@ def safe_cells(state: Words) -> int:
 
 
 def candidates(state: Words, out: Words) -> int:
-    cells = threats(state, state[MINE]) & playable(state) or safe_cells(state) or playable(state)
+    cells = state[MY_THREATS] & playable(state) or safe_cells(state) or playable(state)
     count, ranks = 0, scratch(MAX_MOVES)
     for column in range(state[COLUMNS]):
         if cells & column_cells(state, column):
@@ -189,7 +185,7 @@ def candidates(state: Words, out: Words) -> int:
 
 def bounds(state: Words, goal: int, out: Words) -> None:
     empty = popcount(state[BOARD] ^ state[FILLED])
-    if threats(state, state[MINE]) & playable(state):
+    if state[MY_THREATS] & playable(state):
         out[0] = out[1] = ending(1, 1)
     elif not safe_cells(state):
         out[0] = out[1] = ending(-1, 2)
