@@ -66,10 +66,24 @@ class Database:
             record = matches.load(connection, match).record
         return move_rows(match, record, record.moves)
 
-    def standings(self, tournament: Which = None) -> list[Row]:
-        """The entrants, best first."""
+    def standings(
+        self, tournament: Which = None, *, game: str | None = None, anchor: str | None = None
+    ) -> list[Row]:
+        """The entrants of a tournament, or of all the tournaments of a game, rated and ranked.
+
+        Only rows of one `group` can be compared. Its mean Elo is 0, or else its `anchor`'s is.
+        """
+        from arena.ratings.field import load_fields
+        from arena.ratings.standings import standings
+
+        if game is not None and tournament is not None:
+            raise UsageError("--game rates all of a game's tournaments; drop it or the tournament")
         with storage.reading(self.path) as connection:
-            return scores.tally(connection, tournaments.find(connection, tournament))
+            if game is None:
+                fields = load_fields(connection, [tournaments.find(connection, tournament)])
+            else:
+                fields = load_fields(connection, scores.tournaments_of(connection, game))
+        return standings(fields, anchor)
 
     def crosstable(self, tournament: Which = None) -> list[Row]:
         """How each agent did against each other."""

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from arena import storage
-from arena.cli.output import Columns, Figure, Row, emit, table
-from arena.cli.ratings import STANDINGS
+from arena.cli.output import Columns, Figure, Row, table
+from arena.cli.ratings import print_standings
 from arena.cli.statistics import STATS
 from arena.database import Database
 from arena.errors import ArenaError
@@ -26,14 +26,13 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
         record = tournaments.load(connection, tournament).record
         forfeits = incidents.forfeits(connection, tournament)
         errors = incidents.errors(connection, tournament)
-        repeats = incidents.repeats(connection, tournament)
     standings = database.standings(tournament)
     if form == "table":
         name = f" ({record.name})" if record.name else ""
         print(printable(f"Tournament {tournament}{name}: {record.game}, {record.size:,} matches"))
         print()
-    emit(standings, form, STANDINGS)
-    ranking = [row["agent"] for row in standings]
+    print_standings(standings, form)
+    ranking = list(dict.fromkeys(row["agent"] for row in standings))
     if form == "table":
         if record.players > 1 and 1 < len(ranking) <= MAX_CROSSTABLE:
             crosstable = _crosstable(
@@ -47,7 +46,7 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
             )
             print(f"\nSearch (means for one move)\n{table(stats, STATS)}")
     _tell_of_forfeits(forfeits, form)
-    if repeats:
+    if repeats := sum(row["repeats"] for row in standings) // record.players:
         log.warning(
             f"{repeats:,} matches repeat an earlier one move for move, and add no evidence; "
             "vary them with --opening-plies"

@@ -1,28 +1,74 @@
-"""Results, counted by agent and by pairing. Matches that ended in an error are left out."""
+"""Results, to be rated or counted by pairing. Matches that ended in an error are left out."""
 
-from sqlalchemy import Connection, and_, case, func, select
+import sqlite3
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from typing import Any, cast
 
+from sqlalchemy import ClauseElement, Connection, and_, case, func, or_, select
+
+from arena_db.errors import QueryError
 from arena_db.queries import rows_of
 from arena_db.records import Row
-from arena_db.schema import matches, results
+from arena_db.schema import entrants, matches, moves, results, tournaments
+
+OUTCOMES = ("win", "draw", "loss")
 
 
-def tally(connection: Connection, tournament: int) -> list[Row]:
-    r = results.c
+def tournaments_of(connection: Connection, game: str) -> Sequence[int]:
+    """The ids of a game's tournaments. It is its whole text, or its bare name for any options."""
+    t, wanted = tournaments.c, "".join(game.lower().split())
+    is_wanted = or_(func.lower(t.game) == wanted, func.lower(t.game_name) == wanted, t.game == game)
+    if found := connection.scalars(select(t.id).where(is_wanted)).all():
+        return found
+    nearest = get_close_matches(wanted, connection.scalars(select(t.game).distinct()).all(), n=1)
+    way_out = f"did you mean {nearest[0]!r}?" if nearest else "`arena tournaments` lists them"
+    raise QueryError(f"there is no tournament of {game!r}; {way_out}")
+
+
+def entries(connection: Connection, held: Sequence[int]) -> list[Row]:
+    """Each entrant of these tournaments, with the rules that it played under, oldest first."""
+    t, e = tournaments.c, entrants.c
     query = (
-        select(
-            r.agent,
-            func.count().label("matches"),
-            func.count().filter(r.outcome == "win").label("wins"),
-            func.count().filter(r.outcome == "draw").label("draws"),
-            func.count().filter(r.outcome == "loss").label("losses"),
-            func.count(r.forfeit).label("forfeits"),
-            func.avg(r.payoff).label("mean_payoff"),
-        )
-        .select_from(matches.join(results))
-        .where(matches.c.tournament_id == tournament, r.outcome.is_not(None))
+        select(e.id, e.agent, e.name, e.plugin, e.options, e.fingerprint, e.limits)
+        .add_columns(t.id.label("tournament"), t.seed, t.game, t.game_plugin, t.game_options)
+        .add_columns(t.rules_version, t.players, t.ranked_by_payoff)
+        .select_from(entrants.join(tournaments))
     )
-    return rows_of(connection, query.group_by(r.agent).order_by(func.avg(r.payoff).desc()))
+    return rows_of(connection, query.where(t.id.in_(held)).order_by(t.id, e.id))
+
+
+def counted_matches(connection: Connection, held: Sequence[int]) -> Iterable[tuple[int, ...]]:
+    """Each match's id, tournament, round and digest."""
+    m = matches.c
+    query = select(m.id, m.tournament_id, m.round, m.digest)
+    return _tuples(connection, query.where(m.tournament_id.in_(held), m.ending != "error"))
+
+
+def counted_results(connection: Connection, held: Sequence[int]) -> Iterable[tuple[float, ...]]:
+    """Each result's match, seat, entrant, place, index in `OUTCOMES`, forfeit flag and payoff."""
+    r = results.c
+    outcome = case({word: index for index, word in enumerate(OUTCOMES)}, value=r.outcome)
+    query = (
+        select(r.match_id, r.seat, r.entrant_id, r.place, outcome, r.forfeit.is_not(None), r.payoff)
+        .select_from(matches.join(results))
+        .where(matches.c.tournament_id.in_(held), r.place.is_not(None))
+    )
+    return _tuples(connection, query)
+
+
+def openings(connection: Connection, held: Sequence[int]) -> dict[tuple[int, int], tuple[str, ...]]:
+    """The position and the moves that each round of each tournament began with."""
+    m = matches.c
+    # SQLite takes a bare column from the row that gave the maximum: a match not cut short.
+    longest = func.max(m.opening_plies).label("plies")
+    one_each = select(m.tournament_id, m.round, m.id, m.position, longest)
+    rounds = one_each.where(m.tournament_id.in_(held)).group_by(m.tournament_id, m.round).subquery()
+    line = select(func.group_concat(moves.c.move, "\n")).where(
+        moves.c.match_id == rounds.c.id, moves.c.ply <= rounds.c.plies
+    )
+    query = select(*rounds.c["tournament_id", "round", "position"], line.scalar_subquery())
+    return {row[:2]: row[2:] for row in _tuples(connection, query)}
 
 
 def crosstable(connection: Connection, tournament: int) -> list[Row]:
@@ -39,3 +85,9 @@ def crosstable(connection: Connection, tournament: int) -> list[Row]:
         .where(matches.c.tournament_id == tournament, own.outcome.is_not(None))
     )
     return rows_of(connection, query.group_by(own.agent, other.agent))
+
+
+def _tuples(connection: Connection, query: ClauseElement) -> Iterable[tuple[Any, ...]]:
+    """Rows straight from the driver, which halves the time for a million of them."""
+    text = query.compile(connection, compile_kwargs={"literal_binds": True})
+    return cast(sqlite3.Connection, connection.connection.driver_connection).execute(str(text))

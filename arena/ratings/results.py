@@ -1,0 +1,95 @@
+"""Results as arrays, and which of them are evidence."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+CONFIDENCE = 0.95
+
+_MAX_CODE = 2**62
+
+
+@dataclass(frozen=True)
+class Results:
+    """A row for each match. The first three arrays have a column for each seat."""
+
+    agents: Ints
+    """Who sat there, numbered from 0."""
+    places: Ints
+    payoffs: Floats
+    rounds: Ints
+    """Equal for matches that share an opening and dice."""
+    repeats: Flags
+    """Whether the match could only be an earlier one again."""
+
+    @cached_property
+    def meetings(self) -> Ints:
+        """Equal for the matches of one group of agents in one round: with two seats, a pair."""
+        return numbered(self.rounds, *np.sort(self.agents).T)
+
+    def without_repeats(self) -> "Results":
+        if not self.repeats.any():
+            return self
+        return Results(*(getattr(self, field.name)[~self.repeats] for field in fields(self)))
+
+
+def numbered(*columns: Ints) -> Ints:
+    """Number the distinct rows of some columns of small natural numbers, from 0."""
+    codes = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        radix = int(column.max(initial=0)) + 1
+        if int(codes.max(initial=0)) * radix > _MAX_CODE:
+            codes = numbered(codes)
+        codes = codes * radix + column
+    return np.unique(codes, return_inverse=True)[1]
+
+
+def firsts(codes: Ints) -> Ints:
+    """Where each number first occurs."""
+    return np.unique(codes, return_index=True)[1]
+
+
+def totals(codes: Ints, values: Floats | Flags, size: int = 0) -> Floats:
+    """The sum of the values under each number."""
+    return np.bincount(codes.ravel(), values.ravel(), size).astype(float, copy=False)
+
+
+def find_repeats(agents: Ints, rounds: Ints, openings: Ints, courses: Ints) -> Flags:
+    """The matches that were bound to repeat an earlier one. `courses` numbers the lists of moves.
+
+    Agents that have ever played one opening in two ways, through dice or choices of their own,
+    repeat a match only by coincidence. That is a fresh sample, and to drop it would favour the
+    long and rare matches.
+    """
+    seatings = numbered(*agents.T)
+    starts = numbered(seatings, openings)
+    has_varied = totals(seatings, courses != courses[firsts(starts)][starts]) > 0
+    # Two tournaments with one seed have their rounds in common, dice and all.
+    samples = numbered(starts, courses, np.where(has_varied[seatings], rounds, 0))
+    repeats = np.ones(len(agents), bool)
+    repeats[firsts(samples)] = False
+    return repeats
+
+
+def groups_that_met(results: Results, size: int) -> Ints:
+    """For each agent, the lowest-numbered one that a chain of matches links it to.
+
+    In a game for one, agents meet by playing the same round.
+    """
+    agents = results.agents
+    hosts = agents[:, :1]
+    if agents.shape[1] == 1:
+        rounds = numbered(results.rounds)
+        hosts = hosts[firsts(rounds)][rounds]
+    met = np.eye(size, dtype=bool)
+    met[hosts, agents] = met[agents, hosts] = True
+    groups = np.arange(size)
+    while ((lowest := np.where(met, groups, size).min(axis=1)) != groups).any():
+        groups = lowest[lowest]
+    return groups
