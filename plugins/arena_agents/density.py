@@ -43,7 +43,7 @@ class Density(arena.Agent):
                 wrecked.update(chances(places, [1.0] * len(places)))
         factors = {shot: HIT_WEIGHT * max(1 - wrecked[shot], 0) for shot in target.shots}
         for places in afloat:
-            weights = []
+            weights: list[float] = []
             for ship in places:
                 turn.tick()
                 weights.append(math.prod(factors.get(cell, 1) for cell in ship))

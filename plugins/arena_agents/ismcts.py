@@ -54,7 +54,8 @@ class Search:
     def __init__(self, turn: arena.Turn, exploration: float, playouts: bool) -> None:
         self.turn, self.game, self.playouts = turn, turn.game, playouts
         self.ucb = Ucb(exploration)
-        self.root = Decision(turn.seat, turn.moves)
+        # Shuffled, so that ties don't make it predictable.
+        self.root = Decision(turn.seat, turn.rng.sample(turn.moves, len(turn.moves)))
         self.decisions = {(turn.seat, turn.view): self.root}
         self.depth = 0
 

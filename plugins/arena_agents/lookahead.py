@@ -45,6 +45,7 @@ class Lookahead(ABC):
         # Among equal values the first move is kept, so a win at once must come first.
         moves = sorted(turn.moves, key=self._wins, reverse=True)
         stats.depth, stats.pv = 0, moves[:1]
+        # Chance costs no depth, so a game that may roll again and again has no bottom.
         with suppress(arena.OutOfBudget, RecursionError):
             for depth in depths:
                 if self.iterate(moves, depth):

@@ -15,6 +15,7 @@ HIGHEST_SCORE = 3_932_164
 
 ROWS = tuple(slice(row * SIZE, (row + 1) * SIZE) for row in range(SIZE))
 COLUMNS = tuple(slice(column, None, SIZE) for column in range(SIZE))
+LINES = ROWS + COLUMNS
 SLIDES = {
     "left": (ROWS, False),
     "right": (ROWS, True),
@@ -129,7 +130,7 @@ class Twenty48(arena.Game[Grid, str]):
 
     def evaluate(self, state: Grid, seat: int) -> float:
         tiles = state.tiles
-        to_come = sum([promise(tiles[where]) for where in ROWS + COLUMNS])
+        to_come = sum([promise(tiles[where]) for where in LINES])
         # However bad the board, playing on must look better than the end of the game.
         return min(state.score + max(to_come, 1), HIGHEST_SCORE - 1)
 

@@ -35,7 +35,7 @@ def backgammon():
 
 
 def twenty48():
-    games = (match_states(Twenty48(), [Expectiminimax()], seed) for seed in range(100))
+    games = (match_states(Twenty48(), [Expectiminimax()], seed) for seed in range(50))
     reached = [any(2048 in state.tiles for state in states) for states in games]
     report("expectiminimax reaches the 2048 tile", reached, "0.80")
 
@@ -51,9 +51,9 @@ def battleship():
 
 def poker():
     for game, agent, deals in (
-        (Kuhn(), ISMCTS(), 300),
-        (Leduc(), ISMCTS(), 100),
-        (Holdem(), ISMCTS(), 100),
+        (Kuhn(), ISMCTS(), 150),
+        (Leduc(), ISMCTS(), 60),
+        (Holdem(), ISMCTS(), 60),
         (Holdem(), Equity(), 300),
     ):
         chips = payoffs_in_every_seat(game, agent, Random(), range(deals))

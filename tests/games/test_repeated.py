@@ -41,6 +41,7 @@ def test_under_noise_a_seat_cannot_tell_a_slip_from_a_defection():
     slipped = game.play(game.play(game.start(), ("C", "C")), "slip-1")
     meant = game.play(game.play(game.start(), ("C", "D")), "no-slip")
     assert game.view(slipped, 0) == game.view(meant, 0)
+    assert game.move_seen(game.play(game.start(), ("C", "C")), "slip-1", 0) == "C,D"
     assert game.traits & arena.Trait.HIDDEN
     assert not Dilemma().traits & (arena.Trait.HIDDEN | arena.Trait.CHANCE)
 

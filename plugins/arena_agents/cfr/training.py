@@ -48,7 +48,8 @@ class Trainer:
     def normalise(self, weights: Floats) -> Floats:
         """Probabilities in proportion to the weights, or equal where all are zero."""
         weights = weights + (self.over_siblings(weights) == 0)
-        return weights / self.over_siblings(weights)
+        weights /= self.over_siblings(weights)
+        return weights
 
     def reach(self, policy: Floats) -> Floats:
         """The probability that a seat makes all the moves of each sequence."""

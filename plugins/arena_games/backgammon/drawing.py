@@ -65,6 +65,7 @@ def picture(position: Position) -> arena.Picture:
     tray = len(TOP) + 0.2
     shapes = [Shape("square", 0, LABEL - 0.2, tray + 1.6, HEIGHT + 0.4, FRAME)]
     shapes += [Shape("square", 0.2 + left, LABEL, 6, HEIGHT, FELT) for left in (0, 7)]
+    shapes.append(Shape("square", tray + 0.2, LABEL, 1.2, HEIGHT, POINTS[1]))
     for points, top in ((TOP, True), (BOTTOM, False)):
         for column, label in enumerate(_labels(position, points)):
             x, y = 0.2 + column, 0 if top else LABEL + HEIGHT + 0.2
@@ -72,7 +73,7 @@ def picture(position: Position) -> arena.Picture:
             shapes += _point(position, points[column], x, top)
     for seat, side in enumerate(position.checkers):
         for level in range(side[OFF]):
-            y = LABEL + (0.34 * level if seat else HEIGHT - 0.34 * level - 0.28)
+            y = LABEL + (0.1 + 0.34 * level if seat else HEIGHT - 0.38 - 0.34 * level)
             shapes.append(Shape("square", tray + 0.3, y, 1, 0.28, CHECKER_COLOURS[seat][0]))
     fill, ink = CHECKER_COLOURS[position.mover]
     for index, die in enumerate(position.dice or ()):

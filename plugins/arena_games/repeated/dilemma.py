@@ -60,6 +60,12 @@ class Dilemma(Repeated):
         meant = (rng.choice(CHOICES) if each == "?" else each for each in view.intended)
         return view._replace(intended=tuple(meant))
 
+    def move_seen(self, state: Rounds, move: str, seat: int) -> str:
+        """Nothing of a choice; and of a slip, only how both moves came out."""
+        if not state.intended:
+            return "?"
+        return ",".join(past[-1] for past in self.play(state, move).played)
+
     def read_move(self, state: Rounds, text: str) -> object:
         return super().read_move(state, WORDS.get(text.lower(), text))
 
