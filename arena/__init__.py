@@ -8,7 +8,7 @@ from arena.box import Box
 from arena.cache import cache_dir
 from arena.errors import ArenaError, UsageError
 from arena.game import CHANCE, SIMULTANEOUS, Game
-from arena.hooks import FinishedMatch, FinishedTournament, hookimpl
+from arena.hooks import ExportFormat, FinishedMatch, FinishedTournament, Transcript, hookimpl
 from arena.picture import Picture, Shape
 from arena.trace import Trace
 from arena.traits import Trait
@@ -24,6 +24,7 @@ __all__ = [
     "Budget",
     "Database",
     "Entrant",
+    "ExportFormat",
     "FinishedMatch",
     "FinishedTournament",
     "Game",
@@ -36,11 +37,13 @@ __all__ = [
     "Stats",
     "Trace",
     "Trait",
+    "Transcript",
     "Turn",
     "UsageError",
     "analyse",
     "cache_dir",
     "check",
+    "export_matches",
     "hookimpl",
     "perft",
     "resume",
@@ -57,6 +60,7 @@ _TOOLS = {
     "Plan": "arena.tournament.plan",
     "analyse": "arena.study.analysis",
     "check": "arena.checks.suite",
+    "export_matches": "arena.transcripts",
     "perft": "arena.study.counting",
     "resume": "arena.tournament.runner",
     "run": "arena.tournament.runner",
@@ -74,6 +78,7 @@ if TYPE_CHECKING:
     from arena.tournament.plan import Entrant, Plan
     from arena.tournament.runner import resume, run
     from arena.tournament.verification import verify
+    from arena.transcripts import export_matches
 else:
 
     def __getattr__(name):

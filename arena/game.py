@@ -129,7 +129,10 @@ class Game(ABC, Generic[State, Move]):
         return state
 
     def move_seen(self, state: State, move: Move, seat: int) -> str:
-        """In a hidden game, what `seat` sees when chance or another seat makes `move`."""
+        """In a hidden game, what `seat` sees when chance or another seat makes `move`.
+
+        The empty text means that it does not even notice that a move was made.
+        """
         return "?"
 
     # Text and drawing

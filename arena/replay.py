@@ -59,12 +59,13 @@ def random_step(game: AnyGame, state: Any, rng: Random) -> Step:
 
 def seen_by(game: AnyGame, taken: Step, seat: int) -> list[Seen]:
     """A step as one seat sees it."""
-    return [
+    news = [
         Seen(mover, game.move_seen(taken.before, move, seat))
         if game.hidden and mover != seat
         else Seen(mover, game.move_text(move))
         for mover, move in zip(taken.movers, taken.moves, strict=True)
     ]
+    return [seen for seen in news if seen.move]
 
 
 def first_state(game: AnyGame, position: str | None) -> Any:

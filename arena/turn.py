@@ -32,6 +32,8 @@ class Budget(NamedTuple):
     clock: float | None = None
     """The seconds left for the whole match."""
     increment: float = 0.0
+    move_time: float | None = None
+    """The hard limit on this move, for an agent that shares out its own clock."""
 
 
 class Seen(NamedTuple):

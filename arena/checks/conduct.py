@@ -11,7 +11,7 @@ from arena.limits import Limits
 from arena.match.spec import Contestant, MatchSpec
 from arena.replay import Opening
 from arena.tournament.verification import differences
-from arena.tournament.worker import Worker
+from arena.tournament.worker import REFEREEING, Worker
 from arena_db.records import MatchRecord
 
 _CHECKS = {"crash": "runs", "illegal": "legal moves", "timeout": "time", "memory": "memory"}
@@ -52,8 +52,8 @@ def check_conduct(
 def _play(specs: Sequence[MatchSpec]) -> list[MatchRecord]:
     """Up to the first match that goes wrong: one timeout is slow enough."""
     records = []
-    with closing(Worker()) as worker:
-        for record in worker.play(specs):
+    with closing(Worker(REFEREEING)) as worker:
+        for record in worker.work(specs):
             records.append(record)
             if record.ending in ("forfeit", "error"):
                 break

@@ -111,8 +111,9 @@ def _repertoire(agent: "Offer") -> str:
         return f"plays {', '.join(agent.games)}"
     if agent.traits == Trait.ALL:
         return "plays every class of game"
-    also = f", and also {agent.traits}" if agent.traits else ""
-    return f"plays plain two-player games{also}"
+    if not agent.traits:
+        return "plays two-player, zero-sum, open games without chance"
+    return f"plays no {str(~agent.traits).replace(', ', ' or ')} games"
 
 
 def _list(rows: list[Row], offers: Sequence["Offer"], form: str, traits: list[str]) -> None:

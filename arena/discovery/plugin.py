@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterable
 from functools import cache
-from importlib.metadata import EntryPoint
+from pkgutil import resolve_name
 from typing import Any, Literal
 
 import pluggy
@@ -81,7 +81,7 @@ def load_plugin(source: Source) -> Plugin:
     """Run a plugin's code here. The host does so only for code that it trusts."""
     if source.entry_point is None:
         return Plugin(import_drop_in(source))
-    return Plugin([EntryPoint(source.name, source.entry_point, hooks.PROJECT).load()])
+    return Plugin([resolve_name(source.entry_point)])
 
 
 def check_name(name: object) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +36,8 @@ class Source(NamedTuple):
 
 def find_sources(paths: Sequence[Path]) -> list[Source]:
     """The installed plugins and then the drop-ins, each with a name of its own."""
+    from importlib.metadata import entry_points  # It is slow to import, and no seat needs it.
+
     sources: dict[str, Source] = {}
 
     def add(name: str, fallback: str, origin: str, entry_point: str | None = None) -> None:
@@ -46,7 +47,12 @@ def find_sources(paths: Sequence[Path]) -> list[Source]:
 
     for point in sorted(entry_points(group=PROJECT), key=lambda point: point.value):
         project, version = (point.dist.name, point.dist.version) if point.dist else ("", "")
-        add(point.name, project, f"{project} {version}", point.value)
+        add(
+            point.name,
+            project,
+            f"{project} {version}",
+            point.value.partition("[")[0].replace(" ", ""),
+        )
     for path in dict.fromkeys(each for given in paths for each in _drop_ins(given)):
         add(path.name.removesuffix(".py"), path.parent.name, str(path))
     return list(sources.values())

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from arena.errors import summarise
 from arena.text import storable
 
-Kind = Literal["timeout", "crash", "illegal", "memory"]
+Kind = Literal["timeout", "crash", "illegal", "memory", "resigned"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _MAX_MESSAGE = 600

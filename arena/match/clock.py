@@ -22,7 +22,7 @@ class Clock:
             left = max(left, 0)
             share = min(left / _MOVES_TO_GO + _SHARE_OF_INCREMENT * self._increment, left / 2)
             seconds = min(share, seconds or math.inf)
-        return Budget(limits.nodes, limits.depth, seconds, left, self._increment)
+        return Budget(limits.nodes, limits.depth, seconds, left, self._increment, limits.move_time)
 
     def allowance(self) -> tuple[float, str]:
         """The seconds after which this move is forfeit, and what to say then."""

@@ -25,9 +25,11 @@ def frames(game: AnyGame, record: MatchRecord, seat: int | None) -> Iterator[Fra
     for taken in replay(game, state, [move.move for move in record.moves]):
         moves = list(islice(stored, len(taken.moves)))
         if seat is not None:  # Another seat's figures would tell what it holds.
+            heard = dict(seen_by(game, taken, seat))
             moves = [
-                move if move.seat == seat else MoveRecord(move.ply, move.seat, seen.move)
-                for move, seen in zip(moves, seen_by(game, taken, seat), strict=True)
+                move if mover == seat else MoveRecord(move.ply, move.seat, heard[mover])
+                for move, mover in zip(moves, taken.movers, strict=True)
+                if mover in heard
             ]
         yield Frame(moves, draw(taken.after))
 

@@ -101,7 +101,7 @@ class Fixtures:
         """Compile and train here, once, so that the workers find it done."""
         try:
             self.game.prepare()
-            for agent in self._installed_agents():
+            for agent in self.installed_agents():
                 build_trusted(agent).prepare(self.game)
             next(self._openings())
         except ArenaError:
@@ -156,7 +156,7 @@ class Fixtures:
                 raise UsageError(f"the opening {line[:100]!r} ends the game; remove it")
         return list(dict.fromkeys(openings))
 
-    def _installed_agents(self) -> list[Recipe]:
+    def installed_agents(self) -> list[Recipe]:
         """The installed entrants, and the installed agents that drop-ins build on."""
         catalog, agents = self.catalog, [each.agent for each in self.contestants]
         drop_ins = [catalog.offer_behind(each) for each in agents if each.source.is_drop_in]
@@ -186,7 +186,7 @@ class Fixtures:
         if plan.isolation == "none" and any(memories):
             raise UsageError("--memory needs a process for each agent; use --isolation process")
         self._listed_openings()
-        for agent in self._installed_agents():
+        for agent in self.installed_agents():
             build_trusted(agent)
 
 

@@ -1,38 +1,38 @@
-"""Plays matches on this machine's cores."""
+"""Plays matches, or does another duty, on this machine's cores."""
 
 from collections.abc import Generator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from functools import partial
 from queue import Queue
 from time import monotonic
 
-from arena.tournament.batches import Batches
-from arena.tournament.worker import Worker
-from arena_db.records import MatchRecord
+from arena.tournament.batches import Batches, Task
+from arena.tournament.worker import REFEREEING, Duty, Result, Worker
 
 PULSE = 0.1
 """Seconds between deliveries."""
 _BACKLOG = 1_000
 
-Deliveries = Generator[list[MatchRecord], None, None]
-"""What has finished, perhaps nothing, every `PULSE`. Closing it stops the matches in play."""
+Deliveries = Generator[list[Result], None, None]
+"""What has finished, perhaps nothing, every `PULSE`. Closing it stops the tasks in hand."""
 
 
-def play_locally(batches: Batches, jobs: int) -> Deliveries:
-    finished: Queue[MatchRecord] = Queue(_BACKLOG)
-    workers = [Worker() for _ in range(min(jobs, batches.left))]
+def work_locally(duty: Duty[Task, Result], batches: Batches[Task], jobs: int) -> Deliveries[Result]:
+    finished: Queue[Result] = Queue(_BACKLOG)
+    workers = [Worker(duty) for _ in range(min(jobs, batches.left))]
     is_closing = False
 
-    def feed(worker: Worker) -> None:
+    def feed(worker: Worker[Task, Result]) -> None:
         try:
             while not is_closing and (batch := batches.take(len(workers))):
                 began = monotonic()
-                for record in worker.play(batch):
-                    finished.put(record)
+                for result in worker.work(batch):
+                    finished.put(result)
                 batches.learn(len(batch), monotonic() - began)
         finally:
             worker.close()
 
-    def collect() -> list[MatchRecord]:
+    def collect() -> list[Result]:
         return [finished.get() for _ in range(finished.qsize())]
 
     with ThreadPoolExecutor(jobs) as threads:
@@ -49,3 +49,6 @@ def play_locally(batches: Batches, jobs: int) -> Deliveries:
                 worker.stop()
             while wait(feeding, PULSE / 10).not_done:
                 collect()  # A thread may be waiting for room.
+
+
+play_locally = partial(work_locally, REFEREEING)

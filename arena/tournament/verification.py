@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena import storage
+from arena.discovery.catalog import Catalog
+from arena.discovery.recipe import prepared_game
 from arena.errors import UsageError, summarise
 from arena.game import CHANCE, AnyGame
 from arena.match import scoring
 from arena.progress import progress_bar
 from arena.replay import Opening, reach
 from arena.storage import File, Which
+from arena.study.stored_game import stored_game
 from arena.tournament.batches import Batches
 from arena.tournament.fixtures import Fixtures
 from arena.tournament.runner import changes_since
@@ -50,6 +53,11 @@ def verify(
     venue = Venue(storage.database_path(db), jobs, progress)
     with storage.reading(db) as connection:
         stored = tournaments.load(connection, tournaments.find(connection, tournament))
+        if not all(entrant.plugin for entrant in stored.entrants):  # A person can't be replayed.
+            game = prepared_game(stored_game(stored.record, Catalog(plugins)), "referee")
+            (id_,) = matches.ids_of(connection, stored.id)
+            problem = _against_the_rules(game, matches.load(connection, id_).record)
+            return Verification(1, 0, [Discrepancy(id_, None, problem)] if problem else [])
         fixtures = Fixtures.restore(stored.record, stored.entrants, [Path(p) for p in plugins])
         if changed := changes_since(stored, fixtures):
             log.warning(f"the code of {', '.join(changed)} has changed since it played")

@@ -1,10 +1,10 @@
-"""A worker: a process that referees matches, and the handle that keeps one running."""
+"""A worker: a process that referees or reviews matches, and the handle that keeps one running."""
 
 import os
 import pickle
 from collections import deque
-from collections.abc import Iterator, Sequence
-from typing import IO
+from collections.abc import Callable, Iterator, Sequence
+from typing import IO, Generic, NamedTuple, TypeVar
 
 from arena.discovery.recipe import prepared_game
 from arena.errors import ArenaError
@@ -14,45 +14,55 @@ from arena.match.scoresheet import Scoresheet
 from arena.match.spec import MatchSpec
 from arena.processes.alarm import alarm
 from arena.processes.child import Child, describe_exit, take_pipes
+from arena.tournament.batches import Task
 from arena_db.records import MatchRecord
 
 ATTEMPTS = 3
-"""A match that takes so many workers down with it ends as an error."""
+"""A task that takes so many workers down with it is given up."""
 
 _TIME_TO_EXIT = 0.5
 
+Result = TypeVar("Result")
 
-class Worker:
-    """Plays matches in a process of its own, and starts another if that one dies."""
 
-    def __init__(self) -> None:
+class Duty(NamedTuple, Generic[Task, Result]):
+    """A kind of work. In place of a result, either function may give the reason to stop it all."""
+
+    do: Callable[[Task], Result | str]
+    """Runs in the worker, so it is a module's own function."""
+    give_up: Callable[[Task, str], Result | str]
+    """Runs in the host, and is told how the workers died."""
+
+
+class Worker(Generic[Task, Result]):
+    """Does tasks in a process of its own, and starts another if that one dies."""
+
+    def __init__(self, duty: Duty[Task, Result]) -> None:
+        self._duty = duty
         self._child: Child | None = None
         self._is_stopped = False
 
-    def play(self, specs: Sequence[MatchSpec]) -> Iterator[MatchRecord]:
-        """Exactly one record for each spec, in order, unless the worker is stopped."""
-        pending, deaths = deque(specs), 0
+    def work(self, tasks: Sequence[Task]) -> Iterator[Result]:
+        """Exactly one result for each task, in order, unless the worker is stopped."""
+        pending, deaths = deque(tasks), 0
         while pending and not self._is_stopped:
             child = self._child = self._child or Child(__name__)
             try:
-                _send(child.requests, list(pending))
+                _send(child.requests, (self._duty.do, list(pending)))
                 while pending and not self._is_stopped:
-                    record = pickle.load(child.replies)
-                    if isinstance(record, str):
-                        raise ArenaError(record)
+                    result: Result = _checked(pickle.load(child.replies))
                     pending.popleft()
                     deaths = 0
-                    yield record
+                    yield result
             except (EOFError, OSError, pickle.UnpicklingError):
                 self._child = None
                 status = child.close(_TIME_TO_EXIT)
                 if (deaths := deaths + 1) == ATTEMPTS and not self._is_stopped:
-                    sheet, deaths = Scoresheet(pending.popleft()), 0
-                    sheet.void(f"the worker {describe_exit(status)}, {ATTEMPTS} times over")
-                    yield sheet.record()
+                    cause, deaths = f"the worker {describe_exit(status)}, {ATTEMPTS} times over", 0
+                    yield _checked(self._duty.give_up(pending.popleft(), cause))
 
     def stop(self) -> None:
-        """End `play` at once, from any thread."""
+        """End `work` at once, from any thread."""
         self._is_stopped = True
         if child := self._child:
             child.kill()
@@ -61,6 +71,12 @@ class Worker:
         if self._child:
             self._child.close()
             self._child = None
+
+
+def _checked(result: Result | str) -> Result:
+    if isinstance(result, str):
+        raise ArenaError(result)
+    return result
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
@@ -72,8 +88,9 @@ def main() -> None:
     requests, replies = take_pipes()
     try:
         while True:
-            for spec in pickle.load(requests):
-                _send(replies, _play(spec))
+            do, tasks = pickle.load(requests)
+            for task in tasks:
+                _send(replies, do(task))
     except (EOFError, BrokenPipeError):  # The host has gone.
         os._exit(0)
 
@@ -87,3 +104,12 @@ def _play(spec: MatchSpec) -> MatchRecord | str:
         return play_match(spec)
     except Exception as error:
         return f"a worker can't play {spec.game.name}: {explain(error)}"
+
+
+def _void(spec: MatchSpec, cause: str) -> MatchRecord:
+    sheet = Scoresheet(spec)
+    sheet.void(cause)
+    return sheet.record()
+
+
+REFEREEING: Duty[MatchSpec, MatchRecord] = Duty(_play, _void)
