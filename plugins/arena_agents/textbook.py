@@ -74,29 +74,33 @@ class Textbook(Deepening):
 
     def expand(self, state: Any, depth: int, path: Path) -> tuple[Value | None, Sequence[Any]]:
         """The value of stopping here, if the search may, and the moves to try."""
-        game = self.game
+        game, stats = self.game, self._turn.stats
+        static: Value | None
+        moves: Sequence[Any]
         if game.is_over(state):
-            return self._leaf(state, path, over=True), ()
-        if depth <= 0 and not (self.quiescence and len(path) < MAX_PLY):
-            return self._leaf(state, path, over=False), ()
-        moves, static = game.moves(state), None
-        if depth <= 0:
-            self._exhaustive = False
-            noisy = [move for move in moves if game.is_noisy(state, move)]
-            # Standing pat stands for a quiet move, so there has to be one.
-            if len(noisy) < len(moves):
-                moves, static = noisy, self._leaf(state, path, over=False)
-        if self.ordering:
+            static, moves = self._result(state, path), ()
+        elif depth > 0:
+            static, moves = None, game.moves(state)
+        else:
+            static, moves = self._beyond_the_horizon(state, path)
+        if not moves:
+            stats.leaves = (stats.leaves or 0) + 1
+        elif self.ordering:
             moves = sorted(moves, key=lambda move: -game.priority(state, move))
         return static, moves
 
-    def _leaf(self, state: Any, path: Path, *, over: bool) -> Value:
-        turn = self._turn
-        turn.stats.leaves = (turn.stats.leaves or 0) + 1
-        if not over:
-            self._exhaustive = False
-            return UNDECIDED, self.evaluate(state, turn.seat), 0
-        payoff, draw = self.game.payoffs(state)[turn.seat], sum(self.game.payoff_range) / 2
+    def _beyond_the_horizon(self, state: Any, path: Path) -> tuple[Value | None, Sequence[Any]]:
+        self._exhaustive, noisy = False, []
+        if self.quiescence and len(path) < MAX_PLY:
+            moves = self.game.moves(state)
+            noisy = [move for move in moves if self.game.is_noisy(state, move)]
+            # Standing pat stands for a quiet move, so there has to be one.
+            if len(noisy) == len(moves):
+                return None, moves
+        return (UNDECIDED, self.evaluate(state, self._turn.seat), 0), noisy
+
+    def _result(self, state: Any, path: Path) -> Value:
+        payoff, draw = self.game.payoffs(state)[self._turn.seat], sum(self.game.payoff_range) / 2
         kind = WIN if payoff > draw else LOSS if payoff < draw else UNDECIDED
         return kind, payoff, -kind * len(path) if self.mate_distance else 0
 

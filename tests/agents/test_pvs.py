@@ -13,6 +13,7 @@ from arena_agents.compiled.transposition import (
     score_in,
     store,
 )
+from arena_games.checkers import Checkers
 from arena_games.chess import Chess
 from arena_games.connect4 import ConnectFour
 from arena_games.tictactoe import TicTacToe
@@ -47,12 +48,14 @@ def test_a_plain_game_gets_its_true_value_and_distance_through_transpositions(se
 
 
 @pytest.mark.parametrize("switch", [*SAFE_SWITCHES, "null_move", "reductions", "futility"])
-def test_each_switch_saves_nodes_in_chess(switch):
-    game = Chess()
+def test_each_switch_saves_nodes(switch):
+    # Killers and history do one job, which chess's own hints do too; so try each alone in checkers.
+    rival = {"killers": {"history": False}, "history": {"killers": False}}.get(switch, {})
+    game = Checkers() if rival else Chess()
     states = [random_position(game, seed, 10) for seed in range(6)]
 
     def nodes(**options):
-        return sum(search(PVS(depth=7, **options), game, state)[1].nodes for state in states)
+        return sum(search(PVS(7, **rival, **options), game, s)[1].nodes for s in states)
 
     assert nodes() < nodes(**{switch: False})
 
@@ -62,6 +65,7 @@ def test_it_reports_its_further_figures():
     assert stats.selective_depth > stats.depth == 6
     assert 0 < stats.quiescence_nodes < stats.nodes
     assert 0 < stats.table_hits < stats.nodes
+    assert stats.cutoffs <= stats.nodes - stats.leaves
     _, bare = search(PVS(depth=4, table=False, quiescence=False, extensions=False), Chess())
     assert (bare.table_hits, bare.quiescence_nodes, bare.selective_depth) == (0, 0, 4)
 

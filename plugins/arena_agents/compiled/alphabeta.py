@@ -71,7 +71,7 @@ def alphabeta(search: Search, state: Words, depth: int, ply: int, alpha: int, be
     if depth <= 0 and not walk.rules.is_forced(state):
         noisy = keep_noisy(walk, state, moves, count)
         if noisy < count:
-            walk.leaves += 1
+            walk.leaves += noisy == 0
             count, best = noisy, walk.rules.evaluate(state)
     if search.ordering:
         sort_by_priority(walk, state, moves, count)

@@ -16,7 +16,7 @@ BAND = 1 << 24
 NOISY, QUIET, LOSING = 1, 0, -1
 
 HISTORY_BITS = 13
-HISTORY_LIMIT, HISTORY_PER_RANK = 1 << 14, 64
+HISTORY_LIMIT, HISTORY_STEP, HISTORY_PER_RANK = 1 << 14, 256, 64
 KILLERS_A_PLY = 2
 KILLER_BONUS = 64
 """Less than a kernel's own hints are worth: put first, killers cost a third in Connect Four."""
@@ -84,7 +84,7 @@ def reward(
     if ordering.by_killers and ordering.killers[first] != move + 1:
         ordering.killers[first], ordering.killers[first + 1] = move + 1, ordering.killers[first]
     if ordering.by_history:
-        bonus = min(32 * depth * depth, HISTORY_LIMIT // 8)
+        bonus = min(HISTORY_STEP * depth * depth, HISTORY_LIMIT // 8)
         adjust_history(ordering, state, move, bonus)
         for drawn in range(last):
             if kind_on(tickets[drawn]) == QUIET:

@@ -112,15 +112,12 @@ def quiesce(search: Search, state: Words, ply: int, alpha: int, beta: int) -> in
     """Follow noisy moves from an unfinished position until the evaluation can be trusted."""
     walk, rules = search.walk, search.walk.rules
     moves, best = offset(state, rules.words), -INFINITY
-    forced = rules.is_forced(state)
+    forced, nodes = rules.is_forced(state), walk.nodes
     if forced:
-        walk.guesses += 1
         count = rules.moves(state, moves)
     else:
-        best = guess(walk, state)
-        if best >= beta:
-            return best
-        count = rules.noisy_moves(state, moves)
+        best = rules.evaluate(state)
+        count = 0 if best >= beta else rules.noisy_moves(state, moves)
     tickets, child = offset(moves, count), offset(moves, 2 * count)
     for index in range(count):
         tickets[index] = ticket(search.ordering, rules, state, ply, moves[index], index)
@@ -144,6 +141,8 @@ def quiesce(search: Search, state: Words, ply: int, alpha: int, beta: int) -> in
             break
         if best > alpha:
             extend_path(walk, ply, moves[index_on(next_up)])
+    walk.guesses += 1
+    walk.leaves += walk.nodes == nodes
     return best
 
 
