@@ -1,5 +1,6 @@
 """`export`."""
 
+import sys
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Any, get_args
@@ -9,29 +10,51 @@ import click
 from arena.cli import flags
 from arena.cli.files import output_file
 from arena.cli.output import FORMATS, emit
+from arena.errors import UsageError, suggest
+from arena.text import printable
 from arena.vocabulary import Table
 
 
-@flags.command("arena export --table moves --format csv --output moves.csv")
+@flags.command("arena export --table moves --output moves.csv\narena export 3 --format pgn")
 @flags.tournament
-@click.option(
-    "--table", type=flags.choice(get_args(Table)), default="results", help="[default: results]"
-)
+@click.option("--table", type=flags.choice(get_args(Table)), help="[default: results]")
 @click.option("--output", "-o", type=flags.FILE, help="A file.  [default: standard output]")
 @flags.db
 @flags.plugins
-@click.option("--format", "form", type=flags.choice(FORMATS), default="csv", help="[default: csv]")
+@click.option(
+    "--format",
+    "form",
+    metavar="NAME",
+    help=f"{', '.join(FORMATS)}, or a plugin's format for whole matches.  "
+    "[default: the file's suffix, or csv]",
+)
 def export(
-    tournament: str | None, table: Table, output: Path | None, db: Path | None, form: str, **_: Any
+    tournament: str | None,
+    table: Table | None,
+    output: Path | None,
+    db: Path | None,
+    form: str | None,
+    **_: Any,
 ) -> None:
-    """Write out a table, for other tools.
+    """Write out a table or whole matches, for other tools.
 
     Without TOURNAMENT it covers the whole database. Rows are streamed, so size is no object.
     """
     from arena.database import Database
+    from arena.transcripts import export_formats, export_matches
 
-    rows = Database(db).export(table, tournament)
+    known = [*FORMATS, *export_formats()]
+    suffix = output.suffix[1:].lower() if output else None
+    form = (form or (suffix if suffix in known else None) or "csv").lower()
+    if form not in known:
+        raise UsageError(f"there is no format {form[:60]!r}; {suggest(form, known)}")
+    if table and form not in FORMATS:
+        raise UsageError(f"{form} holds whole matches; drop --table")
     with ExitStack() as held:
         if output is not None:
             held.enter_context(redirect_stdout(held.enter_context(output_file(output))))
-        emit(rows, form)
+        if form in FORMATS:
+            emit(Database(db).export(table or "results", tournament), form)
+        else:
+            for text in export_matches(form, tournament, db=db):
+                sys.stdout.write(printable(text, lines=True))

@@ -1,20 +1,30 @@
 """Where a tournament's matches are played and kept. None of it bears on their results."""
 
+import logging
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from arena.isolation import sandbox
 from arena.limits import check_number
+from arena.match.spec import MatchSpec
 from arena.processes.cores import core_count
 from arena.tournament.batches import Batches
 from arena.tournament.fixtures import Fixtures
-from arena.tournament.pool import Deliveries, play_locally
+from arena.tournament.pool import Deliveries, work_locally
+from arena.tournament.worker import REFEREEING
+from arena_db.records import MatchRecord
 
 MAX_JOBS = 1_024
 
+log = logging.getLogger("arena")
 
-@dataclass(frozen=True)
+
+@dataclass
 class Venue:
+    """Call `prepare`, and then `play`."""
+
     database: Path
     jobs: int | None
     progress: bool
@@ -23,13 +33,26 @@ class Venue:
 
     def __post_init__(self) -> None:
         check_number("jobs", self.jobs, 1, MAX_JOBS)
+        self._play: Callable[[Batches[MatchSpec]], Deliveries[MatchRecord]]
+        self._play = partial(work_locally, REFEREEING, jobs=self.jobs or core_count())
 
     def prepare(self, fixtures: Fixtures) -> None:
+        if self.cluster is not None:
+            self._go_to_cluster(self.cluster, fixtures)
         if fixtures.plan.isolation == "sandbox":
             sources = [each.source for each in fixtures.catalog.inventories]
             drop_ins = [source.path for source in sources if source.is_drop_in]
             sandbox.check_hidden([self.database, *drop_ins], sources)
         fixtures.prepare()
 
-    def play(self, batches: Batches) -> Deliveries:
-        return play_locally(batches, self.jobs or core_count())
+    def play(self, batches: Batches[MatchSpec]) -> Deliveries[MatchRecord]:
+        return self._play(batches)
+
+    def _go_to_cluster(self, address: str, fixtures: Fixtures) -> None:
+        from arena.tournament import cluster  # A local run need not wait for asyncio to load.
+
+        if self.jobs is not None:
+            log.warning("--jobs has no say on a cluster, where each thread plays one match")
+        orders = cluster.orders_for(fixtures, self.database)
+        cluster.check_cluster(address, orders)
+        self._play = partial(cluster.play_on_cluster, address=address, orders=orders)

@@ -1,1 +1,24 @@
-"""Bridges to other programs' games and engines, each behind an extra."""
+"""Bridges to other programs' games and engines. Importing them must load none of their extras."""
+
+from typing import Any
+
+import arena
+from arena_bridges.openspiel.bot import OpenSpielMCTS
+from arena_bridges.openspiel.game import OpenSpiel
+from arena_bridges.pgn import write_pgn
+from arena_bridges.uci.agent import UCI
+
+
+@arena.hookimpl
+def arena_games() -> list[type[arena.Game[Any, Any]]]:
+    return [OpenSpiel]
+
+
+@arena.hookimpl
+def arena_agents() -> list[type[arena.Agent]]:
+    return [OpenSpielMCTS, UCI]
+
+
+@arena.hookimpl
+def arena_export_formats() -> list[arena.ExportFormat]:
+    return [arena.ExportFormat("pgn", write_pgn, games=["chess"])]

@@ -1,0 +1,146 @@
+"""A chess engine as an agent. Each match has a process of its own."""
+
+import os
+import shlex
+import shutil
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+import arena
+from arena_bridges.extras import require
+
+if TYPE_CHECKING:
+    import chess.engine
+
+    from arena_bridges.uci.engine import Engine
+
+# In a match the referee's limits come first. These are for where there is no referee.
+_TIME_TO_START = 60.0
+_TIME_TO_TRY_OPTIONS = 3.0
+_GRACE = 10.0
+_DEBIAN_GAMES = ("/usr/games", "/usr/local/games")
+
+
+class UCI(arena.Agent):
+    """A chess engine that speaks UCI: `uci:command=stockfish,elo=1500`.
+
+    `elo` limits its strength. Other options are the engine's own, as in `hash=64,skill_level=3`.
+    """
+
+    name = "uci"
+    plays = arena.Trait.NONE
+    games = ("chess",)
+
+    def __init__(self, command: str = "stockfish", elo: int | None = None, **options: str) -> None:
+        require("chess", "chess", self.name)
+        self._command = _find(command)
+        limited = {} if elo is None else {"UCI_LimitStrength": "true", "UCI_Elo": str(elo)}
+        self._options = limited | options
+        self._engine: Engine | None = None
+        self._board: chess.Board | None = None
+        self._moves_heard = 0
+
+    def prepare(self, game: Any) -> None:
+        """Refuse a wrong option now. An engine that hangs or dies is left to forfeit."""
+        if self._options:
+            try:
+                self._launch(_TIME_TO_TRY_OPTIONS)
+            except arena.ArenaError as error:
+                if isinstance(error, arena.UsageError):
+                    raise
+            self.finish(())
+
+    def start(self, game: Any, seat: int) -> None:
+        self._launch(_TIME_TO_START)
+
+    def choose(self, turn: arena.Turn) -> str:
+        engine, budget = self._engine or self._launch(_TIME_TO_START), turn.budget
+        seconds = budget.clock or budget.seconds
+        board = self._catch_up(turn)
+        with self._closing_on_failure():
+            result = engine.play(board, _limit(turn), seconds and seconds + _GRACE)
+        _report(result.info, turn)
+        return str(result.move or "(none)")
+
+    def finish(self, payoffs: Sequence[float]) -> None:
+        if self._engine is not None:
+            self._engine = None
+            self._close()
+
+    def _launch(self, seconds: float) -> "Engine":
+        from arena_bridges.uci.engine import Engine
+
+        self.finish(())
+        engine = self._engine = Engine(self._command)
+        # An agent may be dropped with no call to `finish`.
+        self._close = weakref.finalize(self, engine.close)
+        with self._closing_on_failure():
+            engine.open(seconds)
+            engine.configure(self._options, seconds)
+        return engine
+
+    @contextmanager
+    def _closing_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.finish(())
+            raise
+
+    def _catch_up(self, turn: arena.Turn) -> "chess.Board":
+        """The position with the moves that led to it, so that the engine sees repetitions."""
+        import chess
+
+        board, now = self._board or chess.Board(), chess.Board(turn.game.position_text(turn.state))
+        with suppress(ValueError):  # The match began at a position of its own.
+            for seen in turn.history[self._moves_heard :]:
+                board.push_uci(seen.move)
+        self._board, self._moves_heard = (
+            board if board.fen() == now.fen() else now,
+            len(turn.history),
+        )
+        return self._board
+
+
+def _find(command: str) -> list[str]:
+    """The program and its arguments. A path with spaces in it needs no quotes."""
+    path = os.pathsep.join([*os.get_exec_path(), *_DEBIAN_GAMES])
+    if program := shutil.which(os.path.expanduser(command), path=path):  # noqa: PTH111
+        return [program]
+    first, *arguments = shlex.split(command, posix=os.name == "posix") or [""]
+    if program := shutil.which(os.path.expanduser(first), path=path):  # noqa: PTH111
+        return [program, *arguments]
+    raise ValueError(f"there is no program {first[:100]!r}; install it, or give its full path")
+
+
+def _limit(turn: arena.Turn) -> "chess.engine.Limit":
+    """An engine shares out its clock itself. A seat knows only its own, so both sides get that."""
+    from chess.engine import Limit
+
+    budget = turn.budget
+    limit = Limit(nodes=budget.nodes, depth=budget.depth)
+    if budget.clock is not None:
+        limit.white_clock = limit.black_clock = budget.clock
+        limit.white_inc = limit.black_inc = budget.increment
+    if budget.seconds is not None and (budget.clock is None or budget.move_time is not None):
+        limit.time = turn.deadline - monotonic()
+    return limit
+
+
+def _report(info: "chess.engine.InfoDict", turn: arena.Turn) -> None:
+    """Centipawns go onto the scale of the game's own evaluation, so that values compare."""
+    stats = turn.stats
+    game: Any = turn.game
+    stats.nodes, stats.depth = info.get("nodes"), info.get("depth")
+    stats.selective_depth = info.get("seldepth")
+    stats.pv = [move.uci() for move in info.get("pv", ())]
+    if "score" not in info:
+        return
+    score = info["score"].relative
+    if (mate := score.mate()) is not None:
+        stats.value, stats.ends_in = (1, 2 * mate - 1) if mate > 0 else (-1, -2 * mate)
+    else:
+        stats.value = game.worth(score.score())
