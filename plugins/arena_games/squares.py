@@ -5,6 +5,8 @@ A square is `8 * row + column`, and a set of squares is a word with those bits s
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from arena.kernel import shift_right
+
 Step = tuple[int, int]
 """Columns to the right, and rows onwards."""
 
@@ -28,6 +30,16 @@ def ray(square: int, step: Step) -> list[int]:
     if not (0 <= column < 8 and 0 <= row < 8):
         return []
     return [8 * row + column, *ray(8 * row + column, step)]
+
+
+def beside(squares: int) -> int:
+    return (squares & ~COLUMN_H) << 1 | shift_right(squares & ~COLUMN_A, 1)
+
+
+def around(squares: int) -> int:
+    """These squares and their neighbours."""
+    squares |= beside(squares)
+    return squares | squares << 8 | shift_right(squares, 8)
 
 
 def bits_of(squares: Iterable[int]) -> int:

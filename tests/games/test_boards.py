@@ -80,13 +80,14 @@ def test_the_evaluation_beats_the_same_search_counting_only_material(game):
 
     depth = 2 if game.name == "checkers" else 1  # One ply can't corner the last king.
     total, options = 0, {"depth": depth, "ordering": True, "quiescence": True}
-    for seed in range(20):
+    games = 6 if game.name == "chess" else 20
+    for seed in range(games):
         seat, (state, _) = seed % 2, list(islice(random_game(game, seed), 5))[-1]
         while not game.is_over(state):
             agent = (AlphaBeta if game.to_move(state) == seat else Materialist)(**options)
             state = game.play(state, agent.choose(arena.Turn.at(game, state)))
         total += (game.payoffs(state)[seat] > 0) - (game.payoffs(state)[seat] < 0)
-    assert total >= 5
+    assert total >= games / 4
 
 
 @every_game

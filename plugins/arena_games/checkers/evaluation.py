@@ -1,9 +1,9 @@
 """How good a checkers position looks, in hundredths of a man, and which moves to try first."""
 
-from arena.kernel import Words, popcount, shift_right, swap_bytes
+from arena.kernel import Words, popcount, swap_bytes
 from arena_games.checkers.layout import KINGS, MINE, THEIRS, jumps_of, origin_of, step_of
 from arena_games.checkers.moves import before
-from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_5, ROW_6, ROW_7, ROW_8
+from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_5, ROW_6, ROW_7, ROW_8, around
 
 CENTRE = 0x00003C3C3C3C0000
 SIDES = COLUMN_A | COLUMN_H
@@ -19,8 +19,7 @@ JUMP, CROWNING, OFFERED = 1_000, 500, -40
 
 def evaluate(state: Words) -> int:
     mine, theirs, kings = state[MINE], state[THEIRS], state[KINGS]
-    lead = material(mine, kings) - material(theirs, kings)
-    score = lead + standing(mine, theirs, kings)
+    score = material(mine, kings) - material(theirs, kings) + standing(mine, theirs, kings)
     score -= standing(swap_bytes(theirs), swap_bytes(mine), swap_bytes(kings))
     # The side with more pieces wants exchanges, and must go and force them.
     extra = popcount(mine) - popcount(theirs)
@@ -59,16 +58,11 @@ def standing(own: int, other: int, kings: int) -> int:
 
 def hunt(hunters: int, prey: int) -> int:
     """Kings should come within two squares of their prey, and drive it from the double corners."""
-    total, reach = SHELTERED * popcount(prey & DOUBLE_CORNERS), widened(widened(prey))
+    total, reach = SHELTERED * popcount(prey & DOUBLE_CORNERS), around(around(prey))
     while prey and hunters & ~reach:
         total += REMOTE * popcount(hunters & ~reach)
-        reach = widened(reach)
+        reach = around(reach)
     return total if hunters else 0
-
-
-def widened(squares: int) -> int:
-    squares |= (squares & ~COLUMN_H) << 1 | shift_right(squares & ~COLUMN_A, 1)
-    return squares | squares << 8 | shift_right(squares, 8)
 
 
 def crowns(state: Words, move: int) -> bool:

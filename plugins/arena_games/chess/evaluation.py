@@ -10,7 +10,7 @@ single sum adds up both, and the material left on the board decides their blend.
 from arena.kernel import Words, lowest_bit, popcount, shift_right, swap_bytes
 from arena_games.chess.attacks import KING_ATTACKS, attacks_down, attacks_up, piece_attacks
 from arena_games.chess.layout import BISHOP, KING, KNIGHT, MINE, PAWN, QUEEN, ROOK, THEIRS
-from arena_games.squares import COLUMN_A, COLUMN_H
+from arena_games.squares import COLUMN_A, beside
 
 
 def weight(opening: int, ending: int) -> int:
@@ -138,10 +138,6 @@ def behind(squares: int) -> int:
 
 def files(squares: int) -> int:
     return ((squares | behind(squares)) & 0xFF) * COLUMN_A
-
-
-def beside(squares: int) -> int:
-    return (squares & ~COLUMN_H) << 1 | shift_right(squares & ~COLUMN_A, 1)
 
 
 def pawn_structure(pawns: int, their_pawns: int, king: int, their_king: int) -> int:

@@ -3,7 +3,7 @@
 from arena.kernel import Words, popcount, shift_right
 from arena_games.othello.layout import CORNERS, LEGAL, MINE, THEIRS
 from arena_games.othello.moves import legal_squares
-from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_8
+from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_8, around, beside
 
 ROWS, COLUMNS = ROW_1 | ROW_8, COLUMN_A | COLUMN_H
 EDGES = ROWS | COLUMNS
@@ -52,20 +52,10 @@ def blend(weights: tuple[int, int], discs: int) -> int:
     return weights[0] * (64 - discs) + weights[1] * discs
 
 
-def sideways(squares: int) -> int:
-    return (squares & ~COLUMN_H) << 1 | shift_right(squares & ~COLUMN_A, 1)
-
-
-def around(squares: int) -> int:
-    """These squares and their neighbours."""
-    squares |= sideways(squares)
-    return squares | squares << 8 | shift_right(squares, 8)
-
-
 def anchored(discs: int) -> int:
     """The discs joined to a corner along an edge, which can never be flipped."""
     found, grown = 0, discs & CORNERS
     while grown != found:
         found = grown
-        grown |= discs & (sideways(found) & ROWS | (found << 8 | shift_right(found, 8)) & COLUMNS)
+        grown |= discs & (beside(found) & ROWS | (found << 8 | shift_right(found, 8)) & COLUMNS)
     return found

@@ -1,9 +1,9 @@
 """Which Othello moves to try first."""
 
 from arena.kernel import Words, popcount
-from arena_games.othello.evaluation import around
 from arena_games.othello.layout import CORNERS, MINE, PASS, THEIRS
 from arena_games.othello.moves import flips, legal_squares
+from arena_games.squares import around
 
 REPLY, OPENING, CORNER_TAKEN = -64, -12, 64
 MOST_HARM = -72 * (REPLY + OPENING)
