@@ -2,7 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
+
+Kind = Literal["square", "disc", "up", "down"]
+
+_MARGIN = 0.5
+_GREY = "#808080"
 
 
 @dataclass(frozen=True)
@@ -10,10 +16,11 @@ class Shape:
     """A figure that fills the box at `x`, `y`, measured in cells from the top left.
 
     `up` and `down` are triangles. Colours are `#rrggbb`; a shape with no `fill` is only its
-    `text`, which is centred in the box in the colour `ink`.
+    `text`, which is centred in the box in the colour `ink`. The page behind may be light or dark,
+    so text with no shape under it reads best in mid grey.
     """
 
-    kind: Literal["square", "disc", "up", "down"] = "square"
+    kind: Kind = "square"
     x: float = 0
     y: float = 0
     width: float = 1
@@ -45,16 +52,39 @@ class Picture:
 
         The colours of `squares` alternate like a chessboard's. `columns` and `rows` are labels.
         """
-        margin, grey = 0.5, "#808080"
-        left, height = margin if rows else 0, len(board)
-        cells = [(left + x, x, y, c) for y, row in enumerate(board) for x, c in enumerate(row)]
-        shapes = [Shape(x=at, y=y, fill=squares[(x + y) % len(squares)]) for at, x, y, _ in cells]
-        for at, _, y, cell in cells:
-            if piece := pieces.get(cell):
-                shapes.append(replace(piece, x=at + piece.x, y=y + piece.y))
-        label = Shape(width=margin, height=margin, ink=grey)
-        shapes += [
-            replace(label, x=left + x + 0.25, y=height, text=t) for x, t in enumerate(columns)
+        left, width, height = _MARGIN if rows else 0, len(board[0]), len(board)
+        under = _squares(left, tuple(map(len, board)), tuple(squares))
+        placed = [
+            _moved(piece, left + x, y)
+            for y, row in enumerate(board)
+            for x, cell in enumerate(row)
+            if (piece := pieces.get(cell))
         ]
-        shapes += [replace(label, y=y + 0.25, text=t) for y, t in enumerate(rows)]
-        return cls(left + len(board[0]), height + (margin if columns else 0), tuple(shapes))
+        labels = _labels(left, height, tuple(columns), tuple(rows))
+        return cls(left + width, height + (_MARGIN if columns else 0), (*under, *placed, *labels))
+
+
+# A report draws tens of thousands of boards, and they are made of the same few shapes.
+
+
+@lru_cache(maxsize=16)
+def _squares(left: float, widths: tuple[int, ...], colours: tuple[str, ...]) -> tuple[Shape, ...]:
+    return tuple(
+        Shape(x=left + x, y=y, fill=colours[(x + y) % len(colours)])
+        for y, width in enumerate(widths)
+        for x in range(width)
+    )
+
+
+@lru_cache(maxsize=16)
+def _labels(
+    left: float, bottom: int, columns: tuple[str, ...], rows: tuple[str, ...]
+) -> tuple[Shape, ...]:
+    label = Shape(width=_MARGIN, height=_MARGIN, ink=_GREY)
+    below = [replace(label, x=left + x + 0.25, y=bottom, text=t) for x, t in enumerate(columns)]
+    return (*below, *(replace(label, y=y + 0.25, text=t) for y, t in enumerate(rows)))
+
+
+@lru_cache(maxsize=4096)
+def _moved(piece: Shape, right: float, down: float) -> Shape:
+    return replace(piece, x=right + piece.x, y=down + piece.y)

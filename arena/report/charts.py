@@ -1,0 +1,132 @@
+"""The charts of the searches. Names stay out of Matplotlib, which would read them as formulas."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import matplotlib.style
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
+
+from arena.report.standings import Standing, Standings
+from arena.report.svg import Marks, inline
+from arena_db.records import Row
+
+SYMBOLS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "*": "★", "X": "✖"}
+"""The leaders' markers, as Matplotlib and the legend write them. The other agents are grey."""
+
+_INCHES = (4.4, 3.3)
+_PLOT_AREA = (0.16, 0.15, 0.80, 0.81)
+_MARKERS_ON_A_LINE = 6
+_UNDER_ONE_NODE = 0.7
+
+
+class Chart(NamedTuple):
+    title: str
+    svg: Markup
+
+
+def draw_charts(standings: Standings, by_ply: Sequence[Row], stats: Sequence[Row]) -> list[Chart]:
+    """Those that have anything to show."""
+    with matplotlib.style.context(["default", {"svg.fonttype": "none", "svg.hashsalt": "arena"}]):
+        return [
+            *_by_move("depth", "Depth by move", standings, by_ply),
+            *_by_move("nodes", "Nodes by move", standings, by_ply),
+            *_strength(standings, stats),
+        ]
+
+
+def _by_move(key: str, title: str, standings: Standings, rows: Sequence[Row]) -> Iterator[Chart]:
+    lines: dict[str, list[tuple[float, float]]] = {}
+    for row in rows:
+        if (row[key] or 0) >= 1:
+            lines.setdefault(row["agent"], []).append((row["ply"], row[key]))
+    if not lines:
+        return
+    axes = _axes("ply of the match", f"mean {key}")
+    for each in reversed(standings.agents):
+        if points := lines.get(each.agent):
+            marker = _marker(each) or ("." if len(points) == 1 else "")
+            every = math.ceil(len(points) / _MARKERS_ON_A_LINE)
+            xs, ys = zip(*points, strict=True)
+            # Staggered, so that lines which coincide still show every marker.
+            spacing = each.rank % every, every
+            axes.plot(xs, ys, marker=marker, markevery=spacing, markersize=5, gid=_gid(each))
+    axes.xaxis.set_major_locator(_whole_numbers())
+    if key == "nodes":
+        axes.set_yscale("log")
+        _in_decades(axes, axes.yaxis, "")
+        axes.set_ylim(bottom=max(axes.get_ylim()[0], _UNDER_ONE_NODE))
+    else:
+        axes.set_ylim(bottom=0)
+        axes.yaxis.set_major_locator(_whole_numbers())
+    yield _chart(axes, key, title, standings)
+
+
+def _strength(standings: Standings, stats: Sequence[Row]) -> Iterator[Chart]:
+    seconds = {row["agent"]: row["seconds"] for row in stats}
+    points = [
+        (each, seconds[each.agent], each.strength)
+        for each in reversed(standings.agents)
+        if each.strength and seconds.get(each.agent)
+    ]
+    if not points:
+        return
+    axes = _axes("mean time for a move", standings.measure)
+    for each, time, (value, low, high) in points:
+        heights = [low, value, high]
+        marker = _marker(each) or "."
+        axes.plot([time] * 3, heights, marker=marker, markevery=[1], markersize=7, gid=_gid(each))
+    axes.set_xscale("log")
+    _in_decades(axes, axes.xaxis, "s")
+    axes.yaxis.set_major_formatter(EngFormatter(sep="") if _is_vast(axes) else "{x:g}")
+    yield _chart(axes, "strength", "Strength against thinking time", standings)
+
+
+def _whole_numbers() -> MaxNLocator:
+    return MaxNLocator(7, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+
+
+def _is_vast(axes: Axes) -> bool:
+    return max(map(abs, axes.get_ylim())) >= 10_000
+
+
+def _axes(across: str, up: str) -> Axes:
+    axes = Figure(_INCHES, frameon=False).add_axes(_PLOT_AREA, frame_on=False)
+    axes.set(xlabel=across, ylabel=up, axisbelow=True)
+    axes.tick_params(bottom=False, left=False, length=0, pad=5)
+    axes.grid()
+    return axes
+
+
+def _in_decades(axes: Axes, axis: Axis, unit: str) -> None:
+    """Run a logarithmic axis from one power of ten to another, so that it has two labels."""
+    low, high = map(math.log10, axis.get_data_interval())
+    ends = 10.0 ** math.floor(low - 0.01), 10.0 ** math.ceil(high + 0.01)
+    axes.set(**{"xlim" if axis is axes.xaxis else "ylim": ends})
+    axis.set_major_locator(LogLocator(numticks=7))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(EngFormatter(unit, sep=" " if unit else ""))
+
+
+def _marker(standing: Standing) -> str | None:
+    return list(SYMBOLS)[standing.rank] if standing.rank < len(SYMBOLS) else None
+
+
+def _gid(standing: Standing) -> str:
+    return f"agent{standing.rank}"
+
+
+def _chart(axes: Axes, name: str, title: str, standings: Standings) -> Chart:
+    marks: Marks = {
+        _gid(each): (each.label, {"class": _classes(each), "data-agent": str(each.rank)})
+        for each in standings.agents
+    }
+    return Chart(title, inline(axes, f"chart-{name}", title, marks))
+
+
+def _classes(standing: Standing) -> str:
+    return f"series leader leader-{standing.rank}" if _marker(standing) else "series"

@@ -1,0 +1,61 @@
+"""What a report says, read from the database. The replays come later, in the room that is left."""
+
+import math
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from arena.report.charts import Chart, draw_charts
+from arena.report.selection import by_interest
+from arena.report.standings import Standings
+from arena_db.queries import incidents, overview, scores, stats, tournaments
+from arena_db.queries.overview import Brief
+from arena_db.queries.tournaments import StoredTournament
+from arena_db.records import Row
+
+MAX_LISTED_SEATS = 100_000
+
+_POINTS_ON_A_LINE = 50
+_CHARTED_SHARE = 0.95  # One endless match would squeeze all the others into a corner.
+
+
+@dataclass(frozen=True)
+class Contents:
+    tournament: StoredTournament
+    summary: Row
+    """The tournament's row in `arena tournaments`."""
+    standings: Standings
+    pairings: list[Row]
+    briefs: list[Brief]
+    forfeits: list[Row]
+    errors: Row
+    stats: dict[str, Row]
+    charts: list[Chart]
+
+    @classmethod
+    def read(cls, connection: Connection, tournament: int, ranked: list[Row]) -> "Contents":
+        stored = tournaments.load(connection, tournament)
+        standings = Standings(ranked)
+        briefs = overview.briefs(connection, tournament, MAX_LISTED_SEATS // stored.record.players)
+        lengths = sorted(brief.plies for brief in briefs) or [0]
+        last = max(1, lengths[int(len(lengths) * _CHARTED_SHARE)])
+        span = math.ceil(last / _POINTS_ON_A_LINE)
+        by_ply = overview.searches_by_ply(connection, tournament, last, span)
+        means = stats.stats(connection, tournament, by_phase=False)
+        forfeits = incidents.forfeits(connection, tournament)
+        return cls(
+            stored,
+            next(row for row in tournaments.listing(connection) if row["id"] == tournament),
+            standings,
+            scores.crosstable(connection, tournament),
+            briefs,
+            sorted(forfeits, key=lambda row: (-row["matches"], row["agent"])),
+            incidents.errors(connection, tournament),
+            {row["agent"]: row for row in means},
+            draw_charts(standings, by_ply, means),
+        )
+
+    def worth_replaying(self) -> list[int]:
+        """Matches, in the order that the page states: failures first."""
+        failures = [row["match"] for row in (self.errors, *self.forfeits) if row["matches"]]
+        return list(dict.fromkeys([*failures, *by_interest(self.briefs, self.standings.ranks)]))

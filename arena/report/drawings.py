@@ -1,0 +1,106 @@
+"""A game's drawings, checked and packed for the page.
+
+A drawing is a list of parts: a canvas and its shapes, or else lines of text. Each distinct part is
+stored once, and a drawing is stored as what it keeps of the one before.
+"""
+
+import logging
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, get_args
+
+from arena.errors import ArenaError, summarise
+from arena.game import AnyGame
+from arena.picture import Kind, Picture, Shape
+from arena.report.discretion import discreet
+
+MAX_PARTS = 10_000
+MAX_CELLS = 10_000
+MAX_TEXT = 500
+
+Canvas = tuple[float, float]
+Part = Canvas | Shape | str
+Change = list[int | list[int]]
+"""Each item is a part's number, or `[start, stop]` for a slice of the drawing before."""
+
+_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
+
+log = logging.getLogger("arena")
+
+
+class Drawings:
+    """Draws a game's states: as pictures until one is unfit, and from then on as text."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.parts: list[Any] = []
+        self._game = game
+        self._numbers: dict[Part, int] = {}
+        self._pictures_fail = False
+
+    def changes(self, states: Iterable[Any]) -> list[Change]:
+        drawings = [self._draw(state) for state in states]
+        return list(map(_change, [[], *drawings], drawings))
+
+    def _draw(self, state: Any) -> list[int]:
+        try:
+            if not self._pictures_fail and (picture := self._game.picture(state)) is not None:
+                return self._numbered(_parts_of(picture))
+        except Exception as error:
+            self._pictures_fail = True
+            log.warning(f"boards are shown as text: {self._game.name}.picture: {summarise(error)}")
+        return self._numbered(self._game.draw(state).split("\n")[:MAX_PARTS])
+
+    def _numbered(self, parts: Iterable[Part]) -> list[int]:
+        numbers = []
+        for part in parts:
+            if (number := self._numbers.get(part)) is None:
+                self.parts.append(_checked(part))
+                number = self._numbers[part] = len(self.parts) - 1
+            numbers.append(number)
+        return numbers
+
+
+def _change(before: Sequence[int], after: Sequence[int]) -> Change:
+    places = {part: place for place, part in enumerate(before)}
+    change: Change = []
+    for part in after:
+        if (place := places.get(part)) is None:
+            change.append(part)
+        elif change and isinstance(last := change[-1], list) and last[1] == place:
+            last[1] += 1
+        else:
+            change.append([place, place + 1])
+    return change
+
+
+def _parts_of(picture: Picture) -> list[Part]:
+    if not isinstance(picture, Picture):
+        raise ArenaError(f"it gave {picture!r:.60}; return an arena.Picture, or None")
+    if len(picture.shapes) > MAX_PARTS or not all(isinstance(s, Shape) for s in picture.shapes):
+        raise ArenaError(f"give at most {MAX_PARTS:,} shapes, each an arena.Shape")
+    return [(picture.width, picture.height), *picture.shapes]
+
+
+def _checked(part: Part) -> Any:
+    """Only finite numbers, plain colours and known kinds reach the page."""
+    if isinstance(part, str):
+        return discreet(part, MAX_TEXT)
+    if isinstance(part, tuple):
+        return [_cells(side, least=0.001) for side in part]
+    if part.kind not in get_args(Kind):
+        raise ArenaError(f"there is no kind {part.kind!r:.60}; use {', '.join(get_args(Kind))}")
+    box = _cells(part.x), _cells(part.y), _cells(part.width, least=0), _cells(part.height, least=0)
+    fill = None if part.fill is None else _colour(part.fill)
+    return [part.kind, *box, fill, discreet(str(part.text), MAX_TEXT), _colour(part.ink)]
+
+
+def _cells(length: Any, least: float = -MAX_CELLS) -> float:
+    if isinstance(length, str) or not least <= length <= MAX_CELLS:
+        raise ArenaError(f"{length!r:.60} is no measure; give {least:,} to {MAX_CELLS:,} cells")
+    return round(float(length), 3)
+
+
+def _colour(colour: object) -> str:
+    if not (isinstance(colour, str) and _COLOUR.fullmatch(colour)):
+        raise ArenaError(f"{colour!r:.60} is no colour; write #rrggbb")
+    return colour

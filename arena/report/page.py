@@ -1,0 +1,114 @@
+"""Puts the page together: contents, replays, style and script, and a policy that bars the rest."""
+
+import base64
+import hashlib
+import logging
+from collections.abc import Sequence
+from importlib.resources import files
+from os import PathLike
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from arena import storage
+from arena.database import Database
+from arena.discovery.catalog import Catalog
+from arena.discovery.recipe import prepared_game
+from arena.errors import summarise
+from arena.game import AnyGame
+from arena.limits import check_number
+from arena.progress import progress_bar
+from arena.report import REPLAYS
+from arena.report.charts import SYMBOLS
+from arena.report.contents import Contents
+from arena.report.discretion import discreet
+from arena.report.packing import as_json, pack_match, pack_pairing
+from arena.report.replays import Replays
+from arena.storage import File, Which
+from arena.study.stored_game import stored_game
+from arena_db.queries import matches, tournaments
+from arena_db.records import TournamentRecord
+
+MAX_BYTES = 9_500_000
+"""Replays are added up to this size, which leaves the page safely under 10 MB."""
+
+_MAX_REPLAYS = 1_000_000
+_STYLES = ("page", "tables", "crosstable", "replay", "charts")
+_SCRIPTS = ("data", "dom", "sorting", "board", "replay", "matches", "crosstable", "charts", "main")
+
+log = logging.getLogger("arena")
+
+
+def render_report(
+    tournament: Which = None,
+    *,
+    db: File = None,
+    plugins: Sequence[str | PathLike[str]] = (),
+    anchor: str | None = None,
+    replays: int = REPLAYS,
+    progress: bool = False,
+) -> str:
+    """A tournament as one page of HTML, with at most `replays` matches to step through."""
+    check_number("replays", replays, 0, _MAX_REPLAYS)
+    with storage.reading(db) as connection:
+        found = tournaments.find(connection, tournament)
+        ranked = Database(db).standings(found, anchor=anchor)
+        contents = Contents.read(connection, found, ranked)
+        chosen = contents.worth_replaying()[:replays]
+        game = _game_of(contents.tournament.record, Catalog(plugins)) if chosen else None
+        embedded = Replays(game, contents.standings.ranks)
+        embedded.room = MAX_BYTES - len(_render(contents, embedded).encode())
+        with progress_bar(len(chosen), "replay", shown=progress) as bar:
+            for match in chosen:
+                if embedded.room <= 0:
+                    break
+                embedded.add(matches.load(connection, match))
+                bar.update()
+    return _render(contents, embedded)
+
+
+def _game_of(record: TournamentRecord, catalog: Catalog) -> AnyGame | None:
+    try:
+        return prepared_game(stored_game(record, catalog), "referee")
+    except Exception as error:
+        log.warning(f"no boards are drawn: {summarise(error)}")
+        return None
+
+
+def _render(contents: Contents, replays: Replays) -> str:
+    standings = contents.standings
+    data = {
+        "agents": [each.label for each in standings.agents],
+        "byPayoff": standings.by_payoff,
+        "pairings": [pack_pairing(row, standings.ranks) for row in contents.pairings],
+        "matches": [pack_match(brief, standings.ranks) for brief in contents.briefs],
+        "replays": replays.packed,
+        "parts": replays.parts,
+    }
+    style, script = _joined("styles", _STYLES, "css"), _joined("scripts", _SCRIPTS, "js")
+    templates = Environment(
+        loader=PackageLoader("arena.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"discreet": discreet, "digest": _digest}
+    return templates.get_template("page.html").render(
+        vars(contents),
+        replayed={packed["match"][0] for packed in replays.packed},
+        symbols=list(SYMBOLS.values()),
+        data=as_json(data),
+        style=style,
+        script=script,
+    )
+
+
+def _joined(folder: str, names: Sequence[str], suffix: str) -> Markup:
+    own = files("arena.report") / folder
+    return Markup("\n".join((own / f"{name}.{suffix}").read_text("utf-8") for name in names))
+
+
+def _digest(source: str) -> str:
+    """How the Content-Security-Policy names the one script and the one style sheet."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"

@@ -1,0 +1,68 @@
+"""The matches that a page replays: as many as there is room for, each with its boards."""
+
+import logging
+from typing import Any
+
+from arena.errors import summarise
+from arena.game import AnyGame
+from arena.replay import first_state, replay
+from arena.report.drawings import Drawings
+from arena.report.packing import Ranks, as_json, pack_log, pack_match, pack_move
+from arena_db.queries.matches import StoredMatch
+from arena_db.queries.overview import Brief
+from arena_db.records import MatchRecord, Row
+
+MAX_PLIES = 20_000
+
+log = logging.getLogger("arena")
+
+
+class Replays:
+    """Without a game, or where the game fails, a replay has its moves and no boards."""
+
+    def __init__(self, game: AnyGame | None, ranks: Ranks) -> None:
+        self.room = 0
+        """The bytes that replays may still take."""
+        self.packed: list[Row] = []
+        self.parts: list[Any] = []
+        self._board = None if game is None else (game, Drawings(game))
+        self._ranks = ranks
+        self._has_warned = False
+
+    def add(self, match: StoredMatch) -> None:
+        """The first match that does not fit uses up the room, and is left out."""
+        if len(match.record.moves) > MAX_PLIES:
+            return
+        packed = self._pack(match)
+        new_parts = self._board[1].parts[len(self.parts) :] if self._board else []
+        self.room -= len(as_json([packed, new_parts]))
+        if self.room >= 0:
+            self.packed.append(packed)
+            self.parts += new_parts
+
+    def _pack(self, match: StoredMatch) -> Row:
+        record = match.record
+        brief = Brief(match.id, record.ending, len(record.moves), record.results)
+        return {
+            "match": pack_match(brief, self._ranks),
+            "opening": record.opening_plies,
+            "moves": [pack_move(move) for move in record.moves],
+            "frames": self._frames(match.id, record),
+            # What an agent printed is its author's, and is shown only to explain a failure.
+            "logs": [pack_log(entry) for entry in record.logs if entry.message],
+        }
+
+    def _frames(self, match: int, record: MatchRecord) -> list[Any]:
+        """For the start and each node: how many moves led there, and how the drawing changed."""
+        if self._board:
+            game, drawings = self._board
+            try:
+                start = first_state(game, record.position)
+                steps = list(replay(game, start, [move.move for move in record.moves]))
+                changes = drawings.changes([start, *(taken.after for taken in steps)])
+                return list(zip([0, *(len(taken.moves) for taken in steps)], changes, strict=True))
+            except Exception as error:
+                if not self._has_warned:
+                    log.warning(f"match {match} has no boards, nor may others: {summarise(error)}")
+                self._has_warned = True
+        return [(0, []), *[(1, [])] * len(record.moves)]
