@@ -1,0 +1,35 @@
+# Each target sets up all that it needs in the virtual environment $(VENV).
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+# Every seat is a new Python process, and starts three times as fast from bytecode.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint benchmarks
+
+demo: $(VENV)/installed
+	$(BIN)/arena run connect4 random greedy minimax alphabeta --rounds 10
+
+test: $(VENV)/installed-test
+	$(BIN)/pytest -q -n auto --dist loadgroup
+
+lint: $(VENV)/installed-test $(VENV)/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Only the set-up: docs/benchmarks.md has each benchmark's command.
+benchmarks: $(VENV)/installed-test $(VENV)/installed-benchmarks
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-compile --editable .
+	touch $@
+
+$(VENV)/installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-compile --editable ".[$*]"
+	touch $@
