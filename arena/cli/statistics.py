@@ -33,9 +33,13 @@ def stats(tournament: str | None, by: Any, db: Path | None, form: str, **_: obje
     """Show each agent's search statistics.
 
     Nodes, depth and time are means for one move. Cutoffs is the share of inner nodes that were
-    cut short, and branching the mean of nodes^(1/depth).
+    cut short, and branching the mean of nodes^(1/depth). After `arena review`, blunders is their
+    share of the moves that it judged.
     """
-    columns = {"agent": "agent", "phase": "phase", **STATS} if by == "phase" else STATS
     from arena.database import Database
 
-    emit(Database(db).stats(tournament, by=by), form, columns)
+    rows = Database(db).stats(tournament, by=by)
+    columns = {"agent": "agent", "phase": "phase", **STATS} if by == "phase" else STATS
+    if any(row["reviewed"] for row in rows):
+        columns = {**columns, "blunders": figure("blunder_rate", ".1%")}
+    emit(rows, form, columns)

@@ -1,6 +1,7 @@
 """Asking an agent about a position."""
 
 import math
+import shlex
 import sys
 from collections.abc import Sequence
 from os import PathLike
@@ -95,6 +96,12 @@ class Analyst:
         finally:
             sys.stderr.write(printable(chair.finish(None) or "", lines=True))
         return answer
+
+
+def flags_for(opening: Opening) -> str:
+    """A position as a command line gives it."""
+    position = [] if opening.position is None else ["--position", opening.position]
+    return shlex.join([*position, "--moves", " ".join(opening.moves)])
 
 
 def seat_to_move(game: AnyGame, state: Any) -> int:

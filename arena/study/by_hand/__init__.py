@@ -1,0 +1,1 @@
+"""A person against agents: one more kind of seat, at the same referee's table."""

@@ -1,0 +1,1 @@
+"""Showing a search: its tree as text, as a drawing and step by step, and what pruning saves."""

@@ -1,0 +1,80 @@
+"""What pruning and ordering save: the same position searched by each, depth by depth."""
+
+from collections.abc import Iterator, Sequence
+from os import PathLike
+
+from arena.discovery.catalog import Catalog
+from arena.discovery.recipe import Recipe, prepared_game
+from arena.errors import UsageError
+from arena.limits import Limits, check_number
+from arena.positions import read_opening
+from arena.progress import progress_bar
+from arena.replay import Opening
+from arena.study.analysis import Analyst
+from arena.turn import MAX_DEPTH
+from arena_db.records import Row
+
+NODES = 1_000_000
+
+
+def compare(
+    game: str,
+    agent: str | None = None,
+    *,
+    position: str | None = None,
+    moves: str = "",
+    depth: int | None = None,
+    nodes: int = NODES,
+    progress: bool = False,
+    plugins: Sequence[str | PathLike[str]] = (),
+) -> list[Row]:
+    """A row for each depth and each search, with `agent` beside those that the plugins name.
+
+    A search drops out before a depth that would take it over about `nodes`. Without `depth`, all
+    stop where the first, which prunes nothing, does. `b` is measured from that one's leaves.
+    """
+    check_number("depth", depth, 1, MAX_DEPTH)
+    check_number("nodes", nodes, 1, 10**12)
+    catalog = Catalog(plugins).warn_of_failures()
+    recipe = catalog.recipe("game", game)
+    rules = prepared_game(recipe, "referee")
+    searches = catalog.experts("compare", rules)
+    if agent is not None and (own := catalog.player(agent, rules)) not in searches:
+        if "depth" not in catalog.settings(own):
+            raise UsageError(f"{own.name} has no option `depth` to compare it by; leave it out")
+        searches.append(own)
+    opening = read_opening(rules, position, moves)
+    rows: list[Row] = []
+    with progress_bar(None, "searches", shown=progress) as bar:
+        for search in searches:
+            for row in _deepen(recipe, search, opening, depth or MAX_DEPTH, nodes):
+                rows.append(row)
+                bar.update()
+            depth = depth or rows[-1]["depth"]
+    widest = [row for row in rows if row["agent"] == searches[0].text][-1]
+    b = (widest["leaves"] or widest["nodes"]) ** (1 / widest["depth"])
+    rows.sort(key=lambda row: row["depth"])
+    return [
+        row | {"b": b, "b_to_d": b ** row["depth"], "b_to_half_d": b ** (row["depth"] / 2)}
+        for row in rows
+    ]
+
+
+def _deepen(
+    game: Recipe, search: Recipe, opening: Opening, deepest: int, most: int
+) -> Iterator[Row]:
+    counts = [1, 1]
+    for depth in range(1, deepest + 1):
+        arguments = tuple((dict(search.arguments) | {"depth": depth}).items())
+        limits = Limits(depth=depth, nodes=most)
+        found = Analyst(game, search._replace(arguments=arguments), limits).analyse(opening)
+        nodes = found["nodes"] or 1
+        if depth > 1 and nodes == counts[-1] and found["ends_in"] is not None:
+            return  # The game ends above this depth.
+        figures = {key: found[key] for key in ("nodes", "leaves", "cutoffs", "value")}
+        growth = {"branching_factor": nodes ** (1 / depth)}
+        yield {"depth": depth, "agent": search.text, **figures, **growth}
+        counts.append(nodes)
+        # Pruning makes odd and even depths grow unlike, so go by the larger of the last two steps.
+        if nodes * max(nodes / counts[-2], counts[-2] / counts[-3]) > most:
+            return

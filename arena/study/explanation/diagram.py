@@ -1,0 +1,109 @@
+"""A search's tree as SVG, and as a page that steps through the search."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import jinja2
+
+from arena.study.explanation import wording
+from arena.study.explanation.search import Explanation
+from arena.study.explanation.tree import Node, children_of
+
+# In pixels. A letter's width is an upper bound for the template's type.
+_LETTER = 8
+_NARROWEST = 48
+_ROW = 112
+_LINE = 20
+_MARGIN = 16
+_LEVEL_NAMES = 56
+_LEAST_WIDTH = 600
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__ or ""),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+
+
+class Place(NamedTuple):
+    x: float
+    y: float
+
+
+def svg(explanation: Explanation) -> str:
+    """The whole tree, as a picture that stands alone."""
+    return _templates.get_template("tree.svg").render(_scene(explanation, captioned=True))
+
+
+def page(explanation: Explanation) -> str:
+    """One HTML file that needs no network."""
+    scene, steps = _scene(explanation, captioned=False), wording.narrate(explanation.tree)
+    return _templates.get_template("page.html").render(scene, steps=steps)
+
+
+def _scene(explanation: Explanation, *, captioned: bool) -> dict[str, Any]:
+    nodes, summary = explanation.tree, wording.summary(explanation)
+    children, windows = children_of(nodes), wording.has_windows(nodes)
+    xs, right = _spread(nodes, children, windows)
+    width = max(right + _MARGIN, _LEAST_WIDTH)
+    title = wording.title(explanation)
+    caption = [
+        line
+        for text in ([title, " ".join(summary)] if captioned else [])
+        for line in textwrap.wrap(text, int(width) // _LETTER)
+    ]
+    top = _MARGIN + _LINE * len(caption) + 36
+    places = [Place(x, top + _ROW * node.ply) for node, x in zip(nodes, xs, strict=True)]
+    inner = [node for node in nodes if children[node.id] or node.omitted]
+    levels = {
+        top + _ROW * ply: "/".join(sorted({str(n.level) for n in inner if n.ply == ply}))
+        for ply in sorted({node.ply for node in inner})
+    }
+    return {
+        "wording": wording,
+        "title": title,
+        "summary": summary,
+        "caption": caption,
+        "nodes": nodes,
+        "children": children,
+        "places": places,
+        "levels": levels,
+        "windows": windows,
+        "width": width,
+        "height": max(place.y for place in places) + 56,
+    }
+
+
+def _spread(
+    nodes: Sequence[Node], children: Sequence[Sequence[Node]], windows: bool
+) -> tuple[list[float], float]:
+    """Each node's x, midway over its children, and the tree's right edge."""
+    xs = [0.0] * len(nodes)
+
+    def place(node: Node, left: float) -> float:
+        below = children[node.id]
+        texts = [wording.plain(node.move), wording.value_of(node), f"+{node.omitted:,}"]
+        right = left + max(_NARROWEST, _LETTER * (1 + max(map(len, texts))))
+        if not below:
+            xs[node.id] = (left + right) / 2
+            return right
+        edge = left
+        for child in below:
+            edge = place(child, edge)
+        xs[node.id] = (xs[below[0].id] + xs[below[-1].id]) / 2
+        # An inner node's value stands to its right, and its alpha and beta to its left.
+        window = max(len(wording.number(node.alpha)), len(wording.number(node.beta))) + 2
+        shift = max(0, left - (xs[node.id] - 20 - _LETTER * window * windows))
+        for descendant in range(node.id, _last_under(node, children) + 1):
+            xs[descendant] += shift
+        return max(edge + shift, xs[node.id] + 24 + _LETTER * len(texts[1]))
+
+    return xs, place(nodes[0], _MARGIN + _LEVEL_NAMES)
+
+
+def _last_under(node: Node, children: Sequence[Sequence[Node]]) -> int:
+    return _last_under(children[node.id][-1], children) if children[node.id] else node.id

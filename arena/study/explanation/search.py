@@ -1,0 +1,106 @@
+"""Has an agent search one position, and keeps the tree."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import Any, NamedTuple
+
+from arena.discovery.catalog import Catalog
+from arena.discovery.recipe import prepared_game
+from arena.errors import ArenaError, UsageError
+from arena.game import AnyGame
+from arena.isolation import Isolation
+from arena.limits import Limits, check_number
+from arena.positions import read_opening
+from arena.replay import reach
+from arena.study.analysis import Analyst
+from arena.study.explanation.tree import Node, list_nodes
+from arena.trace import MAX_LEVELS, MAX_NODES, read_trace
+
+LIMIT = 200
+"""The nodes shown by default."""
+
+_LEAST_DEPTH = 2
+_DEFAULT_NODES = 10 * MAX_NODES  # For an agent that pays no heed to depth.
+
+
+class Explanation(NamedTuple):
+    """A search's last finished depth."""
+
+    game: str
+    agent: str
+    move: str
+    pv: Sequence[str]
+    depth: int | None
+    nodes: int
+    """All that were searched, in `tree` or not."""
+    pruned: int
+    """The moves that cutoffs left unsearched."""
+    tree: Sequence[Node]
+
+    @property
+    def omitted(self) -> int:
+        """The searched nodes that `tree` leaves out."""
+        return sum(node.omitted for node in self.tree)
+
+
+def explain(
+    game: str,
+    agent: str,
+    *,
+    position: str | None = None,
+    moves: str = "",
+    limits: Limits | None = None,
+    limit: int = LIMIT,
+    seed: int = 0,
+    isolation: Isolation | None = None,
+    plugins: Sequence[str | PathLike[str]] = (),
+) -> Explanation:
+    """The tree that an agent searches in one position, cut to `limit` nodes.
+
+    Given no limits and no depth, the agent searches as deep as can be shown whole.
+    """
+    check_number("limit", limit, 1, MAX_NODES)
+    catalog = Catalog(plugins, sandboxed=isolation == "sandbox").warn_of_failures()
+    recipe, limits = catalog.recipe("game", game), limits or Limits()
+    rules = prepared_game(recipe, "referee")
+    if rules.traits:
+        raise UsageError(
+            f"{rules.name} is a {rules.traits} game, whose tree is not one of MAX and MIN; "
+            "try `arena analyse`"
+        )
+    player, opening = catalog.player(agent, rules), read_opening(rules, position, moves)
+    if not (limits.depth or limits.nodes or limits.is_timed):
+        depth = _fitting_depth(rules, reach(rules, opening)[0], limit)
+        has_own = catalog.settings(player).get("depth") is not None
+        limits = replace(limits, depth=None if has_own else depth, nodes=_DEFAULT_NODES)
+    analyst = Analyst(recipe, player, limits, seed=seed, isolation=isolation)
+    answer = analyst.ask(opening, traced=True)
+    try:
+        root = read_trace(answer.trace)
+    except ValueError as error:
+        raise ArenaError(f"{player.text} sent a malformed trace: {error}") from None
+    if root is None and answer.figures.get("depth") == 0:
+        raise UsageError(f"{player.text} finished no depth; raise --nodes or --move-time")
+    if root is None:
+        tracing = " or ".join(dict.fromkeys(r.name for r in catalog.experts("compare", rules)))
+        raise UsageError(
+            f"{player.text} records no trace of its search; explain {tracing}, or a subclass"
+        )
+    path = answer.figures.get("pv") or [answer.move]
+    found = answer.move, path, answer.figures.get("depth"), root.nodes, root.prunings
+    return Explanation(recipe.text, player.text, *found, list_nodes(root, path, limit))
+
+
+def _fitting_depth(game: AnyGame, state: Any, limit: int) -> int:
+    """To the end of a small game, such as an exercise; else as deep as `limit` nodes reach."""
+    level, size, fitting = [state], 1, _LEAST_DEPTH
+    for depth in range(1, MAX_LEVELS):
+        branches = [(each, game.moves(each)) for each in level if not game.is_over(each)]
+        size += sum(len(moves) for _, moves in branches)
+        if size > MAX_NODES:
+            return fitting
+        if size <= limit:
+            fitting = max(fitting, depth)
+        level = [game.play(each, move) for each, moves in branches for move in moves]
+    return MAX_LEVELS - 1 if all(map(game.is_over, level)) else fitting

@@ -1,0 +1,157 @@
+"""The verdict on one move. It depends on the position, the move and the panel, and nothing else."""
+
+from functools import cache, lru_cache
+from typing import Any, Literal, NamedTuple
+
+from arena.discovery.catalog import Catalog
+from arena.discovery.recipe import Recipe, build_trusted, prepared_game
+from arena.errors import UsageError
+from arena.game import CHANCE, AnyGame
+from arena.match.figures import MAX_PV, path_text
+from arena.traits import Trait
+from arena.turn import Budget, Turn
+from arena_db.verdicts import Verdict
+
+# As shares of the highest payoff.
+BLUNDER = 0.3
+"""Short of a proof, a move is a blunder if it gives up this much."""
+DECIDED = 0.6
+"""Past this a game is as good as over, and no change counts."""
+
+_REMEMBERED = 4_096
+
+
+class Panel(NamedTuple):
+    """Who judges a game, and the nodes that each search may spend."""
+
+    game: Recipe
+    solver: Recipe | None
+    advisor: Recipe
+    budget: int
+
+    @classmethod
+    def convene(cls, catalog: Catalog, recipe: Recipe, budget: int) -> "Panel":
+        """Refuses a game in which a move has no one value."""
+        game = prepared_game(recipe, "referee")
+        if beyond := game.traits & ~Trait.CHANCE:
+            raise UsageError(
+                f"can't judge the moves of {game.name}, a {beyond} game: review needs two "
+                "opponents who take turns and see everything; `arena show` replays a match"
+            )
+        solver = None if game.chance else catalog.experts("solve", game)[0]
+        return cls(recipe, solver, catalog.experts("advise", game)[0], budget)
+
+    def prepare(self) -> None:
+        for expert in filter(None, [self.solver, self.advisor]):
+            _prepare(self.game, expert)
+
+
+class Opinion(NamedTuple):
+    """What a search makes of a position."""
+
+    value: float
+    """For seat 0."""
+    depth: int | None = None
+    """None where the value is proven, or came from no search."""
+    path: tuple[str, ...] = ()
+
+
+def judge(panel: Panel, state: Any, move: Any, match: int, ply: int, horizon: bool) -> Verdict:
+    game = prepared_game(panel.game, "referee")
+    sign, played = 1 if game.to_move(state) == 0 else -1, game.move_text(move)
+    proof = _prove(panel, state, move)
+    own, best = proof or _estimate(panel, state, move)
+    value, best_value = sign * own.value + 0.0, max(sign * best.value, sign * own.value) + 0.0
+    threw = _thrown(best_value, value) if proof else None
+    return Verdict(
+        match,
+        ply,
+        method="exact" if proof else "search",
+        judge=(panel.solver if proof and panel.solver else panel.advisor).text,
+        budget=panel.budget,
+        depth=None if proof else best.depth,
+        value=value,
+        best=best.path[0] if best_value > value else played,
+        best_value=best_value,
+        line=path_text(list(best.path)) if best_value > value else None,
+        blunder=threw is not None if proof else _is_costly(game, best_value, value),
+        threw=threw,
+        horizon=horizon,
+    )
+
+
+def _prove(panel: Panel, state: Any, move: Any) -> tuple[Opinion, Opinion] | None:
+    """The exact worth of the move and of the best one, if the solver finishes in time."""
+    game = prepared_game(panel.game, "referee")
+    if panel.solver is None:
+        return None
+    after, budget = game.play(state, move), Budget(panel.budget)
+    best = _ask(panel.game, panel.solver, state, budget)
+    if best and best.path[0] == game.move_text(move):
+        return best, best
+    own = _ask(panel.game, panel.solver, after, budget)
+    if own and own.value * (1 if game.to_move(state) == 0 else -1) >= game.payoff_range[1]:
+        return own, own  # Nothing could be better.
+    return (own, best) if own and best else None
+
+
+def _estimate(panel: Panel, state: Any, move: Any) -> tuple[Opinion, Opinion]:
+    """The likely worth of the move, and of the one that a deeper search prefers."""
+    game, budget = prepared_game(panel.game, "referee"), Budget(panel.budget)
+    advice = _weigh(panel, state, budget)
+    rival = next((m for m in game.moves(state) if (game.move_text(m),) == advice.path[:1]), move)
+    if rival == move:
+        return advice, advice
+    futures = game.play(state, move), game.play(state, rival)
+    own, best = (_weigh(panel, future, budget) for future in futures)
+    # An evaluation swings from odd depths to even, so the two are compared at one depth.
+    if own.depth and best.depth and own.depth != best.depth:
+        budget = Budget(panel.budget, min(own.depth, best.depth))
+        own, best = (_weigh(panel, future, budget) for future in futures)
+    return own, advice._replace(value=best.value)
+
+
+def _weigh(panel: Panel, state: Any, budget: Budget) -> Opinion:
+    """The advisor's opinion. A chance node shares the budget among its outcomes."""
+    game = prepared_game(panel.game, "referee")
+    if game.is_over(state) or game.to_move(state) != CHANCE:
+        return _ask(panel.game, panel.advisor, state, budget) or Opinion(game.evaluate(state, 0))
+    outcomes, weights = game.moves(state), game.weights(state)
+    if not (share := ((budget.nodes or 0) - 1) // len(outcomes)):
+        return Opinion(game.evaluate(state, 0))
+    budget = budget._replace(nodes=share)
+    opinions = [_weigh(panel, game.play(state, outcome), budget) for outcome in outcomes]
+    mean = sum(w * each.value for w, each in zip(weights, opinions, strict=True)) / sum(weights)
+    return Opinion(mean, min((each.depth for each in opinions if each.depth), default=None))
+
+
+@lru_cache(_REMEMBERED)
+def _ask(recipe: Recipe, expert: Recipe, state: Any, budget: Budget) -> Opinion | None:
+    """A new instance answers each question, so no verdict depends on the ones before it."""
+    game = prepared_game(recipe, "referee")
+    if game.is_over(state):
+        return Opinion(game.payoffs(state)[0])
+    agent, turn = expert.build(), Turn.at(game, state, budget)
+    agent.start(game, turn.seat)
+    move, stats = agent.choose(turn), turn.stats
+    if stats.value is None:
+        return None
+    path = [each if isinstance(each, str) else game.move_text(each) for each in stats.pv or [move]]
+    depth = stats.depth if stats.ends_in is None else None
+    return Opinion(stats.value if turn.seat == 0 else -stats.value, depth, tuple(path[:MAX_PV]))
+
+
+@cache
+def _prepare(game: Recipe, expert: Recipe) -> None:
+    build_trusted(expert).prepare(prepared_game(game, "referee"))
+
+
+def _thrown(best: float, played: float) -> Literal["win", "draw"] | None:
+    if best > 0 >= played:
+        return "win"
+    return "draw" if best == 0 > played else None
+
+
+def _is_costly(game: AnyGame, best: float, played: float) -> bool:
+    top = game.payoff_range[1]
+    return min(best / top, DECIDED) - max(played / top, -DECIDED) >= BLUNDER
