@@ -35,6 +35,8 @@ from arena_agents.compiled.transposition import (
 from arena_agents.compiled.walk import INFINITY, Walk, Walker, is_cycle, later, tick
 
 MAX_PLY = 1000
+WORTH_STORING = 4
+"""Fewer nodes than this are quicker to search again than to fetch from memory."""
 
 
 class Search(Struct):
@@ -100,7 +102,7 @@ def reach(search: Search, state: Words, ply: int, goal: int) -> int:
             break
     # A win or a loss is proven without the help of any draw.
     is_decided = best > 0 if best >= goal else best < 0
-    if is_decided or search.path_draws == path_draws:
+    if walk.nodes - nodes >= WORTH_STORING and (is_decided or search.path_draws == path_draws):
         work, bound = highest_bit(walk.nodes - nodes + 1), LOWER if best >= goal else UPPER
         store(table, key, pack(best, ply, work, bound, best_index))
     return best
