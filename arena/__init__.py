@@ -34,6 +34,7 @@ __all__ = [
     "Plan",
     "Seen",
     "Shape",
+    "Sprt",
     "Stats",
     "Trace",
     "Trait",
@@ -43,10 +44,16 @@ __all__ = [
     "analyse",
     "cache_dir",
     "check",
+    "compare",
+    "explain",
     "export_matches",
     "hookimpl",
     "perft",
+    "read_plan",
+    "render_report",
     "resume",
+    "review",
+    "review_tournament",
     "run",
     "solve",
     "verify",
@@ -65,6 +72,13 @@ _TOOLS = {
     "resume": "arena.tournament.runner",
     "run": "arena.tournament.runner",
     "solve": "arena.study.solving",
+    "Sprt": "arena.tournament.plan",
+    "read_plan": "arena.tournament.config",
+    "explain": "arena.study.explanation.search",
+    "review": "arena.study.review.reviewer",
+    "review_tournament": "arena.study.review.reviewer",
+    "compare": "arena.study.explanation.comparison",
+    "render_report": "arena.report.page",
     "verify": "arena.tournament.verification",
 }
 
@@ -72,10 +86,15 @@ if TYPE_CHECKING:
     from arena.checks.suite import check
     from arena.database import Database
     from arena.limits import Limits
+    from arena.report.page import render_report
     from arena.study.analysis import analyse
     from arena.study.counting import perft
+    from arena.study.explanation.comparison import compare
+    from arena.study.explanation.search import explain
+    from arena.study.review.reviewer import review, review_tournament
     from arena.study.solving import solve
-    from arena.tournament.plan import Entrant, Plan
+    from arena.tournament.config import read_plan
+    from arena.tournament.plan import Entrant, Plan, Sprt
     from arena.tournament.runner import resume, run
     from arena.tournament.verification import verify
     from arena.transcripts import export_matches

@@ -88,3 +88,11 @@ def check_number(name: str, value: object, low: float, high: float, *, whole: bo
         return
     wanted = f"{'a whole number' if whole else 'a number'} from {low:,} to {high:,}"
     raise UsageError(f"{name.replace('_', '-')} can't be {value!r}; write {wanted}")
+
+
+def megabytes(text: str) -> int:
+    """`512`, `512M` or `2G`."""
+    size = re.fullmatch(r"\s*(\d{1,9}(?:\.\d+)?)\s*(?:([mg])i?b?)?\s*", str(text), re.IGNORECASE)
+    if not size:
+        raise ValueError(f"write {text!r} in megabytes, as 512, or as 2G.")
+    return round(float(size[1]) * (1024 if (size[2] or "").lower() == "g" else 1))

@@ -3,4 +3,6 @@
 from typing import Literal
 
 Outcome = Literal["win", "draw", "loss", "forfeit", "error"]
-Table = Literal["results", "moves", "matches", "logs", "entrants", "tournaments"]
+Table = Literal["results", "moves", "matches", "logs", "verdicts", "entrants", "tournaments"]
+
+FORMATS = ("table", "json", "jsonl", "csv")

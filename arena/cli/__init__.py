@@ -8,12 +8,18 @@ import click
 
 from arena.cli import (
     checking,
+    explaining,
     exporting,
     listing,
+    playing,
     positions,
     queries,
     ratings,
+    reporting,
+    reviewing,
+    sequential,
     showing,
+    starting,
     statistics,
     tournaments,
 )
@@ -22,18 +28,32 @@ from arena.text import printable
 
 SECTIONS: dict[str, list[click.Command]] = {
     "See what is there": [listing.games, listing.agents, listing.plugins],
-    "Write an agent or a game": [checking.check],
-    "Play": [tournaments.run, tournaments.resume, tournaments.verify],
+    "Write an agent or a game": [starting.new, checking.check],
+    "Play": [
+        tournaments.run,
+        tournaments.resume,
+        tournaments.verify,
+        sequential.sprt,
+        playing.play,
+    ],
     "Query the results": [
         queries.tournaments,
         queries.history,
         showing.show,
         ratings.standings,
         statistics.stats,
+        tournaments.config,
         queries.sql,
         exporting.export,
+        reporting.report,
     ],
-    "Study a search": [positions.analyse, positions.solve, positions.perft],
+    "Study a search": [
+        positions.analyse,
+        explaining.explain,
+        reviewing.review,
+        positions.solve,
+        positions.perft,
+    ],
 }
 
 FAILURE, BAD_USAGE, INTERRUPTED = 1, 2, 130

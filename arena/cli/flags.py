@@ -1,6 +1,5 @@
 """The flags and arguments that commands share."""
 
-import re
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -9,8 +8,8 @@ from typing import Any, TypeVar
 import click
 
 from arena import limits
-from arena.cli.output import FORMATS
 from arena.isolation import LEVELS
+from arena.vocabulary import FORMATS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
@@ -35,6 +34,9 @@ def choice(words: Any) -> "click.Choice[str]":
     return click.Choice(words, case_sensitive=False)
 
 
+megabytes = limits.megabytes
+
+
 def names_of(kind: str) -> Callable[[click.Context, click.Parameter, str], list[str]]:
     """Shell completion. It reads the drop-ins only if `--plugins` is already on the line."""
 
@@ -46,14 +48,6 @@ def names_of(kind: str) -> Callable[[click.Context, click.Parameter, str], list[
         return sorted(name for name in names if name.startswith(begun))
 
     return complete
-
-
-def megabytes(text: str) -> int:
-    """`512`, `512M` or `2G`."""
-    size = re.fullmatch(r"\s*(\d{1,9}(?:\.\d+)?)\s*(?:([mg])i?b?)?\s*", str(text), re.IGNORECASE)
-    if not size:
-        raise ValueError(f"write {text!r} in megabytes, as 512, or as 2G.")
-    return round(float(size[1]) * (1024 if (size[2] or "").lower() == "g" else 1))
 
 
 def take_limits(given: dict[str, Any]) -> limits.Limits:
@@ -109,7 +103,7 @@ all_limits = together(
     _seconds("--startup-time", "Time to load and start, off the clock.", limits.STARTUP_TIME),
     click.option(
         "--memory",
-        type=megabytes,
+        type=limits.megabytes,
         metavar="MB",
         help=f"Memory for each agent.  [default: {limits.MEMORY}]",
     ),

@@ -11,12 +11,12 @@ from itertools import chain, islice
 from typing import Any
 
 from arena.text import printable
+from arena.vocabulary import FORMATS as FORMATS
 
 Row = Mapping[str, Any]
 Columns = Mapping[str, str | Callable[[Row], Any]]
 """A table's headings, each with the key or the function that fills its column."""
 
-FORMATS = ("table", "json", "jsonl", "csv")
 
 _PAGE = 2_000  # A table is laid out a page at a time, so that a long one needs little memory.
 _NARROWEST = 8

@@ -180,8 +180,6 @@ class Fixtures:
                 f"the schedule has {size:,} matches, over the limit of {MAX_MATCHES:,}; "
                 f"{way_out if groups >= entrants else 'lower --rounds, or use --sample'}"
             )
-        if plan.openings and plan.opening_plies:
-            raise UsageError("--openings and --opening-plies both choose the openings; drop one")
         memories = [plan.limits.memory, *(each.limits.memory for each in plan.entrants)]
         if plan.isolation == "none" and any(memories):
             raise UsageError("--memory needs a process for each agent; use --isolation process")

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, and_, select
 
 from arena_db.records import Row
-from arena_db.schema import entrants, logs, matches, moves, results, tournaments
+from arena_db.schema import entrants, logs, matches, moves, results, tournaments, verdicts
 
 
 def export(connection: Connection, table: str, tournament: int | None) -> Iterator[Row]:
@@ -35,6 +35,13 @@ def _query(table: str, tournament: int) -> Select[Any]:
         return within.add_columns(*(column for column in m if column is not m.tournament_id))
     if table == "results":
         return within.add_columns(m.number, m.round, *r).join(results, r.match_id == m.id)
+    if table == "verdicts":
+        return (
+            within.add_columns(m.number, r.agent, moves.c.move, *verdicts.c)
+            .join(verdicts, verdicts.c.match_id == m.id)
+            .join(moves, and_(moves.c.match_id == m.id, moves.c.ply == verdicts.c.ply))
+            .join(results, and_(r.match_id == m.id, r.seat == moves.c.seat))
+        )
     part = {"moves": moves, "logs": logs}[table]
     return (
         within.add_columns(m.number, r.agent, *part.c)

@@ -1,4 +1,4 @@
-"""What a tournament's summary must point out: forfeits, errors and repeats."""
+"""What a tournament's summary must point out: forfeits and errors."""
 
 from sqlalchemy import Connection, and_, func, select
 
@@ -32,12 +32,3 @@ def errors(connection: Connection, tournament: int) -> Row:
         .where(m.tournament_id == tournament, m.ending == "error")
     )
     return rows_of(connection, query)[0]
-
-
-def repeats(connection: Connection, tournament: int) -> int:
-    """How many matches were an earlier one again: the same agents, seats and moves."""
-    m = matches.c
-    query = select(func.count() - func.count(m.digest.distinct())).where(
-        m.tournament_id == tournament, m.ending.in_(["played", "capped"])
-    )
-    return int(connection.scalar(query) or 0)
