@@ -1,7 +1,7 @@
 """An agent's search statistics, with all nonsense left out. A bad figure costs it nothing else."""
 
 import math
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 MAX_COUNT = 10**15
@@ -19,7 +19,7 @@ def clean_figures(figures: object) -> dict[str, Any]:
         return {}
     clean: dict[str, Any] = {}
     for name, figure in figures.items():
-        if figure is None or isinstance(figure, bool):
+        if isinstance(figure, bool):
             continue
         if name in _COUNTS:
             if _is_number(figure) and 0 <= figure <= _COUNTS[name] and figure == int(figure):
@@ -38,7 +38,7 @@ def path_text(path: list[str] | None) -> str | None:
 
 
 def _is_number(figure: object) -> bool:
-    return isinstance(figure, int | float | Integral | Real)
+    return isinstance(figure, (int, float, Real))  # The last is slow, and is for NumPy's.
 
 
 def _is_move(text: object) -> bool:

@@ -88,13 +88,21 @@ class Player:
             raise Forfeit("illegal", f"returned {move!r:.60}; return one of turn.moves") from None
 
     def _figures(self, stats: Any) -> dict[str, Any]:
-        figures: dict[str, Any] = {name: getattr(stats, name, None) for name in Stats.__slots__}
-        try:
-            path = islice(figures["pv"], MAX_PV) if not isinstance(figures["pv"], str) else ()
-            figures["pv"] = [_move_text(self._game, move, None) for move in path]
-        except Exception:
-            figures["pv"] = None
+        figures = {
+            name: figure
+            for name in Stats.__slots__
+            if (figure := getattr(stats, name, None)) is not None
+        }
+        if "pv" in figures:
+            figures["pv"] = self._path(figures["pv"])
         return clean_figures(figures)
+
+    def _path(self, pv: Any) -> list[str] | None:
+        try:
+            moves = pv.split() if isinstance(pv, str) else pv
+            return [_move_text(self._game, move, None) for move in islice(moves, MAX_PV)]
+        except Exception:
+            return None
 
 
 def _move_text(game: AnyGame, move: Any, example: Any) -> str:

@@ -114,7 +114,9 @@ class Referee:
         for seat, move, answer in zip(taken.movers, taken.moves, answers, strict=True):
             self._sheet.add_move(seat, self._game.move_text(move), answer)
         for seat, news in enumerate(self._news):
-            news += seen_by(self._game, taken, seat)
+            if self._game.hidden or seat == 0:  # In an open game every seat sees the same.
+                seen = seen_by(self._game, taken, seat)
+            news += seen
         return taken.after
 
     def _time_the_game(self) -> None:

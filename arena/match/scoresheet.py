@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any
 
 from arena.errors import ArenaError
 from arena.game import CHANCE
@@ -37,7 +36,9 @@ class Scoresheet:
         if answer is None:
             self._moves.append(MoveRecord(*head))
         else:
-            figures: dict[str, Any] = answer.figures | {"pv": path_text(answer.figures.get("pv"))}
+            figures = answer.figures
+            if "pv" in figures:
+                figures = figures | {"pv": path_text(figures["pv"])}
             self._moves.append(MoveRecord(*head, answer.seconds, **figures))
 
     def score(self, ending: str, payoffs: Sequence[float]) -> None:

@@ -9,6 +9,8 @@ from time import monotonic
 _LEAST_CREDIT = 1.0
 _CREDIT_PER_SECOND = 2.0
 
+_RESOLUTION = 0.001  # A reading costs as much as a quick move, so a fresh one is used again.
+
 _own = threading.local()
 
 
@@ -17,12 +19,13 @@ class RunQueue:
 
     def __init__(self, thread: int) -> None:
         self._file = -1
-        self._seconds = 0.0
+        self._seconds = self._read_at = 0.0
         with suppress(OSError):
             self._file = os.open(Path("/proc", str(thread), "schedstat"), os.O_RDONLY)
 
     def seconds(self) -> float:
-        if self._file >= 0:
+        if self._file >= 0 and (now := monotonic()) > self._read_at + _RESOLUTION:
+            self._read_at = now
             with suppress(OSError, IndexError):  # The thread may have ended.
                 self._seconds = int(os.pread(self._file, 128, 0).split()[1]) / 1e9
         return self._seconds
@@ -55,4 +58,4 @@ class Deadline:
         return self.elapsed() > self.seconds and self.charged() > self.seconds
 
     def _waited(self) -> float:
-        return sum(queue.seconds() for queue in self._queues)
+        return sum(map(RunQueue.seconds, self._queues))
