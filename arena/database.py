@@ -85,6 +85,23 @@ class Database:
                 fields = load_fields(connection, scores.tournaments_of(connection, game))
         return standings(fields, anchor)
 
+    def sprt(self, tournament: Which = None) -> Row:
+        """Where a sequential test stands. Its `verdict` is None until it has ended."""
+        from arena.tournament.sequential import SequentialTest
+
+        with storage.reading(self.path) as connection:
+            found = tournaments.find(connection, tournament)
+            return {"tournament": found} | SequentialTest.restore(connection, found).report()
+
+    def config(self, tournament: Which = None) -> str:
+        """The text of a tournament file that would play a tournament again."""
+        from arena.tournament.config import config_text
+        from arena.tournament.plan import from_json
+
+        with storage.reading(self.path) as connection:
+            stored = tournaments.load(connection, tournaments.find(connection, tournament))
+        return config_text(from_json(stored.record.plan))
+
     def crosstable(self, tournament: Which = None) -> list[Row]:
         """How each agent did against each other."""
         with storage.reading(self.path) as connection:

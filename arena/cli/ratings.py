@@ -47,13 +47,13 @@ def print_standings(rows: Sequence[Row], form: str) -> None:
     groups = [list(group) for number, group in groupby(rows, lambda row: row["group"]) if number]
     for group in groups:
         if len(groups) > 1:
-            _say(_title(group))
+            say(_title(group))
         print(table(_told_apart(group), _columns(group)), end="\n\n")
     for note in _notes(rows, groups):
-        _say(note)
+        say(note)
 
 
-def _say(text: str) -> None:
+def say(text: str) -> None:
     print(textwrap.fill(printable(text), _WIDTH, break_on_hyphens=False, break_long_words=False))
 
 

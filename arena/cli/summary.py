@@ -6,9 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from arena import storage
-from arena.cli.output import Columns, Figure, Row, table
+from arena.cli.output import Columns, Figure, Row, cell, table
 from arena.cli.ratings import print_standings
+from arena.cli.sequential import print_verdict
 from arena.cli.statistics import STATS
+from arena.cli.tournaments import counted
 from arena.database import Database
 from arena.errors import ArenaError
 from arena.text import printable
@@ -27,33 +29,35 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
         forfeits = incidents.forfeits(connection, tournament)
         errors = incidents.errors(connection, tournament)
     standings = database.standings(tournament)
-    if form == "table":
-        name = f" ({record.name})" if record.name else ""
-        print(printable(f"Tournament {tournament}{name}: {record.game}, {record.size:,} matches"))
-        print()
-    print_standings(standings, form)
     ranking = list(dict.fromkeys(row["agent"] for row in standings))
     if form == "table":
-        if record.players > 1 and 1 < len(ranking) <= MAX_CROSSTABLE:
+        name = f" ({record.name})" if record.name else ""
+        played = sum(row["matches"] for row in standings) // record.players + errors["matches"]
+        size = counted(played, "match", "matches")
+        print(printable(f"Tournament {tournament}{name}: {record.game}, {size}"), end="\n\n")
+    if is_test := bool(record.plan.get("sprt")):
+        print_verdict(database.sprt(tournament), form)
+    else:
+        print_standings(standings, form)
+    if form == "table":
+        if record.players > 1 and 1 < len(ranking) <= MAX_CROSSTABLE and not is_test:
             crosstable = _crosstable(
                 database.crosstable(tournament), ranking, record.ranked_by_payoff
             )
             unit = "mean payoff" if record.ranked_by_payoff else "wins-draws-losses"
             print(f"\nCrosstable ({unit} against each column)\n{crosstable}")
         if stats := database.stats(tournament):
-            stats.sort(
-                key=lambda row: ranking.index(row["agent"]) if row["agent"] in ranking else 0
-            )
+            stats.sort(key=lambda row: ranking.index(row["agent"]))
             print(f"\nSearch (means for one move)\n{table(stats, STATS)}")
     _tell_of_forfeits(forfeits, form)
     if repeats := sum(row["repeats"] for row in standings) // record.players:
         log.warning(
-            f"{repeats:,} matches repeat an earlier one move for move, and add no evidence; "
-            "vary them with --opening-plies"
+            f"{counted(repeats, 'match repeats', 'matches repeat')} an earlier one move for move, "
+            "which adds no evidence; vary them with --opening-plies"
         )
     if errors["matches"]:
         raise ArenaError(
-            f"the game failed in {errors['matches']:,} matches, which count for nobody: "
+            f"the game failed in {counted(errors['matches'], 'match', 'matches')}, left unrated: "
             f"{errors['message']}; see `arena show {errors['match']}`"
         )
     return 0
@@ -62,7 +66,9 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
 def _crosstable(pairings: Sequence[Row], ranking: Sequence[str], by_payoff: bool) -> str:
     scores = {
         (row["agent"], row["opponent"]): (
-            f"{row['mean_payoff']:.4g}" if by_payoff else "{wins}-{draws}-{losses}".format(**row)
+            cell(float(f"{row['mean_payoff']:.4g}"))
+            if by_payoff
+            else "{wins}-{draws}-{losses}".format(**row)
         )
         for row in pairings
     }

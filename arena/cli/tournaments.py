@@ -1,44 +1,117 @@
-"""`run`, `resume` and `verify`."""
+"""`run`, `resume`, `verify` and `config`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from arena.cli import flags
 from arena.cli.output import emit
 
+terms = flags.together(
+    click.option("--name", help="A name to find the tournament by."),
+    flags.seed,
+    click.option("--opening-plies", type=int, metavar="N", help="The length of random openings."),
+    click.option("--openings", type=flags.FILE, help="Positions or move lists, one a round."),
+    click.option("--max-plies", type=int, metavar="N", help="Draw a match that gets this long."),
+    flags.all_limits,
+    flags.isolation,
+    flags.jobs,
+    flags.cluster,
+    flags.common,
+)
+"""What `run` and `sprt` both take."""
 
-@flags.command("arena run connect4 random greedy alphabeta:depth=4 --rounds 10")
-@flags.game
-@click.argument("agents", nargs=-1, metavar="AGENT...", shell_complete=flags.names_of("agent"))
+
+@flags.command(
+    "arena run connect4 random greedy alphabeta:depth=4 --rounds 10\narena run --config cup.toml"
+)
+@click.argument("game", required=False, shell_complete=flags.names_of("game"))
+@click.argument("agents", nargs=-1, metavar="[AGENT]...", shell_complete=flags.names_of("agent"))
+@click.option("--config", type=flags.FILE, help="A tournament file, which flags override.")
+@click.option("--dry-run", is_flag=True, help="Print the plan and its size, and play nothing.")
 @click.option("--rounds", type=int, metavar="N", help="Times through the schedule.  [default: 1]")
-@click.option("--all", is_flag=True, default=None, help="Enter every agent under --plugins.")
-@click.option("--name", help="A name to find the tournament by.")
-@flags.seed
+@click.option("--all", is_flag=True, help="Enter every agent under --plugins.")
 @click.option("--gauntlet", metavar="AGENT", help="Play only this agent against the others.")
 @click.option("--sample", type=int, metavar="N", help="Play only N groups a round, chosen evenly.")
-@click.option("--opening-plies", type=int, metavar="N", help="The length of the random openings.")
-@click.option("--max-plies", type=int, metavar="N", help="Draw a match that gets this long.")
-@flags.all_limits
-@flags.isolation
-@flags.jobs
-@flags.cluster
-@flags.common
-def run(db: Path | None, jobs: int | None, cluster: str | None, form: str, **given: Any) -> int:
+@terms
+def run(config: Path | None, dry_run: bool, **given: Any) -> int:
     """Play a tournament: every pairing in every seating.
 
     Each round has one opening and one set of dice, which all its matches share.
     """
+    job, settings = _rehearse if dry_run else play, settings_given(given)
+    if config is None:
+        return job(settings)
+
+    from arena.tournament.config import Config
+
+    with Config(config).overridden(settings) as both:
+        return job(both)
+
+
+def settings_given(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The flags that were typed, under their own names."""
+    source = click.get_current_context().get_parameter_source
+    return {
+        "format" if name == "form" else name: value
+        for name, value in given.items()
+        if source(name) is not ParameterSource.DEFAULT and value not in (None, ())
+    }
+
+
+def play(settings: Mapping[str, Any]) -> int:
     from arena.cli.summary import summarise
     from arena.tournament import runner
-    from arena.tournament.plan import Plan
+    from arena.tournament.settings import plan_of
 
-    limits = flags.take_limits(given)
-    plan = Plan(limits=limits, **{key: value for key, value in given.items() if value is not None})
-    return summarise(db, runner.run(plan, db=db, jobs=jobs, cluster=cluster, progress=True), form)
+    venue = {name: settings.get(name) for name in ("db", "jobs", "cluster")}
+    tournament = runner.run(plan_of(settings), progress=True, **venue)
+    return summarise(venue["db"], tournament, settings.get("format", "table"))
+
+
+def _rehearse(settings: Mapping[str, Any]) -> int:
+    from dataclasses import replace
+
+    from arena.tournament.config import config_text
+    from arena.tournament.preflight import draw_up
+    from arena.tournament.settings import plan_of, settings_of
+
+    fixtures = draw_up(plan := plan_of(settings))
+    plan, size = replace(fixtures.plan, seed=plan.seed), fixtures.schedule.size
+    if (form := settings.get("format", "table")) == "table":
+        print(f"# {'At most ' * bool(plan.sprt)}{counted(size, 'match', 'matches')}", end=": ")
+        print(f"{counted(plan.rounds, 'round', 'rounds')} of {size // plan.rounds:,}")
+        print(config_text(plan), end="")
+    else:
+        emit([{"matches": size} | settings_of(plan)], form)
+    return 0
+
+
+def counted(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"
+
+
+@flags.command("arena config 3 > cup.toml")
+@flags.tournament
+@flags.common
+def config(tournament: str | None, db: Path | None, form: str, **_: object) -> None:
+    """Print a stored tournament as a tournament file.
+
+    TOURNAMENT is an id or a name, by default the latest. `arena run --config` plays it again.
+    """
+    import tomllib
+
+    from arena.database import Database
+
+    text = Database(db).config(tournament)
+    if form == "table":
+        print(text, end="")
+    else:
+        emit([tomllib.loads(text)], form)
 
 
 @flags.command("arena resume 3")

@@ -21,7 +21,7 @@ class _Sample(NamedTuple):
     units: Ints
     deviations: Floats
     """How far each unit pulls the mean."""
-    count: int
+    fresh: int
     """The units that are not mere repeats."""
 
 
@@ -70,13 +70,13 @@ def _mean_payoff(results: Results, matches: Ints, payoffs: Floats, spread: float
     for units in (results.rounds[matches], results.meetings[matches], matches):
         distinct, codes = np.unique(units, return_inverse=True)
         deviations = totals(codes, payoffs - mean) / len(payoffs)
-        samples.append(_Sample(distinct, deviations, np.count_nonzero(totals(codes, is_fresh))))
+        samples.append(_Sample(distinct, deviations, len(np.unique(codes[is_fresh]))))
     for level, (sample, enough) in enumerate(zip(samples, (ENOUGH, ENOUGH, 2), strict=True)):
         size = float(np.linalg.norm(sample.deviations))
-        if sample.count >= enough and size > _ROUNDING * np.abs(payoffs).max():
-            error = size * math.sqrt(len(sample.units) / (sample.count - 1))
-            return MeanPayoff(mean, error, sample.count - 1, level, tuple(samples))
-    count = max(samples[-1].count, 1)
+        if sample.fresh >= enough and size > _ROUNDING * np.abs(payoffs).max():
+            error = size * math.sqrt(len(sample.units) / (sample.fresh - 1))
+            return MeanPayoff(mean, error, sample.fresh - 1, level, tuple(samples))
+    count = max(samples[-1].fresh, 1)
     return MeanPayoff(mean, spread / math.sqrt(count), count, len(samples) - 1, tuple(samples))
 
 

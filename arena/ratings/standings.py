@@ -25,7 +25,8 @@ def standings(fields: Sequence[Field], anchor: str | None = None) -> list[Row]:
     if anchor is not None and not any(_fit(anchor, version) for version in versions):
         way_out = suggest(anchor, (version.agent for version in versions))
         raise UsageError(f"the anchor {anchor!r} is not among the entrants; {way_out}")
-    rows, idle = [], []
+    rows: list[Row] = []
+    idle: list[Row] = []
     groups = 0
     for field in fields:
         records = _records(field)
@@ -42,7 +43,7 @@ def _records(field: Field) -> list[Row]:
     results = field.results
 
     def total(values: Floats | Flags) -> Floats:
-        by_seat = np.broadcast_to(values, results.agents.shape)
+        by_seat = values * np.ones(results.agents.shape)
         return totals(results.agents, by_seat, len(field.versions))
 
     wins, draws, losses = (total(field.outcomes == index) for index in range(len(OUTCOMES)))

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, fields
-from typing import Any
+from dataclasses import KW_ONLY, asdict, dataclass, fields
+from typing import Any, Literal, get_args
 
 from arena.errors import UsageError, suggest
 from arena.isolation import LEVELS, Isolation
@@ -13,6 +13,10 @@ from arena.match.figures import MAX_PLIES
 MAX_MATCHES = 2_000_000
 MAX_OPENING_PLIES = 200
 MAX_LABEL = 200
+MAX_ELO = 400
+
+Model = Literal["normalized", "logistic"]
+MODELS: tuple[Model, ...] = get_args(Model)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,32 @@ class Entrant:
 
 
 @dataclass(frozen=True)
+class Sprt:
+    """A sequential test of whether the first entrant leads the second by `elo0` or by `elo1`."""
+
+    elo0: float = 0.0
+    elo1: float = 10.0
+    _: KW_ONLY
+    alpha: float = 0.05
+    """The chance of accepting `elo1` when `elo0` is true."""
+    beta: float = 0.05
+    """The chance of accepting `elo0` when `elo1` is true."""
+    model: Model = "normalized"
+    max_pairs: int = 20_000
+
+    def __post_init__(self) -> None:
+        for name in ("elo0", "elo1"):
+            check_number(name, getattr(self, name), -MAX_ELO, MAX_ELO, whole=False)
+        for name in ("alpha", "beta"):
+            check_number(name, getattr(self, name), 0.000001, 0.4, whole=False)
+        check_number("max_pairs", self.max_pairs, 1, MAX_MATCHES // 2)
+        if self.elo0 >= self.elo1:
+            raise UsageError(f"elo1 ({self.elo1:g}) must be above elo0 ({self.elo0:g}); raise it")
+        if self.model not in MODELS:
+            raise UsageError(f"there is no model {self.model!r}; {suggest(self.model, MODELS)}")
+
+
+@dataclass(frozen=True)
 class Plan:
     """A tournament. Each field is the flag of `arena run` with that name."""
 
@@ -42,12 +72,16 @@ class Plan:
     opening_plies: int | None = None
     openings: Sequence[str] = ()
     """Positions or lists of moves, one a round, in place of random openings."""
+    openings_file: str | os.PathLike[str] | None = None
+    """A file of such openings, one a line, as `--openings` takes."""
     max_plies: int | None = None
     isolation: Isolation = "process"
     gauntlet: str | None = None
     sample: int | None = None
     plugins: Sequence[str | os.PathLike[str]] = ()
     all: bool = False
+    sprt: Sprt | None = None
+    """Stop when this test decides. Its `max_pairs` takes the place of `rounds`."""
 
     def __post_init__(self) -> None:
         check_number("rounds", self.rounds, 1, MAX_MATCHES)
@@ -55,6 +89,8 @@ class Plan:
         check_number("max_plies", self.max_plies, 1, MAX_PLIES)
         check_number("sample", self.sample, 1, MAX_MATCHES)
         _check_label(self.name)
+        if sum(map(bool, (self.openings, self.openings_file, self.opening_plies))) > 1:
+            raise UsageError("--openings and --opening-plies both choose the openings; drop one")
         for field in ("agents", "openings", "plugins"):
             if isinstance(getattr(self, field), str | os.PathLike):
                 raise UsageError(f"{field} is a list; put its one item in brackets")
@@ -65,6 +101,10 @@ class Plan:
         if self.isolation not in LEVELS:
             way_out = suggest(str(self.isolation), LEVELS)
             raise UsageError(f"there is no isolation {self.isolation!r}; {way_out}")
+        if self.sprt:
+            if len(self.agents) != 2 or self.all or self.gauntlet or self.sample:
+                raise UsageError("a sequential test has two entrants; name the new and the old")
+            object.__setattr__(self, "rounds", self.sprt.max_pairs)
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -79,6 +119,7 @@ def to_json(plan: Plan) -> dict[str, Any]:
         ],
         "limits": plan.limits.given(),
         "openings": list(plan.openings),
+        "sprt": plan.sprt and asdict(plan.sprt),
         "plugins": [os.fspath(path) for path in plan.plugins],
     }
 
@@ -86,6 +127,8 @@ def to_json(plan: Plan) -> dict[str, Any]:
 def from_json(stored: Mapping[str, Any]) -> Plan:
     agents = [Entrant(**each | {"limits": Limits(**each["limits"])}) for each in stored["agents"]]
     parts: dict[str, Any] = {"agents": agents, "limits": Limits(**stored["limits"])}
+    if stored.get("sprt"):
+        parts["sprt"] = Sprt(**stored["sprt"])
     return Plan(**{**stored, **parts})
 
 

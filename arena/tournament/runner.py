@@ -19,6 +19,7 @@ from arena.tournament.claim import claimed
 from arena.tournament.fixtures import Fixtures
 from arena.tournament.observers import Observers
 from arena.tournament.plan import Plan
+from arena.tournament.preflight import draw_up
 from arena.tournament.venue import Venue
 from arena_db.queries import tournaments
 from arena_db.queries.tournaments import StoredTournament
@@ -35,7 +36,7 @@ def run(
 ) -> int:
     """Play a tournament and store it. Returns its id."""
     venue = Venue(storage.database_path(db), jobs, progress, cluster)
-    fixtures = Fixtures.draw_up(plan)
+    fixtures = draw_up(plan)
     venue.prepare(fixtures)
     with storage.writing(db) as connection, ExitStack() as held:
         with connection.begin():
@@ -90,30 +91,41 @@ def changes_since(stored: StoredTournament, fixtures: Fixtures) -> list[str]:
 def _play_the_rest(
     fixtures: Fixtures, venue: Venue, connection: Connection, writer: Writer
 ) -> None:
-    size = fixtures.schedule.size
+    size, test = fixtures.schedule.size, None
     with connection.begin():
         played = tournaments.played(connection, writer.tournament, size)
+        if fixtures.plan.sprt:
+            from arena.tournament.sequential import SequentialTest  # It loads SciPy.
+
+            test = SequentialTest.restore(connection, writer.tournament)
     done = played.count(True)
     batches = Batches((spec for spec in fixtures.specs() if not played[spec.number]), size - done)
     try:
         with (
             _interrupts_deferred() as interrupted,
             closing(Observers(fixtures, writer.tournament)) as observers,
-            progress_bar(size, "match", shown=venue.progress, done=done) as bar,
+            progress_bar(None if test else size, "match", shown=venue.progress, done=done) as bar,
             closing(venue.play(batches)) as deliveries,
         ):
             for records in deliveries:
+                if test:
+                    records = test.admit(records)
+                    bar.set_postfix_str(test.status, refresh=False)
                 if records:
                     observers.matches_finished(writer.add_matches(records), records)
                     done += len(records)
                 bar.update(len(records))
+                if test and test.verdict:
+                    break
                 if interrupted.is_set() and done < size:
                     raise KeyboardInterrupt
+            deliveries.close()
             writer.finish()
             observers.tournament_finished(done)
     except BaseException as error:
         go_on = ["arena", "resume", str(writer.tournament), "--db", str(venue.database)]
-        error.add_note(f"{done:,} of {size:,} matches are stored; go on with: {shlex.join(go_on)}")
+        stored = f"{done:,}" if test else f"{done:,} of {size:,}"
+        error.add_note(f"{stored} matches are stored; go on with: {shlex.join(go_on)}")
         raise
 
 

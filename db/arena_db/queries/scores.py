@@ -1,9 +1,9 @@
-"""Results, to be rated or counted by pairing. Matches that ended in an error are left out."""
+"""Results, to be rated or counted by pairing. A match that ended in an error counts for nobody."""
 
 import sqlite3
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import ClauseElement, Connection, and_, case, func, or_, select
 
@@ -13,6 +13,16 @@ from arena_db.records import Row
 from arena_db.schema import entrants, matches, moves, results, tournaments
 
 OUTCOMES = ("win", "draw", "loss")
+
+
+class Seat(NamedTuple):
+    """How an agent did in a match. After an error it has no place and no payoff."""
+
+    round: int
+    digest: int
+    agent: str
+    place: int | None
+    payoff: float | None
 
 
 def tournaments_of(connection: Connection, game: str) -> Sequence[int]:
@@ -69,6 +79,17 @@ def openings(connection: Connection, held: Sequence[int]) -> dict[tuple[int, int
     )
     query = select(*rounds.c["tournament_id", "round", "position"], line.scalar_subquery())
     return {row[:2]: row[2:] for row in _tuples(connection, query)}
+
+
+def seats(connection: Connection, tournament: int) -> Iterable[Seat]:
+    """Every result of a tournament, errors too, in the schedule's order."""
+    m, r = matches.c, results.c
+    query = (
+        select(m.round, m.digest, r.agent, r.place, r.payoff)
+        .select_from(matches.join(results))
+        .where(m.tournament_id == tournament)
+    )
+    return map(Seat._make, _tuples(connection, query.order_by(m.number, r.seat)))
 
 
 def crosstable(connection: Connection, tournament: int) -> list[Row]:

@@ -1,0 +1,52 @@
+"""A tournament as a flat set of settings under the flags' names: what flags and files both give."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+from arena.errors import UsageError
+from arena.limits import Limits
+from arena.tournament.plan import Entrant, Plan
+
+Settings = dict[str, Any]
+
+LIMITS = tuple(field.name for field in fields(Limits))
+
+
+def plan_of(settings: Mapping[str, Any]) -> Plan:
+    """Settings that are no part of a plan, such as `jobs`, are passed over."""
+    if "game" not in settings:
+        raise UsageError("name a game and its agents, as in `arena run tictactoe random greedy`")
+    if "sprt" in settings and "rounds" in settings:
+        raise UsageError("a sequential test plays until it decides; for rounds, set max_pairs")
+    terms = {field.name: settings[field.name] for field in fields(Plan) if field.name in settings}
+    if isinstance(terms.get("openings"), Path):
+        terms["openings_file"] = terms.pop("openings")
+    return Plan(**terms, limits=limits_of(settings))
+
+
+def limits_of(settings: Mapping[str, Any]) -> Limits:
+    return Limits(**{name: settings[name] for name in LIMITS if name in settings})
+
+
+def settings_of(plan: Plan) -> Settings:
+    """What a plan sets, as plain data."""
+    settings = {field.name: getattr(plan, field.name) for field in fields(Plan)}
+    settings |= settings.pop("limits").given()
+    settings["agents"] = [_entry(entrant) for entrant in plan.entrants]
+    settings["plugins"] = [str(path) for path in plan.plugins]
+    if plan.sprt:
+        settings |= {"rounds": None, "sprt": asdict(plan.sprt)}
+    if plan.openings:
+        del settings["opening_plies"]
+    return {
+        name: value
+        for name, value in settings.items()
+        if value is not False and value not in (None, [], ())
+    }
+
+
+def _entry(entrant: Entrant) -> str | Settings:
+    extras = ({"name": entrant.name} if entrant.name else {}) | entrant.limits.given()
+    return {"agent": entrant.agent, **extras} if extras else entrant.agent
