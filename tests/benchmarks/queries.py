@@ -67,7 +67,7 @@ def best(call):
 def main(folder):
     terminal, small, large = Terminal(folder), folder / "small.db", folder / "large.db"
     if not large.exists():
-        words = ["--rounds", 50, "--isolation", "none", "--seed", 1, "--opening-plies", 8]
+        words = ["--rounds", 50, "--isolation", "none", "--seed", 1, "--opening-plies", 12]
         terminal("run", "connect4", *AGENTS, *words, "--db", small)
         inflate(shutil.copy(small, large))
     sizes = terminal.sql("SELECT count(*), sum(plies) FROM matches", large)[0]

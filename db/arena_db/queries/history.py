@@ -55,9 +55,6 @@ def _newest_first(connection: Connection, wanted: Filter) -> Query:
         held = held.where(t.id == wanted.tournament)
     if wanted.game:
         held = held.where(_named(connection, "game", wanted.game, t.game, t.game_name))
-    if wanted.opponent:
-        opponents = _entrants_named(connection, wanted.opponent)
-        held = held.where(t.id.in_(opponents.with_only_columns(entrants.c.tournament_id)))
     if not (wanted.agent or wanted.opponent or wanted.outcome or wanted.version):
         query = select(matches.c.id).where(matches.c.tournament_id.in_(held))
         return _within(query, wanted, matches.c.started_at, matches.c.id)
@@ -66,6 +63,11 @@ def _newest_first(connection: Connection, wanted: Filter) -> Query:
     if wanted.version:
         who = who.where(entrants.c.fingerprint.startswith(wanted.version, autoescape=True))
     who = who.where(entrants.c.tournament_id.in_(held))
+    if wanted.opponent:
+        # Leave out an entrant that had no such opponent, or all its matches would be tried.
+        opponents, rival = _entrants_named(connection, wanted.opponent), entrants.alias().c
+        beside = rival.tournament_id == entrants.c.tournament_id, rival.id != entrants.c.id
+        who = who.where(exists().where(*beside, (rival.id + 0).in_(opponents)))
     query = select(r.match_id, r.seat).where(r.entrant_id.in_(who))
     if wanted.outcome == "forfeit":
         query = query.where(r.forfeit.is_not(None))
