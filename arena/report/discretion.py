@@ -6,9 +6,9 @@ from arena.text import printable, storable
 
 _ROOT = r"(?:file://)?(?:~[\w.-]*/|/|[A-Za-z]:[\\/]|\\\\)"
 # A folder's name may hold a space, but not begin or end with one: that is prose between two paths.
-_WORD = r"""(?:[^\s\\/"'<>|:=,;]|(?<=\w)'(?=\w))++"""
+_WORD = r"""(?:[^\s\\/"'<>|:=;]|(?<=\w)'(?=\w))++"""
 _FOLDERS = re.compile(
-    rf"(?<![\w.<>)\]/\\…])(?<!\w:(?=//)){_ROOT}[\\/]*+(?:{_WORD}(?: {_WORD}){{0,5}}+[\\/]++)+"
+    rf"(?<![\w.<)\]/\\…])(?<!\w:(?=//)){_ROOT}[\\/]*+(?:{_WORD}(?: {_WORD}){{0,5}}+[\\/]++)+"
 )
 
 

@@ -25,6 +25,7 @@ class Crosstable {
     this.onChoice = onChoice;
     this.cells = agents.map(() => []);
     for (const pairing of pairings) this.cells[pairing.agent][pairing.opponent] = pairing;
+    this.markReplays();
     const scores = byPayoff ? Float64Array.from(pairings, ({ score }) => score).sort() : [0, 100];
     [this.low, this.high] = [scores[0], scores.at(-1)];
     this.size = agents.length > LARGEST_WHOLE ? WINDOW : agents.length;
@@ -36,6 +37,14 @@ class Crosstable {
     if (this.size < agents.length) this.drawOverview();
     this.corner = [0, 0];
     this.choose(null, null);
+  }
+
+  markReplays() {
+    if (replays.size >= matches.length) return;
+    for (const { seats } of matches.filter(({ id }) => replays.has(id))) {
+      const met = seats.flatMap((own) => seats.map((other) => this.cells[own.agent][other.agent]));
+      for (const cell of met.filter(Boolean)) cell.hasReplay = true;
+    }
   }
 
   share({ score }) {
@@ -109,6 +118,7 @@ class Crosstable {
     const record = html("small", {}, `${cell.wins}–${cell.draws}–${cell.losses}`);
     const score = brief(byPayoff ? cell.score : Math.round(cell.score));
     const button = html("button", { type: "button", title, "aria-pressed": isChosen }, score, record);
+    button.classList.toggle("replayed", Boolean(cell.hasReplay));
     button.style.background = shade(this.share(cell));
     button.style.color = this.share(cell) < WHITE_INK_FROM ? "#10151c" : "#ffffff";
     button.onclick = () => this.onChoice(agent, opponent, true);

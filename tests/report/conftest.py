@@ -1,0 +1,48 @@
+import pytest
+
+from tests.terminal import Terminal
+
+CLUMSY = """
+    import arena
+
+    class Clumsy(arena.Agent):
+        def choose(self, turn):
+            print("looking for my weights")
+            open(__file__ + ".weights")
+
+    class Chatty(arena.Agent):
+        def choose(self, turn):
+            print("my secret plan")
+            return turn.moves[0]
+"""
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    pytest.importorskip("selenium")
+    from tests.report.browser import CHROMIUM, DRIVER, Browser
+
+    if not (CHROMIUM and DRIVER):
+        pytest.skip("there is no chromium with a chromedriver on PATH")
+    browser = Browser()
+    yield browser
+    browser.driver.quit()
+
+
+@pytest.fixture
+def browser(chromium):
+    """Whatever a test does, the page must log nothing and request nothing."""
+    yield chromium
+    assert chromium.complaints() == []
+
+
+@pytest.fixture(scope="session")
+def cup(tmp_path_factory):
+    """A terminal whose folder holds a small class's tournament, and its page as `cup.html`."""
+    terminal = Terminal(tmp_path_factory.mktemp("cup"))
+    terminal.write("the class/clumsy.py", CLUMSY)
+    agents = "random", "alphabeta:compiled=false", "clumsy", "chatty"
+    how = "--db", "arena.db", "--plugins", "the class"
+    terminal("run", "tictactoe", *agents, "--rounds", 2, "--seed", 1, "--jobs", 1, *how)
+    terminal("report", "--output", "cup.html", "--db", "arena.db")
+    return terminal
