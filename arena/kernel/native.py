@@ -6,6 +6,7 @@ where B digests A and all those files. An edit to any of them therefore leads to
 """
 
 import hashlib
+import inspect
 import os
 import sys
 import time
@@ -33,7 +34,7 @@ def compiled(function: Function) -> Function:
 
 @cache
 def _compiled(function: Any) -> Any:
-    *parameters, result = function.__annotations__.values()
+    *parameters, result = inspect.get_annotations(function, eval_str=True).values()
     name = function.__name__
     return prototype(parameters, result)(load(function.__module__, {name: function})[name])
 
