@@ -16,6 +16,6 @@ def progress_bar(total: int | None, unit: str, *, shown: bool, done: int = 0) ->
         disable=not shown,
         dynamic_ncols=True,
         mininterval=0.1 if sys.stderr.isatty() else _LOG_PERIOD,
-        miniters=0,
+        miniters=1,  # Redrawn only on news, so that it does not write over a debugger's prompt.
         smoothing=0.05,
     )

@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import re
 import shutil
 import sys
 import textwrap
@@ -56,7 +57,7 @@ def table(rows: Sequence[Row], columns: Columns | None = None) -> str:
     headings = [printable(heading) for heading in columns]
     widths = [max(map(len, [head, *column])) for head, column in zip(headings, cells, strict=True)]
     for index, width in _narrowed(widths, is_numeric, headings).items():
-        cells[index] = [_wrapped(text, width) for text in cells[index]]
+        cells[index] = [_Wrapper(width).fill(text) for text in cells[index]]
     rule = ["-" * max(len(line) for text in (head, *column) for line in text.split("\n"))
             for head, column in zip(headings, cells, strict=True)]  # fmt: skip
     # As rows, since tabulate pads real headings by two more columns than 80 can spare.
@@ -110,8 +111,10 @@ def _narrowed(widths: list[int], is_numeric: list[bool], headings: list[str]) ->
     return narrowed
 
 
-def _wrapped(text: str, width: int) -> str:
-    return "\n".join(textwrap.wrap(text, width, break_on_hyphens=False))
+class _Wrapper(textwrap.TextWrapper):
+    """Breaks a label between its options, before it would break a word."""
+
+    wordsep_re = re.compile(r"(\s+|(?<=[,:])(?=[^\W\d]))")
 
 
 def _json(row: Row) -> str:

@@ -1,5 +1,6 @@
 """The ways in which an agent loses a match without being outplayed."""
 
+import sys
 import traceback
 from pathlib import Path
 from typing import Literal, get_args
@@ -13,6 +14,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 _MAX_MESSAGE = 600
 _MAX_TRACEBACK = 8_000
 _HOST = str(Path(__file__).parents[1] / "_")[:-1]
+_LIBRARIES = tuple(str(Path(prefix, "lib")) for prefix in (sys.prefix, sys.base_prefix))
 
 
 class Forfeit(Exception):
@@ -35,7 +37,9 @@ def explain(error: BaseException) -> str:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_plugins(frame)]
     if not frames or isinstance(error, SyntaxError):
         return summarise(error)
-    return f"{summarise(error)} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
+    own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]
+    last = (own or frames)[-1]
+    return f"{summarise(error)} ({Path(last.filename).name}, line {last.lineno})"
 
 
 def plugin_traceback(error: BaseException) -> str:

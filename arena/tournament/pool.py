@@ -2,12 +2,11 @@
 
 from collections.abc import Generator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from functools import partial
 from queue import Queue
 from time import monotonic
 
 from arena.tournament.batches import Batches, Task
-from arena.tournament.worker import REFEREEING, Duty, Result, Worker
+from arena.tournament.worker import Duty, Result, Worker
 
 PULSE = 0.1
 """Seconds between deliveries."""
@@ -49,6 +48,3 @@ def work_locally(duty: Duty[Task, Result], batches: Batches[Task], jobs: int) ->
                 worker.stop()
             while wait(feeding, PULSE / 10).not_done:
                 collect()  # A thread may be waiting for room.
-
-
-play_locally = partial(work_locally, REFEREEING)

@@ -1,5 +1,7 @@
 """One class with every kind of broken agent, in real processes."""
 
+import sys
+
 import psutil
 import pytest
 
@@ -177,3 +179,22 @@ def test_with_three_seats_a_stand_in_plays_on_and_the_offender_comes_last(termin
     own = "SELECT DISTINCT place, outcome, forfeit FROM results WHERE agent = 'raises'"
     assert terminal.sql(own) == [(3, "loss", "crash")]
     assert "Checked 3 matches and played 3 again: all agree" in terminal("verify").stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of waiting for a core")
+def test_waiting_for_a_core_is_not_a_loss_on_time(terminal):
+    """It thinks for a third of its time, on a core that it shares with five busy processes."""
+    body = """
+        if len(turn.history) < 2:
+            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+            crowd = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(5)]
+            until = time.process_time() + 0.05
+            while time.process_time() < until: pass
+            for each in crowd: each.kill()
+        return turn.moves[0]
+    """
+    hand_in(terminal, "crowded", body)
+    words = ["--plugins", "class", "--move-time", "0.15", "--margin", "0", "--jobs", "1"]
+    terminal("run", "tictactoe", "crowded", "random", *words)
+    assert terminal.sql("SELECT count(forfeit) FROM results") == [(0,)]
+    assert terminal.sql("SELECT max(seconds) FROM moves")[0][0] > 0.15
