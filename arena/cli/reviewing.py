@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 _WIDTH = 80
 _LINE = 12
+_KEY = """
+Wins and draws are those thrown away, and loss is the mean for a move. Worst is
+the match with its costliest move: see `arena review MATCH`."""
 
 _AGENTS: Columns = {
     "agent": "agent",
@@ -27,7 +30,8 @@ _AGENTS: Columns = {
     "wins": figure("wins_thrown", ","),
     "draws": figure("draws_thrown", ","),
     "horizon": figure("horizons", ","),
-    "worst match": "worst_match",
+    "loss": figure("mean_loss", ".3f"),
+    "worst": "worst_match",
 }
 
 
@@ -50,7 +54,7 @@ def review(match: int | None, tournament: str | None, form: str, **terms: Any) -
         agents = reviewer.review_tournament(tournament, progress=True, **terms)
         emit(agents, form, _AGENTS)
         if agents and form == "table":
-            print("\nWins and draws are those thrown away. `arena review MATCH` shows the moves.")
+            print(_KEY)
     elif tournament is not None:
         raise UsageError("MATCH and --tournament both say what to review; drop one")
     elif form == "table":

@@ -15,6 +15,7 @@ from arena.isolation import Isolation
 from arena.isolation.forfeit import Forfeit
 from arena.limits import Limits
 from arena.match.clock import Clock
+from arena.match.figures import path_text
 from arena.match.player import Prompt, Seeds
 from arena.match.seats import Answer, take_seat
 from arena.match.spec import Contestant, derive_seed
@@ -101,7 +102,7 @@ class Analyst:
 def flags_for(opening: Opening) -> str:
     """A position as a command line gives it."""
     position = [] if opening.position is None else ["--position", opening.position]
-    return shlex.join([*position, "--moves", " ".join(opening.moves)])
+    return shlex.join([*position, "--moves", path_text(list(opening.moves)) or ""])
 
 
 def seat_to_move(game: AnyGame, state: Any) -> int:

@@ -23,6 +23,7 @@ COMMANDS = "Type a move, or one of: moves, hint, undo, resign, quit."
 _WIDTH = 80
 _FEW_MOVES = 12
 _MANY_MOVES = 400
+_GLUE = "\N{NO-BREAK SPACE}"
 
 
 class Departure(BaseException):
@@ -41,7 +42,7 @@ class Console(NamedTuple):
         print(printable(text, lines=True), file=self.screen, flush=True)
 
     def say(self, text: str) -> None:
-        self.draw(textwrap.fill(text, _WIDTH, break_on_hyphens=False))
+        self.draw(textwrap.fill(text, _WIDTH, break_on_hyphens=False).replace(_GLUE, " "))
 
     def ask(self, question: str) -> str:
         print(question, end="", file=self.screen, flush=True)
@@ -128,7 +129,8 @@ class Person:
             listed = f"from {point_text(moves.low)} to {point_text(moves.high)}"
         else:
             texts = [self._game.move_text(move) for move in moves[:_MANY_MOVES]]
-            listed = (" | " if any(" " in text for text in texts) else " ").join(texts)
+            gap = " | " if any(" " in text for text in texts) else " "
+            listed = gap.join(text.replace(" ", _GLUE) for text in texts)
             listed += f" and {len(moves) - len(texts):,} more" * (len(moves) > len(texts))
         self._console.say(f"Legal moves: {listed}")
 

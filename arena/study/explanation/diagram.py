@@ -11,13 +11,13 @@ from arena.study.explanation.search import Explanation
 from arena.study.explanation.tree import Node, children_of
 
 # In pixels. A letter's width is an upper bound for the template's type.
-_LETTER = 8
+_LETTER = 9
 _NARROWEST = 48
 _ROW = 112
 _LINE = 20
 _MARGIN = 16
 _LEVEL_NAMES = 56
-_LEAST_WIDTH = 600
+_LEAST_WIDTH = 640
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__ or ""),

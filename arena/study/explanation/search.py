@@ -80,7 +80,7 @@ def explain(
         root = read_trace(answer.trace)
     except ValueError as error:
         raise ArenaError(f"{player.text} sent a malformed trace: {error}") from None
-    if root is None and answer.figures.get("depth") == 0:
+    if root is None and answer.figures.get("depth") == 0 and answer.figures.get("nodes", 0) > 1:
         raise UsageError(f"{player.text} finished no depth; raise --nodes or --move-time")
     if root is None:
         tracing = " or ".join(dict.fromkeys(r.name for r in catalog.experts("compare", rules)))

@@ -68,7 +68,7 @@ def summary(explanation: Explanation) -> list[str]:
     pruned = counted(explanation.pruned, "branch", "branches")
     lines = [f"Value {value}, best path {path}.", f"{nodes} searched, {pruned} pruned."]
     if omitted := explanation.omitted:
-        lines.append(f"The tree is cut: {omitted:,} of its nodes are not drawn.")
+        lines.append(f"The tree is cut: {omitted:,} nodes are only counted, after a +.")
     return list(map(plain, lines))
 
 

@@ -136,9 +136,11 @@ def _ask(recipe: Recipe, expert: Recipe, state: Any, budget: Budget) -> Opinion 
     move, stats = agent.choose(turn), turn.stats
     if stats.value is None:
         return None
-    path = [each if isinstance(each, str) else game.move_text(each) for each in stats.pv or [move]]
+    path = list(stats.pv or [move])[:MAX_PV]
+    are_texts = isinstance(path[0], str) and path[0] not in turn.moves
+    texts = tuple(path if are_texts else map(game.move_text, path))
     depth = stats.depth if stats.ends_in is None else None
-    return Opinion(stats.value if turn.seat == 0 else -stats.value, depth, tuple(path[:MAX_PV]))
+    return Opinion(stats.value if turn.seat == 0 else -stats.value, depth, texts)
 
 
 @cache
