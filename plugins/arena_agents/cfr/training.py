@@ -47,9 +47,8 @@ class Trainer:
 
     def normalise(self, weights: Floats) -> Floats:
         """Probabilities in proportion to the weights, or equal where all are zero."""
-        weights = weights + (self.over_siblings(weights) == 0)
-        weights /= self.over_siblings(weights)
-        return weights
+        positive: Floats = weights + (self.over_siblings(weights) == 0)
+        return positive / self.over_siblings(positive)
 
     def reach(self, policy: Floats) -> Floats:
         """The probability that a seat makes all the moves of each sequence."""
