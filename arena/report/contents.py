@@ -1,7 +1,9 @@
 """What a report says, read from the database. The replays come later, in the room that is left."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -22,6 +24,8 @@ _CHARTED_SHARE = 0.95  # One endless match would squeeze all the others into a c
 @dataclass(frozen=True)
 class Contents:
     tournament: StoredTournament
+    limits: Row
+    """Those that every entrant played under."""
     summary: Row
     """The tournament's row in `arena tournaments`."""
     standings: Standings
@@ -45,6 +49,7 @@ class Contents:
         forfeits = incidents.forfeits(connection, tournament)
         return cls(
             stored,
+            _shared([entrant.limits for entrant in stored.entrants]),
             next(row for row in tournaments.listing(connection) if row["id"] == tournament),
             standings,
             scores.crosstable(connection, tournament),
@@ -59,3 +64,8 @@ class Contents:
         """Matches, in the order that the page states: failures first."""
         failures = [row["match"] for row in (self.errors, *self.forfeits) if row["matches"]]
         return list(dict.fromkeys([*failures, *by_interest(self.briefs, self.standings.ranks)]))
+
+
+def _shared(settings: Sequence[Mapping[str, Any]]) -> Row:
+    first, *rest = settings
+    return {key: value for key, value in first.items() if all(s.get(key) == value for s in rest)}

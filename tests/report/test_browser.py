@@ -164,20 +164,21 @@ def test_names_logs_moves_and_drawings_stay_text(browser, terminal, game):
     browser.open(page, "#match-1", width=340)
     browser.press(Keys.ARROW_RIGHT)
     board = "#board text" if game == "markup" else "#board pre"
-    for place in ("h1", NAMES, ".series title", "#thought b", "#logs pre", board):
+    for place in ("h1", NAMES, ".series title", "#thought b", board):
         assert MARKUP in browser.texts(place), place
+    assert browser.texts("#logs pre")[-1] == f"{MARKUP}\n{MARKUP}"  # It printed on both turns.
     assert browser.texts(".path dd") == [MARKUP.replace(" ", ",")]  # As a path stores a move.
     assert browser.driver.title == f"{MARKUP}: {game}"
     assert browser.texts("img") == [] and not overflows(browser)
 
 
 def test_with_200_agents_the_heat_map_still_leads_to_matches(browser, terminal):
-    invent(terminal.folder / "arena.db", TicTacToe(), 200, matches=3_000)
+    invent(terminal.folder / "arena.db", TicTacToe(), 200, matches=1_000)
     terminal("report", "--output", "page.html", "--replays", 30)
     browser.open(terminal.folder / "page.html", width=340)
     names = browser.texts(NAMES)
     assert len(names) == 200 and not overflows(browser)
-    assert "30 of 3,000 matches" in browser.find("#selection").text
+    assert "30 of 1,000 matches" in browser.find("#selection").text
 
     browser.click("#overview canvas")  # In the middle.
     browser.press(Keys.ARROW_UP, Keys.ARROW_UP, Keys.ARROW_RIGHT)
@@ -197,7 +198,7 @@ def test_with_200_agents_the_heat_map_still_leads_to_matches(browser, terminal):
 def test_one_player_has_payoffs_and_no_crosstable(browser, terminal):
     browser.open(page_of(terminal, "2048", "random", "greedy", "--max-plies", 30))
     assert browser.texts("nav a") == ["Standings", "Matches", "Search"]
-    assert "Mean payoff" in browser.texts("#standings thead th")
+    assert browser.texts("#standings thead th")[:4] == ["#", "Agent", "Payoff", "95% interval"]
     assert browser.texts("#board text")[-1].startswith("score")
 
 

@@ -2,8 +2,11 @@
 const CELL = 100;
 const LETTER_WIDTH = 0.66;
 
+// Whole cells touch, and smoothing would leave a seam between them.
+const edges = (width) => (width % CELL === 0 ? "crispEdges" : "auto");
+
 const FIGURES = {
-  square: (x, y, width, height) => svg("rect", { x, y, width, height, "shape-rendering": "crispEdges" }),
+  square: (x, y, width, height) => svg("rect", { x, y, width, height, "shape-rendering": edges(width) }),
   disc: (x, y, w, h) => svg("ellipse", { cx: x + w / 2, cy: y + h / 2, rx: w / 2, ry: h / 2 }),
   up: (x, y, w, h) => svg("polygon", { points: [x, y + h, x + w, y + h, x + w / 2, y] }),
   down: (x, y, w, h) => svg("polygon", { points: [x, y, x + w, y, x + w / 2, y + h] }),
@@ -34,9 +37,10 @@ function outlineLatest(drawing, before) {
   const added = drawing.slice(1).filter((part) => !known.has(part));
   const fresh = added.filter((part) => !taken.has(placeOf(part)));
   const latest = [added, fresh].find((some) => new Set(some.map(placeOf)).size === 1);
-  if (!latest || before.length === 0) return null;
+  if (!latest || before.length === 0) return [];
   const { kind, box } = unpackShape(parts[latest[0]]);
-  return filled(FIGURES[kind](...box), { class: "latest" }, []);
+  const outline = filled(FIGURES[kind](...box), { class: "latest" }, []);
+  return [outline, outline.cloneNode()]; // Dark on light, to show against any colour.
 }
 
 function drawBoard(drawing, before) {
@@ -45,5 +49,5 @@ function drawBoard(drawing, before) {
   if (typeof first === "string") return html("pre", {}, [first, ...shapes].join("\n"));
   const viewBox = [0, 0, ...first.map((cells) => cells * CELL)];
   const drawn = shapes.map(unpackShape).flatMap(drawShape);
-  return svg("svg", { viewBox, role: "img", "aria-label": "The board" }, ...drawn, outlineLatest(drawing, before));
+  return svg("svg", { viewBox, role: "img", "aria-label": "The board" }, ...drawn, ...outlineLatest(drawing, before));
 }

@@ -32,7 +32,7 @@ class MatchList {
           (opponent === null || seats.some((other) => other !== own && other.agent === opponent)) &&
           ({ "": true, replay: replays.has(id), forfeit: own.forfeit }[kind] || own.outcome === kind),
       );
-    this.found = matches.filter(fits).sort((a, b) => replays.has(b.id) - replays.has(a.id));
+    this.found = matches.filter(fits).sort((a, b) => replays.has(b.id) - replays.has(a.id) || a.id - b.id);
     this.showFrom(0);
   }
 
