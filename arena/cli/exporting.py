@@ -9,10 +9,10 @@ import click
 
 from arena.cli import flags
 from arena.cli.files import output_file
-from arena.cli.output import FORMATS, emit
+from arena.cli.output import emit
 from arena.errors import UsageError, suggest
 from arena.text import printable
-from arena.vocabulary import Table
+from arena.vocabulary import FORMATS, Table
 
 
 @flags.command("arena export --table moves --output moves.csv\narena export 3 --format pgn")

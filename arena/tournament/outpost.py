@@ -117,8 +117,13 @@ def open_outpost(pickled_orders: bytes) -> Callable[[bytes], bytes]:
     key = dask_worker.get_current_task()
     outpost = _outposts[key] = Outpost(dask_worker.local_directory)
 
+    def is_wanted() -> bool:
+        task = dask_worker.state.tasks.get(key)
+        is_held = task is not None and task.state in ("executing", "memory")
+        return is_held and dask_worker.status.name not in ("closing", "closed")
+
     def close_once_released() -> None:
-        while (task := dask_worker.state.tasks.get(key)) and task.state in ("executing", "memory"):
+        while is_wanted():
             time.sleep(_PERIOD)
         outpost.close()
         if _outposts.get(key) is outpost:

@@ -41,10 +41,8 @@ class Scheduler:
     async def census(self) -> set[Machine]:
         """The workers that are there now. It raises if the scheduler is not."""
         with suppress(OSError):  # A timeout is one.
-            if self.client.status == "running":
-                asked = self.client.scheduler.identity(n_workers=-1)
-                workers = (await asyncio.wait_for(asked, TIME_TO_ANSWER))["workers"]
-                return {Machine(at, str(w["name"]), w["nthreads"]) for at, w in workers.items()}
+            workers = (await asyncio.wait_for(self._identity(), TIME_TO_ANSWER))["workers"]
+            return {Machine(at, str(w["name"]), w["nthreads"]) for at, w in workers.items()}
         raise ArenaError(
             f"the scheduler at {self.address} has gone; start it again, or drop --cluster"
         )
@@ -58,6 +56,17 @@ class Scheduler:
         """The worker imports the function, so where the arena is missing only the task fails."""
         name = f"{function.__module__}:{function.__name__}"
         return self.submit(machine, self.submit(machine, pkgutil.resolve_name, name), argument)
+
+    async def _identity(self) -> Any:
+        """Dask would keep dialling a scheduler whose stream it has already seen break."""
+        asked = asyncio.ensure_future(self.client.scheduler.identity(n_workers=-1))
+        try:
+            while self.client.status == "running":
+                if (await asyncio.wait([asked], timeout=_PERIOD))[0]:
+                    return asked.result()
+            raise ConnectionError
+        finally:
+            asked.cancel()
 
 
 def _check_address(address: str) -> None:

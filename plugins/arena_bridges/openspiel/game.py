@@ -123,11 +123,15 @@ class OpenSpiel(arena.Game[Line, Action]):
         return str(native.information_state_string(seat))
 
     def move_seen(self, state: Line, move: Action, seat: int) -> str:
-        """What the move adds to the seat's information state, or all of that if it is rewritten."""
+        """What it adds to the seat's information state, or all of that if it is rewritten.
+
+        A seat also notices that its turn has come, which some information states leave out.
+        """
         if self.to_move(state) == arena.SIMULTANEOUS:
             return "?"
-        before, after = (str(self.view(each, seat)) for each in (state, self.play(state, move)))
-        return after.removeprefix(before)
+        after = self.play(state, move)
+        news = str(self.view(after, seat)).removeprefix(str(self.view(state, seat)))
+        return f"{news} (your move)" if self.to_move(after) == seat else news
 
     def draw(self, state: Line) -> str:
         return str(self.native(state)).rstrip()

@@ -18,17 +18,15 @@ from typing import Any, NamedTuple
 import pyspiel
 
 _SAMPLE_PLIES = 300
+_HIDDEN_SAMPLE_PLIES = 40  # No search plays these out, and a bridge deal takes seconds to score.
 _TRIAL_SECONDS = 30
 _IN_PYTHON = ("python_", "chat_game")
-
-FAULTY: dict[str, str] = {}
-"""The games of OpenSpiel 2.0 that break a rule of the arena, each with its fault."""
 
 
 class Loaded(NamedTuple):
     game: Any
     widths: list[int]
-    """The number of legal actions at each node of a seeded random match."""
+    """The number of legal actions at each node of a seeded random match, or of its beginning."""
 
 
 def game_text(game: str, parameters: Mapping[str, str]) -> str:
@@ -58,6 +56,8 @@ def _load_here(text: str) -> Loaded:
             _check_kind(game)
             return Loaded(game, list(_widths(game)))
     except (RuntimeError, LookupError, TypeError) as error:
+        if "action structs only" in str(error):
+            raise ValueError("it has no list of legal moves; choose another game") from None
         cause = re.sub(r"^\S+:\d+ ", "", " ".join(str(error).split()))[:200].rstrip(".")
         raise ValueError(f"OpenSpiel fails on it ({cause}); check its parameters") from None
 
@@ -86,8 +86,6 @@ def _check_kind(game: Any) -> None:
         fault = "it is a mean-field game, with a crowd in place of seats"
     elif kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
         fault = "its chance is drawn inside OpenSpiel, so no match could be repeated"
-    elif kind.short_name in FAULTY:
-        fault = FAULTY[kind.short_name]
     else:
         return
     raise ValueError(f"{fault}; choose another game")
@@ -95,7 +93,8 @@ def _check_kind(game: Any) -> None:
 
 def _widths(game: Any) -> Iterator[int]:
     state, rng = game.new_initial_state(), Random(0)
-    for _ in range(_SAMPLE_PLIES):
+    is_hidden = game.get_type().information == pyspiel.GameType.Information.IMPERFECT_INFORMATION
+    for _ in range(_HIDDEN_SAMPLE_PLIES if is_hidden else _SAMPLE_PLIES):
         if state.is_terminal():
             return
         if state.is_simultaneous_node():
