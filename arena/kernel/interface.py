@@ -130,6 +130,15 @@ def bounds(state: Words, goal: int, out: Words) -> None:
     """
 
 
+# Monte Carlo search
+
+
+def random_move(state: Words, random: int) -> int:
+    """A quicker way to a uniform choice of `moves`, from the top half of a random word."""
+    legal = scratch(MAX_MOVES)
+    return legal[shift_right(random, 32) * moves(state, legal) >> 32]
+
+
 # Built on the above
 
 _UNPOLLED_DEPTH = 3
@@ -163,8 +172,8 @@ def playout(start: Words, keys: Words, known: int, plies: int, seed: int) -> int
 
     `keys` holds the `known` positions before this one, and has room for those to come.
     """
-    legal = scratch(MAX_MOVES)
-    state, child, spare = start, scratch(WORDS), scratch(WORDS)
+    state, child = scratch(WORDS), scratch(WORDS)
+    copy(start, state)
     for ply in range(known, known + plies):
         payoff = outcome(state)
         if payoff != ONGOING:
@@ -174,6 +183,11 @@ def playout(start: Words, keys: Words, known: int, plies: int, seed: int) -> int
             if repeats(keys, ply, state[REVERSIBLE]) + 1 >= REPETITIONS:
                 return 0
         seed = seed * 6364136223846793005 + 1442695040888963407  # Knuth's MMIX generator
-        play(state, legal[shift_right(seed, 32) * moves(state, legal) >> 32], child)
-        state, child, spare = child, spare, child
+        play(state, random_move(state, seed), child)
+        copy(child, state)  # Swapping the two pointers would keep the words out of registers.
     return 0
+
+
+def copy(state: Words, to: Words) -> None:
+    for word in range(WORDS):
+        to[word] = state[word]

@@ -49,6 +49,7 @@ class Rules(Struct):
     skip: Callable[[Words, Words], bool]
     candidates: Callable[[Words, Words], int]
     bounds: Callable[[Words, int, Words], None]
+    random_move: Callable[[Words, int], int]
     perft: Callable[[Words, int, int], int]
     playout: Callable[[Words, Words, int, int, int], int]
 

@@ -1,5 +1,7 @@
 """Monte Carlo tree search on kernels, in both of its forms."""
 
+import random
+
 import pytest
 
 import arena
@@ -35,11 +37,16 @@ def test_it_proves_a_double_threat_and_blocks_a_single_one(compiled):
     assert game.move_text(search(agent, game, game.read_position("12121"), nodes=300)[0]) == "1"
 
 
-def test_the_compiled_playouts_estimate_what_the_python_ones_do():
-    game = ConnectFour()
-    fast, plain = (search(MCTS(100, c), game, nodes=7_000, depth=1) for c in (True, False))
-    assert fast[0] == plain[0] == game.read_move(game.start(), "4")
-    assert fast[1].value == pytest.approx(plain[1].value, abs=0.12)  # Three standard errors
+def test_compiled_playouts_estimate_the_mean_of_random_play():
+    game, rng, payoffs = ConnectFour(), random.Random(1), []
+    for _ in range(10_000):
+        state = after(game, "4")
+        while not game.is_over(state):
+            state = game.play(state, rng.choice(game.moves(state)))
+        payoffs.append(game.payoffs(state)[0])
+    move, stats = search(MCTS(exploration=100), game, nodes=700_000, depth=1)
+    assert game.move_text(move) == "4"
+    assert stats.value == pytest.approx(sum(payoffs) / 10_000, abs=0.03)  # Three standard errors
 
 
 @pytest.mark.parametrize(

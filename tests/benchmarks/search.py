@@ -5,6 +5,7 @@ Both sides run in this process, on one core, and are timed by its CPU clock.
 
 import random
 import sys
+from functools import partial
 from time import process_time
 
 import arena
@@ -19,10 +20,10 @@ from tests.reference import lines_of
 
 # Our game, OpenSpiel's name for it, OpenSpiel's depth, and the targets for alphabeta and mcts.
 GAMES = [
-    (ConnectFour, "connect_four", 7, 50, 8),
-    (Othello, "othello", 5, 50, 20),
-    (Checkers, "checkers", 8, 50, 20),
-    (Chess, "chess", 3, 25, 20),
+    (ConnectFour, "connect_four", 8, 50, 8),
+    (Othello, "othello", 6, 50, 20),
+    (Checkers, "checkers", 9, 50, 20),
+    (Chess, "chess", 4, 25, 20),
 ]
 OPENING_PLIES = (0, 6, 12)
 
@@ -46,7 +47,7 @@ def search(game, agent, state, budget):
     return turn.stats, process_time() - began
 
 
-def our_rate(game, agent, seconds=0.3):
+def our_rate(game, agent, seconds=0.2):
     """Nodes a second, from the start and after seeded random openings."""
     agent.prepare(game)
     nodes = spent = 0
@@ -89,7 +90,7 @@ def spiel_alphabeta_rate(name, depth):
         nodes += 1
         return real(*arguments, **named)
 
-    nodes, seconds = 0, min(run() for _ in range(3))
+    nodes, seconds = 0, run()
     with patch.object(minimax, "_alpha_beta", counted):
         run()
     return nodes / seconds
@@ -109,15 +110,24 @@ def spiel_mcts_rate(name):
     return done / spent
 
 
+def median_pair(ours, theirs):
+    """Of three measurements side by side, the middle one: a shared machine's speed drifts."""
+    return sorted([(ours(), theirs()) for _ in range(3)], key=lambda pair: pair[0] / pair[1])[1]
+
+
 def alphabeta():
     for game, name, depth, target, _ in GAMES:
-        ours, theirs = our_rate(game(), AlphaBeta()), spiel_alphabeta_rate(name, depth + 1)
+        ours, theirs = median_pair(
+            partial(our_rate, game(), AlphaBeta()), partial(spiel_alphabeta_rate, name, depth)
+        )
         report(f"alphabeta {game.name}", ours, "OpenSpiel", theirs, target, "nodes/s")
 
 
 def mcts():
     for game, name, _, _, target in GAMES:
-        ours, theirs = our_rate(game(), MCTS()), spiel_mcts_rate(name)
+        ours, theirs = median_pair(
+            partial(our_rate, game(), MCTS()), partial(spiel_mcts_rate, name)
+        )
         report(f"mcts {game.name}", ours, "OpenSpiel", theirs, target, "sims/s")
 
 

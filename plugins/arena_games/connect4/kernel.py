@@ -102,6 +102,14 @@ def play(state: Words, move: int, child: Words) -> None:
         child[word] = state[word]
 
 
+def random_move(state: Words, random: int) -> int:
+    while True:
+        column = shift_right(random, 32) * state[COLUMNS] >> 32
+        if cell_for(state, column):
+            return column
+        random = mix(random + 1)
+
+
 def outcome(state: Words) -> int:
     if state[WON]:
         return -1
