@@ -1,11 +1,14 @@
 """Expectiminimax (Michie, 1966), with Star1 pruning (Ballard, 1983)."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import arena
 from arena import Trait
 from arena_agents.lookahead import Lookahead, Path, check_depth
+
+Search = Callable[[Any, int, float, float], float]
 
 UNKNOWN = (-math.inf, math.inf)
 TABLE_SIZE = 200_000
@@ -18,7 +21,7 @@ class ExpectiminimaxSearch(Lookahead):
         super().__init__(turn)
         self.prune, self.table = prune, table
         self.bounds: dict[tuple[Any, int], tuple[float, float]] = {}
-        """What is known of the chance nodes searched so far, by state and depth."""
+        """What is known of the chance nodes and their outcomes so far, by state and depth."""
 
     def iterate(self, moves: list[Any], depth: int) -> bool:
         self.bounds.clear()  # Or a guess made in an earlier iteration would pass for a proof.
@@ -42,7 +45,7 @@ class ExpectiminimaxSearch(Lookahead):
         if not self.prune:
             alpha, beta = UNKNOWN
         if mover == arena.CHANCE:
-            return (self.recall if self.table else self.average)(state, depth, alpha, beta), ()
+            return self.recall(self.average, state, depth, alpha, beta), ()
         maximising = mover == self.seat
         best_path: Path = ()
         for move in game.moves(state):
@@ -56,13 +59,15 @@ class ExpectiminimaxSearch(Lookahead):
                 break
         return alpha if maximising else beta, best_path
 
-    def recall(self, state: Any, depth: int, alpha: float, beta: float) -> float:
-        """A chance node's average, searched only if no earlier visit has settled it."""
+    def recall(self, search: Search, state: Any, depth: int, alpha: float, beta: float) -> float:
+        """A value whose path nobody needs, searched only if no earlier visit has settled it."""
+        if not self.table:
+            return search(state, depth, alpha, beta)
         low, high = self.bounds.get((state, depth), UNKNOWN)
         if low == high or low >= beta or high <= alpha:
             self.turn.stats.table_hits = (self.turn.stats.table_hits or 0) + 1
             return high if high <= alpha else low
-        value = self.average(state, depth, alpha, beta)
+        value = search(state, depth, alpha, beta)
         if len(self.bounds) < TABLE_SIZE:
             self.bounds[state, depth] = (
                 value if value > alpha else low,
@@ -82,19 +87,22 @@ class ExpectiminimaxSearch(Lookahead):
             rest -= weight
             floor = (alpha * total - gained - rest * self.high) / weight
             ceiling = (beta * total - gained - rest * self.low) / weight
-            value, _ = self.value(game.play(state, outcome), depth, floor, ceiling)
+            value = self.recall(self.outcome, game.play(state, outcome), depth, floor, ceiling)
             if not floor < value < ceiling:
                 self.cutoffs += 1
                 return alpha if value <= floor else beta
             gained += weight * value
         return gained / total
 
+    def outcome(self, state: Any, depth: int, alpha: float, beta: float) -> float:
+        return self.value(state, depth, alpha, beta)[0]
+
 
 class Expectiminimax(arena.Agent):
     """Minimax that averages over dice and draws; with one player it is expectimax.
 
     `depth` searches once to that many moves, whatever the node budget. `star1` prunes.
-    `table` remembers the chance nodes that several orders of play lead to.
+    `table` remembers the positions that several orders of play lead to.
     """
 
     name = "expectiminimax"

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import arena
@@ -11,13 +11,14 @@ import arena
 MAX_PLAYERS = 6
 MAX_GOAL = 1_000
 FACES = (1, 2, 3, 4, 5, 6)
+FAIR = (1,) * len(FACES)
 ROLL, HOLD = "roll", "hold"
 BREAK_EVEN = 20
 """The stake at which another roll gains as much as it risks."""
 LUCK = 3.3
 """With n points to go, a lead of `LUCK * sqrt(n)` multiplies the odds of winning by about e."""
 RECENT = 2_048
-"""Results kept. Rolls add up alike in many orders, so a search meets few positions, often."""
+"""Standings kept. A search meets few scores, often."""
 
 
 class Race(NamedTuple):
@@ -26,6 +27,10 @@ class Race(NamedTuple):
     stake: int = 0
     """The points rolled this turn and not yet banked."""
     rolling: bool = False
+
+
+race: Callable[[tuple[tuple[int, ...], int, int, bool]], Race] = partial(tuple.__new__, Race)
+"""`Race(*fields)` at under half the cost, which in so small a game is much of a search's."""
 
 
 @cache
@@ -40,32 +45,18 @@ MEAN_TURN = expected_gain(0, False, BREAK_EVEN)
 
 
 @lru_cache(RECENT)
-def advance(state: Race, move: str | int) -> Race:
-    scores, mover, stake, _ = state
-    if isinstance(move, int) and move > 1:
-        return Race(scores, mover, stake + move)
-    if move == ROLL:
-        return Race(scores, mover, stake, True)
-    if move == HOLD:
-        scores = (*scores[:mover], scores[mover] + stake, *scores[mover + 1 :])
-    return Race(scores, (mover + 1) % len(scores))
+def standing(scores: tuple[int, ...], mover: int, goal: int) -> tuple[float, list[float], float]:
+    """What holds for a whole turn: the worth of a point, each seat's odds, and the others' sum.
 
-
-@lru_cache(RECENT)
-def prospects(state: Race, goal: int) -> list[float]:
-    """A guess at each seat's payoff, from its lead and how soon its turn comes."""
-    scores, mover, stake, rolling = state
+    A seat's odds grow with its score, and with how soon its turn comes.
+    """
     players = len(scores)
-    spread = LUCK * math.sqrt(goal + 1 - min(sum(scores) / players, goal))
-    odds = []
-    for seat, score in enumerate(scores):
-        if seat == mover:
-            gain = expected_gain(stake, rolling, goal - score)
-        else:
-            gain = MEAN_TURN * ((mover - seat) % players) / players
-        odds.append(math.exp((score + gain) / spread))
-    total = sum(odds)
-    return [(each / total * players - 1) / (players - 1) for each in odds]
+    point = 1 / (LUCK * math.sqrt(goal + 1 - min(sum(scores) / players, goal)))
+    odds = [
+        math.exp(point * (score + MEAN_TURN * ((mover - seat) % players) / players))
+        for seat, score in enumerate(scores)
+    ]
+    return point, odds, sum(odds[:mover]) + sum(odds[mover + 1 :])
 
 
 class Pig(arena.Game[Race, str | int]):
@@ -96,7 +87,17 @@ class Pig(arena.Game[Race, str | int]):
         return (HOLD,) if state.scores[state.mover] + state.stake >= self.goal else (ROLL, HOLD)
 
     def play(self, state: Race, move: str | int) -> Race:
-        return advance(state, move)
+        scores, mover, stake, rolling = state
+        if move == ROLL:
+            return race((scores, mover, stake, True))
+        if rolling and move != 1:
+            return race((scores, mover, stake + int(move), False))
+        if move == HOLD:
+            scores = (*scores[:mover], scores[mover] + stake, *scores[mover + 1 :])
+        return race((scores, (mover + 1) % self.players, 0, False))
+
+    def weights(self, state: Race) -> Sequence[int]:
+        return FAIR
 
     def is_over(self, state: Race) -> bool:
         return state.scores[state.mover - 1] >= self.goal
@@ -105,7 +106,13 @@ class Pig(arena.Game[Race, str | int]):
         return [self.payoff_range[score >= self.goal] for score in state.scores]
 
     def evaluate(self, state: Race, seat: int) -> float:
-        return prospects(state, self.goal)[seat]
+        """From the seat's share of the odds, the mover's raised by what its turn should bank."""
+        scores, mover, stake, rolling = state
+        point, odds, others = standing(scores, mover, self.goal)
+        gain = expected_gain(stake, rolling, self.goal - scores[mover])
+        movers = odds[mover] * math.exp(point * gain)
+        share = (movers if seat == mover else odds[seat]) / (movers + others)
+        return (share * self.players - 1) / (self.players - 1)
 
     def position_text(self, state: Race) -> str:
         scores = ",".join(map(str, state.scores))
