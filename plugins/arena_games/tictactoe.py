@@ -63,7 +63,12 @@ class TicTacToe(arena.Game[str, int]):
 
     def picture(self, state: str) -> arena.Picture:
         marks = {
-            "x": arena.Shape(text="✕", ink="#b3261e"),
-            "o": arena.Shape(text="◯", ink="#1a4f9c"),
+            "x": arena.Shape(text="X", ink="#b3261e"),
+            "o": arena.Shape(text="O", ink="#1a4f9c"),
         }
-        return arena.Picture.grid(self.board(state), marks, squares=("#f4efe1", "#e4dcc6"))
+        board = arena.Picture.grid(self.board(state), marks, squares=("#f4efe1", "#e4dcc6"))
+        numbers = [
+            arena.Shape("square", cell % 3, cell // 3, 0.2, 0.2, None, str(cell + 1), "#6b6450")
+            for cell in range(9)
+        ]
+        return arena.Picture(board.width, board.height, (*board.shapes, *numbers))
