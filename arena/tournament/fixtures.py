@@ -25,7 +25,7 @@ from arena.tournament.plan import MAX_MATCHES, Plan, from_json, to_json
 from arena.tournament.schedule import Schedule
 from arena_db.records import EntrantRecord, TournamentRecord
 
-_SEED_BITS = 128
+SEED_BITS = 128
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Fixtures:
             plan,
             game=recipe.text,
             agents=[entrant for entrant, _ in field],
-            seed=secrets.randbits(_SEED_BITS) if plan.seed is None else plan.seed,
+            seed=secrets.randbits(SEED_BITS) if plan.seed is None else plan.seed,
             opening_plies=default_plies if plan.opening_plies is None else plan.opening_plies,
             max_plies=plan.max_plies or game.max_plies,
             plugins=[Path(path).resolve() for path in plan.plugins],

@@ -24,7 +24,7 @@ from arena.storage import File
 from arena.study.analysis import flags_for
 from arena.study.by_hand.person import COMMANDS, Console, Departure, EndOfInput, Person
 from arena.study.by_hand.takeback import Script, ScriptedSeat, Takeback, take_back
-from arena.tournament.fixtures import Fixtures
+from arena.tournament.fixtures import SEED_BITS, Fixtures
 from arena.tournament.plan import Entrant, Plan
 from arena.tournament.venue import Venue
 from arena_db.records import EntrantRecord, MatchRecord
@@ -32,8 +32,6 @@ from arena_db.writer import Writer, add_tournament
 
 PERSON = EntrantRecord("person", "person", plugin="", options={}, fingerprint="", limits={})
 """No plugin stands behind this entrant, and that is how others know it."""
-
-_SEED_BITS = 128
 
 
 def play(
@@ -55,7 +53,7 @@ def play(
 
     A match that the person leaves is not stored, and has no id.
     """
-    seed = secrets.randbits(_SEED_BITS) if seed is None else seed
+    seed = secrets.randbits(SEED_BITS) if seed is None else seed
     paths = [Path(path).resolve() for path in plugins]
     plan = Plan(game, seed=seed, limits=limits or Limits(), isolation=isolation, plugins=paths)
     fixtures = _draw_up(plan, agent, seat)
