@@ -85,10 +85,17 @@ def _rehearse(settings: Mapping[str, Any]) -> int:
     if (form := settings.get("format", "table")) == "table":
         print(f"# {'At most ' * bool(plan.sprt)}{counted(size, 'match', 'matches')}", end=": ")
         print(f"{counted(plan.rounds, 'round', 'rounds')} of {size // plan.rounds:,}")
-        print(config_text(plan), end="")
+        _print_toml(config_text(plan))
     else:
         emit([{"matches": size} | settings_of(plan)], form)
     return 0
+
+
+def _print_toml(text: str) -> None:
+    """Where the output is not UTF-8, as TOML must be, it gets TOML's own escapes."""
+    if (sys.stdout.encoding or "utf-8").lower() != "utf-8":
+        text = "".join(char if char.isascii() else f"\\U{ord(char):08X}" for char in text)
+    print(text, end="")
 
 
 def counted(number: int, one: str, many: str) -> str:
@@ -109,7 +116,7 @@ def config(tournament: str | None, db: Path | None, form: str, **_: object) -> N
 
     text = Database(db).config(tournament)
     if form == "table":
-        print(text, end="")
+        _print_toml(text)
     else:
         emit([tomllib.loads(text)], form)
 

@@ -8,6 +8,7 @@ strength, which is the last of the parameters.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -88,12 +89,10 @@ class _Choices:
         """
         size, chances = len(strengths), self.chances(strengths)
         shares = chances if shares is None else shares
-        seats = np.eye(self.agents.shape[1])
-        mixed = _products(self.agents, self.times[:, None] * (shares - chances / 2), chances, size)
-        alone = sum(
-            _products(self.agents, self.times[:, None] * shares * seat, seat[None], size)
-            for seat in seats
-        )
+        weights = self.times[:, None] * shares
+        mixed = _products(self.agents, weights - self.times[:, None] * chances / 2, chances, size)
+        alone = np.diag(_by_parameter(self.agents, weights, size))
+        alone[-1, :-1] = alone[:-1, -1] = totals(self.agents[:, 0], weights[:, 0], size - 1)
         return alone - mixed - mixed.T
 
     def merged(self) -> "_Choices":
@@ -103,10 +102,14 @@ class _Choices:
         chosen = np.column_stack([totals(offers, seat) for seat in self.chosen.T])
         return _Choices(self.agents[kept], self.offered[kept], chosen)
 
+    def joined(self, other: "_Choices") -> "_Choices":
+        pairs = (self.agents, other.agents), (self.offered, other.offered)
+        return _Choices(*map(np.vstack, (*pairs, (self.chosen, other.chosen))))
+
     def weighted(self, weights: Floats) -> "_Choices":
         return _Choices(self.agents, self.offered, self.chosen * weights[:, None])
 
-    @property
+    @cached_property
     def times(self) -> Floats:
         times: Floats = self.chosen.sum(axis=1)
         return times
@@ -117,7 +120,7 @@ def fit(results: Results, groups: Ints) -> Ratings:
     results, size = results.without_repeats(), len(groups) + 1
     matches, played = _choices(results)
     prior = _virtual_draws(results.agents)
-    evidence = played.merged()
+    both = played.joined(prior).merged()
 
     # Only differences within a group are determined, so hold each group's mean at 0.
     means = np.zeros((size, size))
@@ -126,8 +129,8 @@ def fit(results: Results, groups: Ints) -> Ratings:
 
     strengths = np.zeros(size)
     for _ in range(_MAX_STEPS):
-        gradient = sum(_gradient(each, strengths) for each in (evidence, prior)) - ridge @ strengths
-        information = evidence.scatter(strengths) + prior.scatter(strengths) + ridge + means
+        gradient = _by_parameter(both.agents, both.surprises(strengths), size) - ridge @ strengths
+        information = both.scatter(strengths) + ridge + means
         step = np.linalg.solve(information, gradient)
         longest = np.abs(step).max()
         strengths += step / max(1, longest / _MAX_STEP)
@@ -192,7 +195,7 @@ def _round_effect(rounds: Ints, members: Ints, surprises: Floats) -> float:
     It is one figure for the whole field, since a few rounds can't give one for each agent.
     """
     rounds_played = numbered(np.repeat(rounds, members.shape[1]), members.ravel())
-    agents = len(np.unique(members))
+    agents = np.count_nonzero(np.bincount(members.ravel()))
     apart = float((surprises**2).sum())
     if len(cells := totals(rounds_played, surprises)) == agents or apart < _TOLERANCE:
         return 1.0
@@ -200,11 +203,11 @@ def _round_effect(rounds: Ints, members: Ints, surprises: Floats) -> float:
     return max(1.0, together / (apart * members.size / (members.size - agents)))
 
 
-def _gradient(choices: _Choices, strengths: Floats) -> Floats:
-    surprises = choices.surprises(strengths)
-    gradient = totals(choices.agents, surprises, len(strengths))
-    gradient[-1] = surprises[:, 0].sum()
-    return gradient
+def _by_parameter(agents: Ints, values: Floats, size: int) -> Floats:
+    """Sum values by seat under their agents, and the first seat's under the advantage too."""
+    sums = totals(agents, values, size)
+    sums[-1] = values[:, 0].sum()
+    return sums
 
 
 def _products(agents: Ints, left: Floats, right: Floats, size: int) -> Floats:
@@ -218,6 +221,5 @@ def _outer_sum(parameters: Ints, left: Floats, right: Floats, size: int) -> Floa
     """The sum of the rows' outer products, with each entry put under its two parameters."""
     total = np.zeros(size * size)
     for rows, values in zip(parameters.T, left.T, strict=True):
-        if values.any():
-            total += totals(rows[:, None] * size + parameters, values[:, None] * right, size * size)
+        total += totals(rows[:, None] * size + parameters, values[:, None] * right, size * size)
     return total.reshape(size, size)

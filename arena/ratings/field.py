@@ -12,11 +12,6 @@ from arena_db.queries import scores
 from arena_db.records import Row
 
 _BUDGET = ("nodes", "depth", "move_time", "clock")
-_MATCH = np.dtype([(name, np.int64) for name in ("id", "tournament", "round", "digest")])
-_RESULT = np.dtype(
-    [(name, np.int64) for name in ("match", "seat", "entrant", "place", "outcome", "forfeit")]
-    + [("payoff", float)]
-)
 
 
 class Version(NamedTuple):
@@ -56,19 +51,18 @@ def load_fields(connection: Connection, tournaments: Sequence[int]) -> list[Fiel
 
 def _load(connection: Connection, entries: Sequence[Row]) -> Field:
     latest, tournaments = entries[-1], sorted({entry["tournament"] for entry in entries})
-    matches = np.fromiter(scores.counted_matches(connection, tournaments), _MATCH)
-    matches = matches[np.argsort(matches["id"])]
-    rows = np.fromiter(scores.counted_results(connection, tournaments), _RESULT)
-    seats = rows[np.lexsort((rows["seat"], rows["match"]))].reshape(-1, latest["players"])
+    matches = _arrays(scores.counted_matches(connection, tournaments), "id")
+    columns = _arrays(scores.counted_results(connection, tournaments), "match_id", "seat")
+    seats = {name: column.reshape(-1, latest["players"]) for name, column in columns.items()}
 
     numbers = _number(_identities(entries))
     versions = {
         number: Version(entry["agent"], entry["name"], entry["fingerprint"], _budget(entry))
         for number, entry in zip(numbers, entries, strict=True)
     }
-    agents = _look_up([entry["id"] for entry in entries], numbers, seats["entrant"])
+    agents = _look_up([entry["id"] for entry in entries], numbers, seats["entrant_id"])
     seeds = _number(entry["seed"] for entry in entries)
-    seeds = _look_up([entry["tournament"] for entry in entries], seeds, matches["tournament"])
+    seeds = _look_up([entry["tournament"] for entry in entries], seeds, matches["tournament_id"])
     rounds = numbered(seeds, matches["round"])
     repeats = _repeats(connection, tournaments, matches, agents, rounds)
     return Field(
@@ -76,10 +70,19 @@ def _load(connection: Connection, entries: Sequence[Row]) -> Field:
         latest["rules_version"],
         latest["ranked_by_payoff"],
         list(versions.values()),
-        Results(agents, seats["place"].copy(), seats["payoff"].copy(), rounds, repeats),
+        Results(agents, seats["place"], seats["payoff"], rounds, repeats),
         seats["outcome"],
         seats["forfeit"] > 0,
     )
+
+
+def _arrays(columns: Mapping[str, str], *order: str) -> dict[str, Any]:
+    arrays = {
+        name: np.fromstring(text, float if name == "payoff" else np.int64, sep=",")
+        for name, text in columns.items()
+    }
+    in_order = np.lexsort([arrays[name] for name in reversed(order)])
+    return {name: array[in_order] for name, array in arrays.items()}
 
 
 def _identities(entries: Sequence[Row]) -> list[Hashable]:
@@ -100,10 +103,10 @@ def _repeats(
     connection: Connection, tournaments: Sequence[int], matches: Any, agents: Ints, rounds: Ints
 ) -> Flags:
     digests, courses = np.unique(matches["digest"], return_inverse=True)
-    if len(digests) == len(matches):  # The usual case needs no look at the moves.
-        return np.zeros(len(matches), bool)
+    if len(digests) == len(rounds):  # The usual case needs no look at the moves.
+        return np.zeros(len(rounds), bool)
     openings = scores.openings(connection, tournaments)
-    keys = zip(matches["tournament"].tolist(), matches["round"].tolist(), strict=True)
+    keys = zip(matches["tournament_id"].tolist(), matches["round"].tolist(), strict=True)
     return find_repeats(agents, rounds, _number(openings[key] for key in keys), courses)
 
 

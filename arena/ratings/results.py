@@ -13,6 +13,7 @@ Flags = NDArray[np.bool_]
 CONFIDENCE = 0.95
 
 _MAX_CODE = 2**62
+_SPARSE = 4  # Codes that are denser than one in so many are quicker to count than to sort.
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,17 @@ def numbered(*columns: Ints) -> Ints:
         if int(codes.max(initial=0)) * radix > _MAX_CODE:
             codes = numbered(codes)
         codes = codes * radix + column
-    return np.unique(codes, return_inverse=True)[1]
+    if codes.max(initial=0) > _SPARSE * len(codes):
+        return np.unique(codes, return_inverse=True)[1]
+    ranks: Ints = np.cumsum(np.bincount(codes) > 0) - 1
+    return ranks[codes]
 
 
 def firsts(codes: Ints) -> Ints:
-    """Where each number first occurs."""
-    return np.unique(codes, return_index=True)[1]
+    """Where each of the numbers that `numbered` gave first occurs."""
+    places = np.full(codes.max(initial=-1) + 1, len(codes))
+    np.minimum.at(places, codes, np.arange(len(codes)))
+    return places
 
 
 def totals(codes: Ints, values: Floats | Flags, size: int = 0) -> Floats:

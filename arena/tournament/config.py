@@ -12,13 +12,11 @@ from typing import Any
 
 import tomlkit
 
-from arena.cli.flags import megabytes
-from arena.cli.output import FORMATS
 from arena.discovery.catalog import Catalog
 from arena.discovery.recipe import build_game, build_trusted
 from arena.discovery.sources import find_sources
 from arena.errors import UsageError, suggest
-from arena.limits import check_number
+from arena.limits import check_number, megabytes
 from arena.positions import read_line
 from arena.replay import reach
 from arena.text import read_text
@@ -26,6 +24,7 @@ from arena.tournament.field import find_entrant
 from arena.tournament.plan import Entrant, Plan, Sprt
 from arena.tournament.settings import LIMITS, Settings, limits_of, plan_of, settings_of
 from arena.tournament.venue import MAX_JOBS
+from arena.vocabulary import FORMATS
 
 Place = tuple[str | int, ...]
 """The keys and indices that lead to a value."""
@@ -73,13 +72,20 @@ def config_text(plan: Plan) -> str:
     for name, value in settings_of(plan).items():
         if isinstance(value, list):
             items = tomlkit.array()
-            items.extend(value)
+            items.extend(map(_inline, value))
             document[name] = items.multiline(len(value) > 1)
         elif name == "seed" and abs(value) >= 2**63:  # TOML's integers have 64 bits.
             document[name] = str(value)
         else:
             document[name] = value
     return document.as_string()
+
+
+def _inline(item: str | Settings) -> Any:
+    if isinstance(item, str):
+        return item
+    (table := tomlkit.inline_table()).update(item)
+    return table
 
 
 class Config:

@@ -133,9 +133,10 @@ def from_json(stored: Mapping[str, Any]) -> Plan:
 
 
 def _check_label(label: str | None) -> None:
-    if label is not None and not (
-        label.strip() and len(label) <= MAX_LABEL and label.isprintable()
-    ):
+    if label is None:
+        return
+    letters = label.replace("\u200c", "").replace("\u200d", "")  # Persian and emoji need joiners.
+    if not (letters.strip() and len(label) <= MAX_LABEL and letters.isprintable()):
         raise UsageError(
             f"{label!r:.60} can't be a name; use 1 to {MAX_LABEL} printable characters"
         )

@@ -1,11 +1,10 @@
 """Results, to be rated or counted by pairing. A match that ended in an error counts for nobody."""
 
-import sqlite3
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from sqlalchemy import ClauseElement, Connection, and_, case, func, or_, select
+from sqlalchemy import Connection, Integer, Select, and_, case, func, or_, select
 
 from arena_db.errors import QueryError
 from arena_db.queries import rows_of
@@ -48,23 +47,26 @@ def entries(connection: Connection, held: Sequence[int]) -> list[Row]:
     return rows_of(connection, query.where(t.id.in_(held)).order_by(t.id, e.id))
 
 
-def counted_matches(connection: Connection, held: Sequence[int]) -> Iterable[tuple[int, ...]]:
-    """Each match's id, tournament, round and digest."""
+def counted_matches(connection: Connection, held: Sequence[int]) -> dict[str, str]:
+    """The matches that count, in no order, as `_columns`."""
     m = matches.c
     query = select(m.id, m.tournament_id, m.round, m.digest)
-    return _tuples(connection, query.where(m.tournament_id.in_(held), m.ending != "error"))
+    return _columns(connection, query.where(m.tournament_id.in_(held), m.ending != "error"))
 
 
-def counted_results(connection: Connection, held: Sequence[int]) -> Iterable[tuple[float, ...]]:
-    """Each result's match, seat, entrant, place, index in `OUTCOMES`, forfeit flag and payoff."""
+def counted_results(connection: Connection, held: Sequence[int]) -> dict[str, str]:
+    """Their results, likewise. An `outcome` is an index into `OUTCOMES`."""
     r = results.c
     outcome = case({word: index for index, word in enumerate(OUTCOMES)}, value=r.outcome)
+    whole = r.payoff.cast(Integer)  # Most payoffs are, and an integer is far quicker to write.
+    payoff = case((r.payoff == whole, whole), else_=func.quote(r.payoff))
     query = (
-        select(r.match_id, r.seat, r.entrant_id, r.place, outcome, r.forfeit.is_not(None), r.payoff)
+        select(r.match_id, r.seat, r.entrant_id, r.place, outcome.label("outcome"))
+        .add_columns(r.forfeit.is_not(None).label("forfeit"), payoff.label("payoff"))
         .select_from(matches.join(results))
         .where(matches.c.tournament_id.in_(held), r.place.is_not(None))
     )
-    return _tuples(connection, query)
+    return _columns(connection, query)
 
 
 def openings(connection: Connection, held: Sequence[int]) -> dict[tuple[int, int], tuple[str, ...]]:
@@ -78,7 +80,7 @@ def openings(connection: Connection, held: Sequence[int]) -> dict[tuple[int, int
         moves.c.match_id == rounds.c.id, moves.c.ply <= rounds.c.plies
     )
     query = select(*rounds.c["tournament_id", "round", "position"], line.scalar_subquery())
-    return {row[:2]: row[2:] for row in _tuples(connection, query)}
+    return {row[:2]: row[2:] for row in connection.execute(query)}
 
 
 def seats(connection: Connection, tournament: int) -> Iterable[Seat]:
@@ -89,7 +91,7 @@ def seats(connection: Connection, tournament: int) -> Iterable[Seat]:
         .select_from(matches.join(results))
         .where(m.tournament_id == tournament)
     )
-    return map(Seat._make, _tuples(connection, query.order_by(m.number, r.seat)))
+    return map(Seat._make, connection.execute(query.order_by(m.number, r.seat)))
 
 
 def crosstable(connection: Connection, tournament: int) -> list[Row]:
@@ -108,7 +110,8 @@ def crosstable(connection: Connection, tournament: int) -> list[Row]:
     return rows_of(connection, query.group_by(own.agent, other.agent))
 
 
-def _tuples(connection: Connection, query: ClauseElement) -> Iterable[tuple[Any, ...]]:
-    """Rows straight from the driver, which halves the time for a million of them."""
-    text = query.compile(connection, compile_kwargs={"literal_binds": True})
-    return cast(sqlite3.Connection, connection.connection.driver_connection).execute(str(text))
+def _columns(connection: Connection, query: Select[*tuple[Any, ...]]) -> dict[str, str]:
+    """Each column as one text, with commas. That is several times faster to read than rows."""
+    joined = (func.group_concat(column).label(column.name) for column in query.subquery().c)
+    row = connection.execute(select(*joined)).mappings().one()
+    return {name: text or "" for name, text in row.items()}
