@@ -39,8 +39,9 @@ def test_an_installed_package_has_its_game_and_agent_found_and_played(tmp_path):
     [wheel] = tmp_path.glob("arena_kalah-*.whl")
     run(python, "-m", "pip", "install", "--no-index", "--ignore-installed", wheel, folder=tmp_path)
 
-    [plugin] = [each for each in arena("plugins") if each["plugin"] == "kalah"]
+    [plugin] = [each for each in arena("plugins") if each["name"] == "kalah"]
     assert plugin["origin"].startswith("arena-kalah ")
+    assert (plugin["games"], plugin["agents"]) == (["kalah"], ["sower"])
     rows = arena("run", "kalah", "sower", "random", "--rounds", "3", "--seed", "1", "--jobs", "1")
     assert [(row["agent"], row["matches"], row["forfeits"]) for row in rows] == [
         ("sower", 6, 0),

@@ -108,7 +108,7 @@ def evaluate(state: Words) -> int:
 
 
 def key(state: Words) -> int:
-    """Only the pits in use: the default would mix every word, and take twice as long."""
+    """Only the pits in use: the default would mix those of the largest board."""
     total = mix(state[HOUSES]) + state[SEAT]
     for pit in range(PITS, store(state, 1) + 1):
         total = mix(total + 0x9E3779B97F4A7C15) ^ state[pit]
