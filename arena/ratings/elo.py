@@ -103,8 +103,11 @@ class _Choices:
         return _Choices(self.agents[kept], self.offered[kept], chosen)
 
     def joined(self, other: "_Choices") -> "_Choices":
-        pairs = (self.agents, other.agents), (self.offered, other.offered)
-        return _Choices(*map(np.vstack, (*pairs, (self.chosen, other.chosen))))
+        return _Choices(
+            np.vstack([self.agents, other.agents]),
+            np.vstack([self.offered, other.offered]),
+            np.vstack([self.chosen, other.chosen]),
+        )
 
     def weighted(self, weights: Floats) -> "_Choices":
         return _Choices(self.agents, self.offered, self.chosen * weights[:, None])
