@@ -12,8 +12,11 @@ from arena.text import read_text
 MAX_LINE = 100_000
 
 _COMMENT = re.compile(r"(^|\s)#(\s.*|$)|^\s*#.*")
-_MOVE_NUMBER = re.compile(r"^\d+\.+(?=[^\d.]|$)")
+_MOVE_NUMBER = re.compile(r"^\d+\.+(?=[^\d.]|\d+[-x]|$)")
 _ENDS_IN_SCORE = re.compile(r"(\S+)\s+[-+]?\d+")
+_TYPOGRAPHY = str.maketrans({"\u2013": "-", "\u2212": "-", "\u2026": "...", "\u200b": None})
+_ANNOTATION = re.compile(r"\{[^{}]*\}|\s#.*")
+_RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|\*)$")
 
 
 def read_opening(game: AnyGame, position: str | None, moves: str = "") -> Opening:
@@ -31,6 +34,23 @@ def read_opening(game: AnyGame, position: str | None, moves: str = "") -> Openin
 
 def read_line(game: AnyGame, line: str) -> Opening:
     """A position, a list of moves, or a one-word position followed by its score."""
+    with suppress(UsageError):
+        return _read_as_written(game, line)
+    # Only now, because a game may use any of these marks in its own notation.
+    tidy = _tidied(line)
+    with suppress(UsageError):
+        if (listed := read_opening(game, None, tidy.replace(",", " "))).moves:
+            return listed
+    return _read_as_written(game, tidy or line)
+
+
+def _tidied(line: str) -> str:
+    """A line without what spreadsheets, word processors and game records add to it."""
+    cell = line.translate(_TYPOGRAPHY).rstrip(",; ").strip('"\u201c\u201d')
+    return _RESULT.sub("", _ANNOTATION.sub(" ", cell).strip()).strip()
+
+
+def _read_as_written(game: AnyGame, line: str) -> Opening:
     words = line.split()
     with suppress(UsageError):
         return read_opening(game, None, line)

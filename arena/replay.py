@@ -74,7 +74,7 @@ def first_state(game: AnyGame, position: str | None) -> Any:
     try:
         return game.read_position(position)
     except ValueError as error:
-        raise UsageError(f"{position[:100]!r} is not a {game.name} position: {error}") from error
+        raise UsageError(f"{position[:100]!r} is no position of {game.name}: {error}") from error
 
 
 def replay(

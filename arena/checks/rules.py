@@ -7,10 +7,12 @@ from random import Random
 
 from arena.box import Box
 from arena.checks import Finding, Violation, require
+from arena.checks.kernel import check_buffers
 from arena.checks.secrecy import check_samples, check_secrecy
 from arena.game import CHANCE, AnyGame, Game, find_move, legal_moves
 from arena.isolation.forfeit import explain
 from arena.isolation.protocol import encode_request
+from arena.kernel import KernelGame
 from arena.match.figures import MAX_MOVE_TEXT
 from arena.match.scoring import final_payoffs
 from arena.replay import Step, movers, random_step, step
@@ -33,12 +35,20 @@ def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterato
     if first.problem:
         return
     checks: dict[str, Check] = {"moves": _moves, "move text": _move_text, "payoffs": _payoffs}
-    checks |= {"evaluation": _evaluation, "position text": _position_text, "drawing": _drawing}
+    checks |= {"evaluation": _evaluation} if _defines(game, "evaluate") else {}
+    checks |= {"position text": _position_text} if _defines(game, "position_text") else {}
+    checks |= {"drawing": _drawing}
+    if isinstance(game, KernelGame):
+        checks |= {"kernel": check_buffers}
     if game.hidden:
         checks |= {"no leak": check_secrecy}
-        checks |= {"samples": check_samples} if type(game).sample is not Game.sample else {}
+        checks |= {"samples": check_samples} if _defines(game, "sample") else {}
     for name, check in checks.items():
         yield Finding(subject, name, _attempt(check, game, playouts, rng))
+
+
+def _defines(game: AnyGame, method: str) -> bool:
+    return getattr(type(game), method) is not getattr(Game, method)
 
 
 def _attempt(

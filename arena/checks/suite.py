@@ -81,12 +81,12 @@ def _load(catalog: Catalog, path: Path) -> tuple[list[Finding], list[Recipe]]:
 def _look_up(catalog: Catalog, text: str) -> tuple[list[Finding], list[Recipe]]:
     name = split(text)[0].lower()
     offers = catalog.offers("game") + catalog.offers("agent")
+    for each in catalog.inventories:
+        if each.source.name.lower() == text.lower():
+            return [Finding(name, "loads", each.error)], _recipes(catalog, each.offers)
     for offer in offers:
         if name in (offer.name.lower(), offer.full_name.lower()):
             return [], [catalog.recipe(offer.kind, text)]
-    for each in catalog.inventories:
-        if each.source.name.lower() == name:
-            return [Finding(name, "loads", each.error)], _recipes(catalog, each.offers)
     way_out = suggest(name, [offer.name for offer in offers])
     raise UsageError(f"there is no file, game, agent or plugin {text!r}; {way_out}")
 

@@ -101,7 +101,9 @@ def arena() -> None:
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(f"warning: {printable(record.getMessage())}", err=True)
+        from tqdm import tqdm  # It keeps the line clear of a progress bar.
+
+        tqdm.write(f"warning: {printable(record.getMessage())}", file=sys.stderr)
 
 
 def main() -> None:

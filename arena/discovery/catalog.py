@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena.discovery import options
 from arena.discovery.offers import Inventory, Offer, describe, read_inventory
-from arena.discovery.plugin import Kind, load_plugin
+from arena.discovery.plugin import MAX_NAME, Kind, load_plugin
 from arena.discovery.recipe import Recipe
 from arena.discovery.sources import Source, find_sources
 from arena.errors import UsageError, suggest, summarise
@@ -63,6 +63,12 @@ class Catalog:
         way_out = suggest(name, map(self.short_name, self.offers(kind)))
         if name.endswith(".py"):
             way_out = f"load the file with --plugins {name}, and write the {kind}'s name here"
+        elif name.isidentifier() and len(name) <= MAX_NAME and Path(f"{name}.py").is_file():
+            way_out = f"to load the file here, add --plugins {name}.py"
+        elif way_out.startswith("choose") and not any(
+            i.source.is_drop_in for i in self.inventories
+        ):
+            way_out = f"`arena {kind}s` lists them, and --plugins FILE loads your own"
         raise UsageError(f"there is no {kind} {name[:100]!r}; {way_out}")
 
     def recipe(self, kind: Kind, text: str, plugin: str | None = None) -> Recipe:

@@ -7,19 +7,20 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.discovery.recipe import Recipe
-from arena.discovery.sources import Source
+from arena.discovery.sources import Source, code_of
 
 _LENGTH = 12
 # Not `ast`: a submission need not parse, and one built for it can crash the parser.
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from[ \t]+([.\w]+)[ \t]+)?import[ \t]+(\([^)]{0,5000}\)|.*)", re.MULTILINE
 )
+_QUOTED_MODULE = re.compile(r"kernel\s*=\s*[\"']([\w.]+)")  # A kernel is named, not imported.
 
 
 def fingerprint(recipe: Recipe) -> str:
     """It covers the plugin's own Python files, and not its data or the libraries that it uses."""
     files = drop_in_files(recipe.source) if recipe.source.is_drop_in else _installed_files(recipe)
-    contents = sorted(hashlib.sha256(_code(file).encode()).digest() for file in files)
+    contents = sorted(hashlib.sha256(code_of(file).encode()).digest() for file in files)
     return hashlib.sha256(b"".join(contents)).hexdigest()[:_LENGTH]
 
 
@@ -59,7 +60,8 @@ def _closure(files: set[Path], root: Path, package: str | None = None) -> set[Pa
 
 def _imports(file: Path, root: Path) -> Iterator[Path]:
     """Every path under `root` that the file's import statements could mean."""
-    for origin, names in _IMPORT.findall(_code(file)):
+    code = code_of(file)
+    for origin, names in [*_IMPORT.findall(code), ("", " ".join(_QUOTED_MODULE.findall(code)))]:
         dots = len(origin) - len(origin.lstrip("."))
         base = root if not dots else file.parents[min(dots, len(file.parents)) - 1]
         for name in ["", *re.findall(r"\w[\w.]*", names)]:
@@ -68,11 +70,3 @@ def _imports(file: Path, root: Path) -> Iterator[Path]:
                 module = base.joinpath(*parts)
                 if module.is_relative_to(root):
                     yield from (module.with_name(f"{module.name}.py"), module / "__init__.py")
-
-
-def _code(file: Path) -> str:
-    """The text with its line ends evened out, so that a trip through Windows changes nothing."""
-    try:
-        return file.read_text(errors="replace", encoding="utf-8") if file.is_file() else ""
-    except OSError:
-        return ""

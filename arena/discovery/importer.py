@@ -17,11 +17,11 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from arena.discovery.sources import Source, modules_in
+from arena.discovery.sources import UTF_16, Source, code_of, modules_in
 
 _PREFIX = "arena_drop_in_"
 # A folder's other files, such as a training script, run only if one of these imports them.
-_MAY_OFFER = re.compile(rb"class\s+\w+\s*[(\[]|hookimpl|def arena_")
+_MAY_OFFER = re.compile(r"class\s+\w+\s*[(\[]|hookimpl|def arena_")
 
 _builtins: dict[str, dict[str, Any]] = {}
 
@@ -42,7 +42,7 @@ def import_drop_in(source: Source) -> list[ModuleType]:
 def _candidates(folder: Path, depth: int = 2) -> list[Path]:
     """A folder's likely modules. An unpacked archive often has them a level or two down."""
     entries = modules_in(folder)
-    files = [each for each in entries if each.is_file() and _MAY_OFFER.search(each.read_bytes())]
+    files = [each for each in entries if each.is_file() and _MAY_OFFER.search(code_of(each))]
     if files or depth == 0 or (folder / "__init__.py").exists():
         return files
     return [file for each in entries if each.is_dir() for file in _candidates(each, depth - 1)]
@@ -109,7 +109,8 @@ class _Finder:
 class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         """Always from the source: a `.pyc` misses a quick edit, and litters the folder."""
-        return self.source_to_code(self.get_data(self.path), self.path)
+        data = self.get_data(self.path)
+        return self.source_to_code(data.decode("utf-16") if data[:2] in UTF_16 else data, self.path)
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = _builtins[self.name.partition(".")[0]]

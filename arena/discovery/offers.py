@@ -102,7 +102,7 @@ def _read_offer(source: Source, offer: Any) -> Offer:
 def _read_option(
     name: Any, kind: Any, default: Any, required: Any, nullable: Any, choices: Any
 ) -> Option:
-    if kind not in ("bool", "int", "float", "str") or not isinstance(default, Value):
+    if kind not in ("bool", "int", "float", "str", "value") or not isinstance(default, Value):
         raise ValueError(kind)
     if isinstance(default, str) or (isinstance(default, float) and default - default != 0):
         default = _text(default)  # JSON has no infinity and no NaN.

@@ -17,7 +17,7 @@ ANY_OTHER = "*"
 
 Value = bool | int | float | str | None
 
-_KINDS: dict[Any, str] = {bool: "bool", int: "int", float: "float", str: "str"}
+_KINDS: dict[Any, str] = {bool: "bool", int: "int", float: "float", str: "str", Any: "value"}
 _EXPECTED = {"bool": "true or false", "int": "a whole number", "float": "a number"}
 _TRUTHS = dict.fromkeys(["true", "yes", "on", "1"], True)
 _TRUTHS |= dict.fromkeys(["false", "no", "off", "0"], False)
@@ -87,6 +87,11 @@ def _value(owner: str, option: Option, text: str) -> Value:
         text = chosen
     if option.kind == "str":
         return text
+    if option.kind == "value":  # Its author gave no type, so the text's own look decides.
+        for kind in ("int", "float", "bool"):
+            with suppress(UsageError):
+                return _value(owner, option._replace(kind=kind), text)
+        return text
     with suppress(ValueError, KeyError):
         if option.kind == "bool":
             return _TRUTHS[word]
@@ -134,7 +139,7 @@ def _option(parameter: inspect.Parameter, hint: Any) -> list[Option]:
     if choices:
         wanted = type(choices[0])
     elif wanted is None:
-        wanted = str if default is None else type(default)
+        wanted = Any if default is None else type(default)
     if not required and not (wanted in _KINDS and isinstance(default, Value)):
         return []
     nullable = NoneType in members or (default is None and not required)

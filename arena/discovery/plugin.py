@@ -61,7 +61,8 @@ class Plugin:
         for cls in found:
             _check_class(kind, cls)
             if offered.setdefault(cls.name, cls) is not cls:
-                raise ArenaError(f"two of its {kind}s are named {cls.name!r}; rename one")
+                places = " and ".join(_place(each) for each in (offered[cls.name], cls))
+                raise ArenaError(f"{places} are both named {cls.name!r}; rename or remove one")
         return offered
 
     def _defined(self, base: type) -> list[type]:
@@ -92,6 +93,10 @@ def check_name(name: object) -> str:
             f"use 1 to {MAX_NAME} printable characters, without : or /"
         )
     return name
+
+
+def _place(cls: type) -> str:
+    return f"{cls.__name__} in {cls.__module__.rpartition('.')[2]}.py"
 
 
 def _listed(answer: Any) -> list[Any]:

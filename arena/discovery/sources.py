@@ -1,5 +1,6 @@
 """Where plugins come from: entry points, and the files and folders named with `--plugins`."""
 
+import codecs
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +10,9 @@ from arena.errors import UsageError
 from arena.hooks import PROJECT
 
 _NOT_PLUGINS = re.compile(r"\.|__|test_|conftest\.py$|setup\.py$|venv$|node_modules$")
+_STRAY = re.compile(r"[^._].*\.(py|py\.\w+|ipynb|zip|tar|gz|tgz|7z|rar)", re.IGNORECASE)
+
+UTF_16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 
 class Source(NamedTuple):
@@ -62,6 +66,23 @@ def modules_in(folder: Path) -> list[Path]:
     """A folder's `.py` files and subfolders, less tests and what tools leave behind."""
     entries = (each for each in sorted(folder.iterdir()) if not _NOT_PLUGINS.match(each.name))
     return [each for each in entries if each.suffix == ".py" or each.is_dir()]
+
+
+def strays_in(path: Path) -> list[Path]:
+    """The files of a folder that look like submissions, but are passed over."""
+    entries = sorted(path.iterdir()) if path.is_dir() else []
+    loaded = set(modules_in(path)) if entries else set()
+    return [each for each in entries if each not in loaded and _STRAY.fullmatch(each.name)]
+
+
+def code_of(file: Path) -> str:
+    """A file's text, evened out so that a trip through Windows changes nothing."""
+    try:
+        data = file.read_bytes() if file.is_file() else b""
+    except OSError:
+        return ""
+    text = data.decode("utf-16" if data.startswith(UTF_16) else "utf-8-sig", errors="replace")
+    return text.replace("\r\n", "\n")
 
 
 def _drop_ins(path: Path) -> Iterator[Path]:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from arena.cache import VARIABLE, cache_dir
 from arena.discovery.fingerprint import drop_in_files
-from arena.discovery.sources import Source, find_sources
+from arena.discovery.sources import Source, code_of, find_sources
 from arena.errors import ArenaError, UsageError
 from arena.processes.child import ENVIRONMENT
 
@@ -23,7 +23,7 @@ _SYSTEM = ("/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 _UNDER_PREFIX = ("bin", "games", "lib", "lib64", "libexec", "pyvenv.cfg")
 _PASSED_ON = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONPATH")
 _WAY_OUT = "or choose --isolation process"
-_IMPORTS_ARENA = re.compile(rb"^\s*(import|from)\s+arena", re.MULTILINE)
+_IMPORTS_ARENA = re.compile(r"^\s*(import|from)\s+arena", re.MULTILINE)
 
 
 def command(sources: Sequence[Source]) -> list[str]:
@@ -82,7 +82,7 @@ def _own_files(source: Source) -> list[Path]:
     if source.path.is_dir():
         return [source.path]
     neighbours = drop_in_files(source) - {source.path}
-    helpers = [file for file in neighbours if not _IMPORTS_ARENA.search(file.read_bytes())]
+    helpers = [file for file in neighbours if not _IMPORTS_ARENA.search(code_of(file))]
     return [source.path, *helpers]
 
 

@@ -11,6 +11,7 @@ from arena.agent import Agent
 from arena.box import point_text
 from arena.discovery.fingerprint import drop_in_files
 from arena.discovery.recipe import Recipe, prepared_game
+from arena.discovery.sources import code_of
 from arena.errors import ArenaError
 from arena.game import AnyGame
 from arena.isolation.forfeit import Forfeit
@@ -120,7 +121,7 @@ def _move_text(game: AnyGame, move: Any, example: Any) -> str:
 def _prepare(game: Recipe, agent: Recipe) -> None:
     """What happens once in a process. It must not depend on which match comes first."""
     source = agent.source
-    if source.is_drop_in and any(b"numpy" in file.read_bytes() for file in drop_in_files(source)):
+    if source.is_drop_in and any("numpy" in code_of(file) for file in drop_in_files(source)):
         import numpy  # noqa: F401  (Now, so that a late import still finds its generator seeded.)
     _seed_globals(0)
     rules = prepared_game(game, "agent")

@@ -3,10 +3,12 @@
 import logging
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 from arena.discovery.catalog import Catalog
 from arena.discovery.fingerprint import drop_in_files
 from arena.discovery.recipe import Recipe
+from arena.discovery.sources import strays_in
 from arena.errors import UsageError, suggest
 from arena.game import AnyGame
 from arena.text import printable
@@ -60,6 +62,8 @@ def _submissions(plan: Plan, catalog: Catalog, game: AnyGame) -> list[Recipe]:
         raise UsageError("--all enters the agents found under --plugins; name a folder with it")
     drop_ins = [each for each in catalog.inventories if each.source.is_drop_in]
     helpers = {file for each in drop_ins if each.offers for file in drop_in_files(each.source)}
+    for stray in (file for path in plan.plugins for file in strays_in(Path(path))):
+        log.warning(f"{stray.name} is left out: unpack it, or name it NAME.py without test_")
     recipes = []
     for each in drop_ins:
         if not (each.offers or each.error or each.observes or each.source.path in helpers):

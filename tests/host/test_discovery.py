@@ -1,5 +1,7 @@
 import pytest
 
+from arena.discovery.catalog import Catalog
+from arena.discovery.fingerprint import _installed_files
 from tests.submissions import NIM, agent, hand_in
 
 
@@ -115,3 +117,24 @@ def test_the_shell_completes_commands_games_and_agents(terminal, line, expected)
     words = {"COMP_WORDS": f"arena {line}", "COMP_CWORD": str(len(line.split()))}
     offered = terminal.start(env={"_ARENA_COMPLETE": "bash_complete", **words}).communicate()[0]
     assert {each.partition(",")[2] for each in offered.split()} == expected
+
+
+def test_all_accounts_for_every_file_that_was_handed_in(terminal):
+    hand_in(terminal, "notepad").write_text(agent("notepad"), encoding="utf-16")
+    for name in ("zoe.zip", "wes.ipynb", "xia.py.txt", "gus/agent.py", "gus/old.py"):
+        terminal.write(f"class/{name}", agent("gus"))
+    warnings = terminal("run", "tictactoe", "random", "--all", "--plugins", "class").stderr
+    assert terminal.sql("SELECT agent FROM entrants") == [("random",), ("notepad",)]
+    assert all(f"{name} is left out" in warnings for name in ("zoe.zip", "wes.ipynb", "xia.py.txt"))
+    assert "Submission in agent.py and Submission in old.py" in warnings
+
+
+def test_a_file_that_was_not_loaded_is_pointed_out(terminal):
+    terminal.write("mine.py", agent("mine"))
+    assert "add --plugins mine.py" in terminal.error("run", "tictactoe", "mine", "random")
+
+
+def test_an_installed_games_fingerprint_covers_its_kernel_and_no_other_game():
+    files = _installed_files(Catalog().recipe("game", "chess"))
+    assert ("chess", "evaluation.py") in {file.parts[-2:] for file in files}
+    assert "othello" not in {file.parent.name for file in files}

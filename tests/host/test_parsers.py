@@ -145,3 +145,23 @@ def test_an_age_counts_back_from_now_and_a_zone_is_honoured():
     then = datetime.fromisoformat(read_time("7d")).replace(tzinfo=UTC)
     assert abs(datetime.now(UTC) - then - timedelta(days=7)) < timedelta(minutes=1)
     assert read_time("2026-12-01T02:00+02:00") == "2026-12-01 00:00:00.000"
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "plain"),
+    [
+        ("checkers", "1.11-15 23-19", "11-15 23-19"),
+        ("chess", "1. e4 {best by test} e5 1-0", "e2e4 e7e5"),
+        ("connect4", '"4,4,5",', "4 4 5"),
+        ("othello", "F5d6c3", "f5 d6 c3"),
+    ],
+)
+def test_a_line_may_be_written_as_game_records_and_spreadsheets_do(name, typed, plain):
+    game = prepared_game(CATALOG.recipe("game", name), "referee")
+    assert reach(game, read_line(game, typed))[0] == reach(game, read_line(game, plain))[0]
+
+
+def test_an_option_with_no_type_takes_the_one_that_its_text_suggests():
+    declared = options.options_of(type("Bare", (), {"__init__": lambda self, a, b, c=None: None}))
+    given = {"a": "3", "b": "deep", "c": "0.5"}
+    assert options.convert("it", declared, given) == {"a": 3, "b": "deep", "c": 0.5}

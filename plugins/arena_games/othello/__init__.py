@@ -43,6 +43,8 @@ class Othello(KernelGame):
         return f"{''.join(self.board(state)).replace('.', '-')} {MARKS[self.to_move(state)]}"
 
     def read_position(self, text: str) -> bytes:
+        if re.fullmatch(r"([a-h][1-8])+", text := text.strip().lower()):
+            return self._after(re.findall("..", text))
         marks = "".join(text.partition(";")[0].split()).upper().replace(".", "-")
         if stray := re.search("[^XO-]", marks):
             raise ValueError(f"{stray[0]!r} is no disc; write X for Black, O for White, - for none")
@@ -58,6 +60,15 @@ class Othello(KernelGame):
         words[SEAT], words[MINE], words[THEIRS] = seat, discs[seat], discs[1 - seat]
         words[BY_DISCS] = self.scoring == "discs"
         return self.pack(words)
+
+    def _after(self, transcript: list[str]) -> bytes:
+        """A transcript, such as f5d6c3, leaves its passes out."""
+        state = self.start()
+        for text in transcript:
+            if list(self.moves(state)) == [PASS]:
+                state = self.play(state, PASS)
+            state = self.play(state, self.read_move(state, text))
+        return state
 
     def board(self, state: bytes) -> list[str]:
         words = self.unpack(state)

@@ -1,0 +1,35 @@
+"""Holds a kernel to its buffers, since compiled code checks no index."""
+
+from collections.abc import Sequence
+from ctypes import Array, c_int64
+from random import Random
+
+from arena.checks import require
+from arena.game import AnyGame
+from arena.kernel import KernelGame
+from arena.replay import Step
+
+_SPARE = 4_096  # Words after a buffer, to catch what spills from it.
+_FILLS = 0x5A5A5A5A5A5A5A5A, 0x2525252525252525
+
+
+def check_buffers(game: AnyGame, playout: Sequence[Step], _: Random) -> None:
+    """A search reuses its buffers, so what they held must neither show through nor be overrun."""
+    assert isinstance(game, KernelGame)
+    rules = game.rules
+    for taken in playout:
+        state = (c_int64 * rules.words).from_buffer_copy(taken.before)
+        out = _filled(rules.max_moves, _FILLS[0])
+        count = rules.moves(state, out)
+        require(count <= rules.max_moves, f"moves gave {count} moves; raise MAX_MOVES")
+        one, other = (_filled(rules.words, fill) for fill in _FILLS)
+        for child in (one, other):
+            rules.play(state, taken.moves[0], child)
+        require(set(one[rules.words :]) == {_FILLS[0]}, "play wrote past WORDS; raise WORDS")
+        for word in range(rules.words):
+            problem = f"play left word {word} of the child as it found it; write every word"
+            require(one[word] == other[word], problem)
+
+
+def _filled(size: int, fill: int) -> "Array[c_int64]":
+    return (c_int64 * (size + _SPARE)).from_buffer_copy(bytes(c_int64(fill)) * (size + _SPARE))
