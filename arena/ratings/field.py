@@ -20,6 +20,7 @@ class Version(NamedTuple):
     agent: str
     """Its latest label."""
     name: str
+    plugin: str
     fingerprint: str
     budget: str
 
@@ -57,7 +58,9 @@ def _load(connection: Connection, entries: Sequence[Row]) -> Field:
 
     numbers = _number(_identities(entries))
     versions = {
-        number: Version(entry["agent"], entry["name"], entry["fingerprint"], _budget(entry))
+        number: Version(
+            entry["agent"], entry["name"], entry["plugin"], entry["fingerprint"], _budget(entry)
+        )
         for number, entry in zip(numbers, entries, strict=True)
     }
     agents = _look_up([entry["id"] for entry in entries], numbers, seats["entrant_id"])

@@ -53,6 +53,7 @@ def _records(field: Field) -> list[Row]:
         {
             "rank": None,
             "agent": version.agent,
+            "plugin": version.plugin,
             "matches": int(matches[each]),
             "wins": int(wins[each]),
             "draws": int(draws[each]),

@@ -52,6 +52,7 @@ def test_where_names_clash_the_plugin_picks_one_and_an_installed_name_is_never_s
     terminal("run", "tictactoe", "--all", "--plugins", "class")
     entered = terminal.sql("SELECT agent FROM entrants")
     assert entered == [("ann/mine",), ("bob/mine",), ("random/random",)]
+    assert {row["plugin"] for row in terminal.rows("standings")} == {"ann", "bob", "random"}
 
 
 def test_nothing_is_loaded_from_the_working_folder_unasked(terminal):
