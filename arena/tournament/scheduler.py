@@ -113,7 +113,7 @@ async def _connect_for(job: Callable[[Scheduler], Awaitable[None]], address: str
             cause = summarise(error.__cause__ or error)[:200]
             raise ArenaError(
                 f"can't reach a Dask scheduler at {address} ({cause}); "
-                "check the address, and that `dask scheduler` runs there"
+                "check the address, any TLS settings, and that `dask scheduler` runs there"
             ) from None
         await job(Scheduler(client, address))
     finally:

@@ -1,65 +1,117 @@
-"""Two Dask workers against `--jobs 2`, and the most that one host can take in."""
+"""Two Dask workers against `--jobs 2`, and the most that one host can take in.
 
-import sqlite3
+Name the figures to measure, or none for both: rate, ceiling.
+"""
+
+import asyncio
+import pickle
 import sys
 from contextlib import closing
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic, process_time
 
+import distributed  # noqa: F401  (Now, so that no run pays for it.)
+import psutil
+
 import arena
 from arena import storage
 from arena.tournament.fixtures import Fixtures
+from arena.tournament.scheduler import session
 from arena.tournament.worker import REFEREEING, Worker
 from arena_db.writer import Writer, add_tournament
 from tests.dask_cluster import Cluster
 
-LIMITS = arena.Limits(nodes=8_000)
-PLAN = arena.Plan("connect4", ["pvs", "alphabeta"], rounds=300, seed=1, limits=LIMITS)
+LIMITS = arena.Limits(nodes=30_000)
+PLAN = arena.Plan("connect4", ["pvs", "alphabeta"], rounds=120, seed=1, limits=LIMITS)
+BATCH_SECONDS = 0.5
 
 
-def rate(db, **where):
-    """Matches a second over the whole call, and the host's own CPU seconds for each."""
-    began, worked = monotonic(), process_time()
-    arena.run(PLAN, db=db, **where)
-    seconds, work, matches = monotonic() - began, process_time() - worked, 2 * PLAN.rounds
-    with closing(sqlite3.connect(db)) as connection:
-        [(plies,)] = connection.execute("SELECT avg(plies) FROM matches")
-    print(
-        f"{next(iter(where))}: {matches / seconds:.1f} matches a second, {plies:.0f} plies and "
-        f"{2000 * seconds / matches:.0f} ms each, {1000 * work / matches:.2f} ms of it in the host"
-    )
-    return matches / seconds
+def against_local(folder, pairs=3):
+    """Whole calls, start-up included. Dask is not running while the local run is timed."""
 
-
-def against_local(folder):
-    import distributed  # noqa: F401  (So that the host's CPU time is for matches alone.)
+    def timed(**where):
+        began = monotonic()
+        arena.run(PLAN, db=folder / "arena.db", **where)
+        return monotonic() - began
 
     Fixtures.draw_up(PLAN).prepare()
-    local = rate(folder / "local.db", jobs=2)
-    with closing(Cluster(folder / "cluster")) as cluster:
-        cluster.add_workers("one", "two")
-        print(f"ratio: {rate(folder / 'cluster.db', cluster=cluster.address) / local:.1%}")
+    times, matches = [], 2 * PLAN.rounds
+    for pair in range(pairs):
+        here = timed(jobs=2)
+        with closing(Cluster(folder / str(pair))) as cluster:
+            cluster.add_workers("one", "two")
+            there = timed(cluster=cluster.address)
+        times.append((here, there))
+        print(
+            f"matches of {2000 * here / matches:.0f} ms: {matches / here:.1f} a second with "
+            f"--jobs 2, {matches / there:.1f} on Dask, {here / there:.0%}"
+        )
+    here, there = map(sum, zip(*times, strict=True))
+    print(f"in all: {here / there:.0%} (target 85%)")
 
 
-def writer_ceiling(folder, matches=20_000, together=200):
-    fixtures = Fixtures.draw_up(PLAN)
+def seconds_a_match(folder, matches=10_000, together=200):
+    """The host's time to make a spec, and to read and write its record."""
+    fixtures = Fixtures.draw_up(replace(PLAN, rounds=matches // 2))
     with closing(Worker(REFEREEING)) as worker:
-        samples = list(worker.work(list(fixtures.specs())[:20]))
-    records = [samples[n % len(samples)]._replace(number=n) for n in range(matches)]
-    with storage.writing(folder / "writer.db") as connection:
+        samples = list(worker.work(list(islice(fixtures.specs(), 20))))
+    records = [pickle.dumps(samples[n % len(samples)]._replace(number=n)) for n in range(matches)]
+    specs, writing = fixtures.specs(), 0
+    with storage.writing(folder / "arena.db") as connection:
         with connection.begin():
             writer = Writer(connection, add_tournament(connection, fixtures.record()))
             writer.enter(fixtures.entrant_records())
         began = monotonic()
         for first in range(0, matches, together):
-            writer.add_matches(records[first : first + together])
+            pickle.dumps(list(islice(specs, together)))
+            delivery = [pickle.loads(each) for each in records[first : first + together]]
+            writing -= monotonic()
+            writer.add_matches(delivery)
+            writing += monotonic()
         seconds = monotonic() - began
-    moves = sum(len(record.moves) for record in records)
-    print(f"writer: {matches / seconds:,.0f} matches and {moves / seconds:,.0f} moves a second")
+    moves = sum(len(record.moves) for record in samples) / len(samples)
+    print(
+        f"the writer alone: {matches / writing:,.0f} matches of {moves:.0f} moves a second, "
+        f"{matches * moves / writing:,.0f} moves; with specs and records {matches / seconds:,.0f}"
+    )
+    return seconds / matches
 
 
-FIGURES = {"rate": against_local, "writer": writer_ceiling}
+def seconds_a_task(folder, tasks=1_000, together=50):
+    """The host's CPU time for one Dask task."""
+
+    async def submit_all(scheduler):
+        [machine] = await scheduler.census()
+        function = scheduler.submit(machine, type, b"")
+
+        async def feed():
+            for _ in range(tasks // together):
+                await scheduler.submit(machine, function, b"x")
+
+        await asyncio.gather(*(feed() for _ in range(together)))
+
+    with closing(Cluster(folder / "cluster")) as cluster:
+        cluster.add_workers("one")
+        dask = psutil.Process(cluster.processes["scheduler"].pid)
+        before = process_time(), sum(dask.cpu_times()[:2])
+        with session(cluster.address, submit_all) as done:
+            done.result()
+        host, theirs = process_time() - before[0], sum(dask.cpu_times()[:2]) - before[1]
+    print(f"a task: {1000 * host / tasks:.2f} ms in the host, {1000 * theirs / tasks:.2f} in Dask")
+    return host / tasks
+
+
+def ceiling(folder):
+    match, task = seconds_a_match(folder), seconds_a_task(folder)
+    for length in (0.05, 0.5, 5):
+        cores = 1 / (match / length + task / max(length, BATCH_SECONDS))
+        print(f"matches of {length} s: the host is busy at {cores:,.0f} cores")
+
+
+FIGURES = {"rate": against_local, "ceiling": ceiling}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or FIGURES:

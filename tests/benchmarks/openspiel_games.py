@@ -13,12 +13,15 @@ import pyspiel
 
 from arena import UsageError, check
 
-PATIENCE = 900
+PATIENCE = 140
+# OpenSpiel takes seconds over each match of these, so they get two matches and not twenty.
+SLOW = ("bridge", "yacht", "python_liars_poker", "python_pokerkit", "python_repeated_pokerkit")
 
 
 def judge(name, pipe):
+    terms = {"matches": 2} if name.startswith(SLOW) else {}
     try:
-        faults = [each for each in check(f"openspiel:game={name}") if each.problem]
+        faults = [each for each in check(f"openspiel:game={name}", **terms) if each.problem]
     except UsageError as error:
         pipe.send("refused: " + str(error).split(": ", 1)[1].rpartition(";")[0])
     else:
