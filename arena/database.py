@@ -1,7 +1,7 @@
 """Questions to a database, from Python. Each answer has the keys of its command's JSON."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date
 from typing import Any, Literal, get_args
 
 from arena import storage
@@ -39,8 +39,8 @@ class Database:
         game: str | None = None,
         tournament: Which = None,
         outcome: Outcome | None = None,
-        since: str | datetime | None = None,
-        until: str | datetime | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
         version: str | None = None,
         limit: int | None = 20,
     ) -> list[Row]:

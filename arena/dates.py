@@ -1,7 +1,7 @@
 """Times as people give them: an age such as `7d`, or a date."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from arena.errors import UsageError
 from arena_db.records import timestamp
@@ -10,10 +10,10 @@ _AGE = re.compile(r"(\d{1,6}(?:\.\d+)?) ?([smhdw])", re.IGNORECASE)
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
-def read_time(when: str | datetime, *, end_of_day: bool = False) -> str:
+def read_time(when: str | date, *, end_of_day: bool = False) -> str:
     """A stored timestamp. A time with no zone is in UTC, as the stored ones are."""
     try:
-        moment = when if isinstance(when, datetime) else _parse(when.strip(), end_of_day)
+        moment = when if isinstance(when, datetime) else _parse(str(when).strip(), end_of_day)
         return timestamp(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
     except (ValueError, OverflowError):
         raise UsageError(

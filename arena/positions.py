@@ -21,6 +21,8 @@ _RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|\*)$")
 
 def read_opening(game: AnyGame, position: str | None, moves: str = "") -> Opening:
     """Check a position and the moves played from it, and put both in the game's own spelling."""
+    if not isinstance(moves, str):
+        raise UsageError('moves is one text, with spaces between them: "4 4 3"')
     if len(position or "") + len(moves) > MAX_LINE:
         raise UsageError(f"a position is over {MAX_LINE:,} characters long; shorten it")
     state = first_state(game, position and position.strip())

@@ -31,7 +31,7 @@ def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterato
     def play_out(_: AnyGame, __: Playout, rng: Random) -> None:
         playouts.extend(_playout(game, rng) for _ in range(matches))
 
-    yield (first := Finding(subject, "immutable states", _attempt(play_out, game, [()], rng)))
+    yield (first := Finding(subject, "play, immutability", _attempt(play_out, game, [()], rng)))
     if first.problem:
         return
     checks: dict[str, Check] = {"moves": _moves, "move text": _move_text, "payoffs": _payoffs}

@@ -35,6 +35,8 @@ def check(
     In a test: `assert not [each for each in arena.check("kalah") if each.problem]`.
     """
     check_number("matches", matches, 1, 100_000)
+    if not isinstance(target, str | PathLike):
+        raise UsageError(f"{target!r:.60} is not text; give its name, or the path of its file")
     limits, text = limits or Limits(), fspath(target)
     path = Path(text).resolve() if _is_path(target) else None
     paths = [*plugins, *([path] if path else [])]

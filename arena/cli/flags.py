@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from arena import limits
+from arena.cli.output import reserve_output
 from arena.isolation import LEVELS
 from arena.vocabulary import FORMATS
 
@@ -70,7 +71,12 @@ plugins = click.option(
     help="A drop-in plugin's file, or a folder of them. Repeatable.",
 )
 output_format = click.option(
-    "--format", "form", type=choice(FORMATS), default="table", help="How to print the results."
+    "--format",
+    "form",
+    type=choice(FORMATS),
+    default="table",
+    callback=reserve_output,
+    help="How to print the results.",
 )
 common = together(db, plugins, output_format)
 """Every command takes these, so that one set of flags serves a whole script."""

@@ -8,11 +8,13 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import redirect_stdout
 from itertools import chain, islice
 from typing import Any
 
+import click
+
 from arena.text import printable
-from arena.vocabulary import FORMATS as FORMATS
 
 Row = Mapping[str, Any]
 Columns = Mapping[str, str | Callable[[Row], Any]]
@@ -22,6 +24,15 @@ Columns = Mapping[str, str | Callable[[Row], Any]]
 _PAGE = 2_000  # A table is laid out a page at a time, so that a long one needs little memory.
 _NARROWEST = 8
 _GAP = 2
+_RESULTS = "arena.results"
+
+
+def reserve_output(context: click.Context, _: click.Parameter, form: str) -> str:
+    """Where a program will read the output, what a game prints goes to standard error."""
+    if form != "table" and not context.resilient_parsing:
+        context.meta[_RESULTS] = sys.stdout
+        context.with_resource(redirect_stdout(sys.stderr))
+    return form
 
 
 def emit(rows: Iterable[Row], form: str, columns: Columns | None = None) -> None:
@@ -29,14 +40,15 @@ def emit(rows: Iterable[Row], form: str, columns: Columns | None = None) -> None
     pending = iter(rows)
     first = list(islice(pending, 1))  # An error comes before any output.
     pending = chain(first, pending)
+    stream = click.get_current_context().meta.get(_RESULTS, sys.stdout)
     if form == "json":
         for count, row in enumerate(pending):
-            sys.stdout.write(f"{',' if count else '['}\n  {_json(row)}")
-        print("\n]" if first else "[]")
+            stream.write(f"{',' if count else '['}\n  {_json(row)}")
+        print("\n]" if first else "[]", file=stream)
     elif form == "jsonl":
-        sys.stdout.writelines(f"{_json(row)}\n" for row in pending)
+        stream.writelines(f"{_json(row)}\n" for row in pending)
     elif form == "csv" and first:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer = csv.writer(stream, lineterminator="\n")
         writer.writerow(map(_csv_cell, first[0]))
         writer.writerows(map(_csv_cell, row.values()) for row in pending)
     elif form == "table":

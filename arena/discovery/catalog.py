@@ -31,6 +31,8 @@ class Catalog:
     def __init__(
         self, paths: Paths = (), *, sandboxed: bool = False, limits: Limits | None = None
     ) -> None:
+        if isinstance(paths, str | PathLike):
+            raise UsageError(f"plugins is a list; write [{paths!r}]")
         sources = find_sources([Path(path) for path in paths])
         self.inventories = [_take_stock(source) for source in sources if not source.is_drop_in]
         drop_ins = [source for source in sources if source.is_drop_in]
@@ -63,6 +65,10 @@ class Catalog:
         way_out = suggest(name, map(self.short_name, self.offers(kind)))
         if name.endswith(".py"):
             way_out = f"load the file with --plugins {name}, and write the {kind}'s name here"
+        elif name.endswith(".toml"):
+            way_out = f"a tournament file is given as --config {name}"
+        elif kind == "game" and self._named("agent", name):
+            way_out = "that is an agent, and the game comes first"
         elif name.isidentifier() and len(name) <= MAX_NAME and Path(f"{name}.py").is_file():
             way_out = f"to load the file here, add --plugins {name}.py"
         elif way_out.startswith("choose") and not any(

@@ -94,7 +94,7 @@ def _drop_ins(path: Path) -> Iterator[Path]:
             yield path
         else:
             cause = "is not a .py file" if path.exists() else "does not exist"
-            raise UsageError(f"{path} {cause}; --plugins takes a .py file or a folder")
+            raise UsageError(f"{path} {cause}; a plugin is a .py file or a folder")
     except OSError as error:
         raise UsageError(f"can't read {path}: {error.strerror}; check its permissions") from None
 

@@ -17,7 +17,7 @@ from arena.match.seats import Answer, Seat, take_seat
 from arena.match.spec import MatchSpec, derive_seed
 from arena.processes.alarm import Overdue, alarm
 from arena.processes.deadline import Deadline
-from arena.replay import Step, first_state, movers, random_move, replay, seen_by, step
+from arena.replay import Step, first_state, movers, random_move, random_step, replay, seen_by, step
 from arena.turn import Seen
 from arena_db.records import MatchRecord
 
@@ -90,7 +90,21 @@ class Referee:
                 return self._ask(state, seat)
             except Forfeit as forfeit:
                 self._sheet.forfeits[seat] = forfeit
+            if self._sheet.forfeits[seat].kind == "crash":
+                self._try_the_game(state, seat)
         return random_move(self._game, state, seat, self._stand_in), None
+
+    def _try_the_game(self, state: Any, seat: int) -> None:
+        """A search may have crashed on the game's own fault. The agent's word on that is worth
+        nothing, so play on at random: if the game fails here too, the match is an error."""
+        game, rng = self._game, Random(0)
+        for _ in range(self._spec.max_plies):
+            self._time_the_game()
+            if game.is_over(state):
+                scoring.final_payoffs(game, state)
+                return
+            game.evaluate(state, seat)
+            state = random_step(game, state, rng).after
 
     def _ask(self, state: Any, seat: int) -> tuple[Any, Answer]:
         game, clock = self._game, self._clocks[seat]

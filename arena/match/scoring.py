@@ -1,6 +1,6 @@
 """From how a match ended to each seat's payoff, place and outcome."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from arena.errors import ArenaError
@@ -11,11 +11,12 @@ TOLERANCE = 1e-9
 
 def final_payoffs(game: AnyGame, state: Any) -> list[float]:
     """The game's own payoffs, held to what it declares."""
-    payoffs = [float(payoff) + 0.0 for payoff in game.payoffs(state)]
+    given = game.payoffs(state)
+    payoffs = [float(each) + 0.0 for each in (given if isinstance(given, Iterable) else ())]
     low, high = game.payoff_range
     if len(payoffs) != game.players:
         raise ArenaError(
-            f"payoffs gave {payoffs}; give one number for each of {game.players} seats"
+            f"payoffs gave {given!r}; give one number for each of {game.players} seats"
         )
     if not all(low - TOLERANCE <= payoff <= high + TOLERANCE for payoff in payoffs):
         raise ArenaError(f"payoffs gave {payoffs}, outside {game.payoff_range}; set payoff_range")

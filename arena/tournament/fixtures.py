@@ -180,6 +180,8 @@ class Fixtures:
                 f"the schedule has {size:,} matches, over the limit of {MAX_MATCHES:,}; "
                 f"{way_out if groups >= entrants else 'lower --rounds, or use --sample'}"
             )
+        if (plan.opening_plies or 0) >= (plan.max_plies or 1):
+            raise UsageError("no agent would move after so long an opening; raise --max-plies")
         memories = [plan.limits.memory, *(each.limits.memory for each in plan.entrants)]
         if plan.isolation == "none" and any(memories):
             raise UsageError("--memory needs a process for each agent; use --isolation process")

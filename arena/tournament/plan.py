@@ -93,7 +93,9 @@ class Plan:
             raise UsageError("--openings and --opening-plies both choose the openings; drop one")
         for field in ("agents", "openings", "plugins"):
             if isinstance(getattr(self, field), str | os.PathLike):
-                raise UsageError(f"{field} is a list; put its one item in brackets")
+                raise UsageError(f"{field} is a list; write it as [first, second]")
+        if not isinstance(self.limits, Limits):
+            raise UsageError("limits takes an arena.Limits, as in limits=arena.Limits(nodes=1000)")
         if self.name and self.name.isdecimal():
             raise UsageError(f"the name {self.name} would read as an id; add a letter")
         if self.seed is not None and not (isinstance(self.seed, int) and abs(self.seed) < 2**512):
@@ -108,7 +110,7 @@ class Plan:
 
     @property
     def entrants(self) -> list[Entrant]:
-        return [Entrant(each) if isinstance(each, str) else each for each in self.agents]
+        return [each if isinstance(each, Entrant) else Entrant(each) for each in self.agents]
 
 
 def to_json(plan: Plan) -> dict[str, Any]:

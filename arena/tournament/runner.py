@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from arena import storage
-from arena.errors import ArenaError
+from arena.errors import ArenaError, UsageError
 from arena.progress import progress_bar
 from arena.storage import File, Which
 from arena.tournament.batches import Batches
@@ -35,6 +35,8 @@ def run(
     progress: bool = False,
 ) -> int:
     """Play a tournament and store it. Returns its id."""
+    if not isinstance(plan, Plan):
+        raise UsageError('run takes a plan, as in arena.Plan("tictactoe", ["random", "greedy"])')
     venue = Venue(storage.database_path(db), jobs, progress, cluster)
     fixtures = draw_up(plan)
     venue.prepare(fixtures)
@@ -123,7 +125,9 @@ def _play_the_rest(
             writer.finish()
             observers.tournament_finished(done)
     except BaseException as error:
-        go_on = ["arena", "resume", str(writer.tournament), "--db", str(venue.database)]
+        go_on = ["arena", "resume", str(writer.tournament)]
+        if venue.database != storage.database_path(None):
+            go_on += ["--db", str(venue.database)]
         stored = f"{done:,}" if test else f"{done:,} of {size:,}"
         error.add_note(f"{stored} matches are stored; go on with: {shlex.join(go_on)}")
         raise

@@ -1,5 +1,8 @@
 """What can go wrong with a database, each as one line with the way out."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
+
 
 class DatabaseError(Exception):
     """The file can't be used."""
@@ -7,3 +10,11 @@ class DatabaseError(Exception):
 
 class QueryError(DatabaseError):
     """The file is sound, but the question is wrong."""
+
+
+def not_found(problem: str, text: str, known: Iterable[str], otherwise: str) -> QueryError:
+    """The way out is the nearest known name, in any letter case, or else `otherwise`."""
+    spellings = {name.lower(): name for name in known}
+    nearest = get_close_matches(text.lower(), spellings, n=1)
+    way_out = f"did you mean {spellings[nearest[0]]!r}?" if nearest else otherwise
+    return QueryError(f"{problem} {text!r}; {way_out}")

@@ -41,7 +41,7 @@ class Lookahead(ABC):
         depths = range(1, deepest + 1)
         if fixed_depth:
             turn.node_limit = math.inf
-            depths = range(fixed_depth, fixed_depth + 1)
+            depths = depths[:fixed_depth][-1:]
         # Among equal values the first move is kept, so a win at once must come first.
         moves = sorted(turn.moves, key=self._wins, reverse=True)
         stats.depth, stats.pv = 0, moves[:1]

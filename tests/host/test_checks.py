@@ -48,7 +48,7 @@ def test_every_bundled_agent_passes(agent):
     ("source", "fault", "check"),
     [
         (NIM, "", None),
-        (NIM, "def start(self): return [7, 0]", "immutable states"),
+        (NIM, "def start(self): return [7, 0]", "play, immutability"),
         (NIM, "def move_text(self, move): return 'take'", "move text"),
         (NIM, "def payoffs(self, state): return 1, 1", "payoffs"),
         (NIM, "def payoffs(self, state): return 2, -2", "payoffs"),

@@ -110,6 +110,34 @@ def test_a_game_that_fails_is_nobodys_loss(terminal, fault, message):
     assert all(row["matches"] == 0 for row in terminal.rows("standings"))
 
 
+def test_a_search_that_crashes_on_the_games_fault_does_not_forfeit(terminal):
+    terminal.write("nim.py", f"{NIM}    def payoffs(self, state): return 1\n")
+    error = terminal.error("run", "nim", "minimax", "minimax", "--plugins", "nim.py", status=1)
+    assert "give one number for each of 2 seats" in error
+    assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("error",)]
+
+
+def test_what_a_game_prints_stays_out_of_json(terminal):
+    terminal.write("nim.py", f"{NIM}    def __init__(self): print('debugging')\n")
+    assert terminal.rows("perft", "nim", "--depth", "1", "--plugins", "nim.py")[0]["nodes"] == 3
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: arena.run("tictactoe"),
+        lambda: arena.run(arena.Plan("tictactoe", [arena.Agent, "random"])),
+        lambda: arena.Plan("tictactoe", limits={"nodes": 3}),
+        lambda: arena.analyse("tictactoe", "random", moves=[1, 2]),
+        lambda: arena.analyse("tictactoe", "random", plugins="nim.py"),
+        lambda: arena.check(arena.Agent),
+    ],
+)
+def test_a_natural_mistake_from_python_is_a_usage_error(call):
+    with pytest.raises(arena.UsageError):
+        call()
+
+
 def test_an_endless_match_is_drawn_at_the_cap(terminal):
     terminal.write("nim.py", f"{NIM}    def play(self, state, move): return 7, 1 - state[1]\n")
     terminal("run", "nim", "random", "random", "--plugins", "nim.py", "--max-plies", "30")

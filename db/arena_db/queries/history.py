@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from itertools import groupby, islice
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, Select, exists, func, or_, select
 
-from arena_db.errors import QueryError
+from arena_db.errors import not_found
 from arena_db.queries import MAX_ID
 from arena_db.records import Row
 from arena_db.schema import entrants, matches, results, tournaments
@@ -101,9 +100,9 @@ def _named(
     if connection.scalar(select(exists().where(condition))):
         return condition
     known = connection.scalars(select(whole).union(select(bare))).all()
-    nearest = get_close_matches(text, known, n=1)
-    way_out = f"did you mean {nearest[0]!r}?" if nearest else "`arena history` shows which do"
-    raise QueryError(f"no {kind} {text!r} appears in this database; {way_out}")
+    raise not_found(
+        f"this database has no {kind}", text, known, "`arena history` shows what it has"
+    )
 
 
 def _seated(connection: Connection, ids: list[int]) -> dict[int, list[Any]]:

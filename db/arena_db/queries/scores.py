@@ -1,12 +1,11 @@
 """Results, to be rated or counted by pairing. A match that ended in an error counts for nobody."""
 
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Integer, Select, and_, case, func, or_, select
 
-from arena_db.errors import QueryError
+from arena_db.errors import not_found
 from arena_db.queries import rows_of
 from arena_db.records import Row
 from arena_db.schema import entrants, matches, moves, results, tournaments
@@ -30,9 +29,8 @@ def tournaments_of(connection: Connection, game: str) -> Sequence[int]:
     is_wanted = or_(func.lower(t.game) == wanted, func.lower(t.game_name) == wanted, t.game == game)
     if found := connection.scalars(select(t.id).where(is_wanted)).all():
         return found
-    nearest = get_close_matches(wanted, connection.scalars(select(t.game).distinct()).all(), n=1)
-    way_out = f"did you mean {nearest[0]!r}?" if nearest else "`arena tournaments` lists them"
-    raise QueryError(f"there is no tournament of {game!r}; {way_out}")
+    games = connection.scalars(select(t.game).distinct()).all()
+    raise not_found("there is no tournament of", game, games, "`arena tournaments` lists them")
 
 
 def entries(connection: Connection, held: Sequence[int]) -> list[Row]:

@@ -24,7 +24,9 @@ def sql(connection: Connection, query: str, parameters: Sequence[Any] = ()) -> I
     file.set_progress_handler(lambda: None, _STEPS_BETWEEN_SIGNALS)
     try:
         cursor = file.execute(query, parameters)
-        names = _distinct([column[0] for column in cursor.description or ()])
+        if cursor.description is None:
+            raise QueryError("the query is empty; write a SELECT")
+        names = _distinct([column[0] for column in cursor.description])
         for row in cursor:
             values = (value.hex() if isinstance(value, bytes) else value for value in row)
             yield dict(zip(names, values, strict=True))
@@ -34,8 +36,10 @@ def sql(connection: Connection, query: str, parameters: Sequence[Any] = ()) -> I
             raise KeyboardInterrupt from None
         if code in (sqlite3.SQLITE_AUTH, sqlite3.SQLITE_READONLY):
             raise QueryError("sql is read-only; write a SELECT") from None
-        tables = "SELECT name, sql FROM sqlite_master"
-        raise QueryError(f"the query failed: {error}; for the tables, try {tables!r}") from None
+        cause, way_out = str(error).rstrip("."), "write one SELECT"
+        if cause.startswith("no such"):
+            way_out = "SELECT sql FROM sqlite_master shows the schema"
+        raise QueryError(f"the query failed: {cause}; {way_out}") from None
 
 
 def _authorise(action: int, subject: str | None, *_: str | None) -> int:

@@ -1,11 +1,10 @@
 """Tournaments: which there are, and what each planned."""
 
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from arena_db.errors import QueryError
+from arena_db.errors import QueryError, not_found
 from arena_db.queries import MAX_ID, rows_of
 from arena_db.records import EntrantRecord, Row, TournamentRecord
 from arena_db.schema import entrants, matches, tournaments
@@ -51,9 +50,7 @@ def find(connection: Connection, which: int | str | None) -> int:
     if which is None:
         raise QueryError("the database holds no tournament yet; start one with `arena run`")
     names = connection.scalars(select(t.name).where(t.name.is_not(None))).all()
-    nearest = get_close_matches(str(which), names, n=1)
-    way_out = f"did you mean {nearest[0]!r}?" if nearest else "`arena tournaments` lists them"
-    raise QueryError(f"there is no tournament {which!r}; {way_out}")
+    raise not_found("there is no tournament", str(which), names, "`arena tournaments` lists them")
 
 
 def load(connection: Connection, tournament: int) -> StoredTournament:
