@@ -43,9 +43,9 @@ def elo(score):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["connect4", "othello", "2000", "2400", "2850"]:
+    for name in sys.argv[1:] or ["connect4", "othello", "1800", "2200"]:
         if name.isdecimal():
-            scores = contest("chess", "pvs", f"uci:elo={name}", 20, move_time=0.02)
+            scores = contest("chess", "pvs", f"uci:elo={name}", 15, move_time=0.02)
             rating, low, high = (int(name) + elo(score) for score in scores)
             print(f"  on that level's scale pvs is {rating:.0f} ({low:.0f} to {high:.0f})")
         else:

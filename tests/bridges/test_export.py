@@ -14,6 +14,8 @@ import pytest
 import arena
 from tests.terminal import Terminal
 
+pytestmark = pytest.mark.xdist_group("export")
+
 NAMES = ['=HYPERLINK("x")', "-2+3", "@é \\ {a}"]
 FEN = "4k3/P7/8/8/8/8/8/R3K2R b KQ - 0 30"
 CRASH = "import arena\nclass Crash(arena.Agent):\n    def choose(self, turn): 1 / 0"

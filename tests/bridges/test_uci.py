@@ -121,7 +121,7 @@ def test_from_a_set_position_the_engine_hears_the_moves_since_its_first_turn(scr
 
 @pytest.mark.parametrize("isolation", ["process", "none"])
 def test_a_broken_engine_forfeits_and_leaves_no_process(terminal, script, isolation):
-    kinds = {"hang": "timeout", "die": "crash", "cheat": "crash"}
+    kinds = {"hang": "timeout", "die": "crash", "cheat": "illegal"}
     words = ["random", *map(script.agent, kinds), "--gauntlet", "random", "--opening-plies", 0]
     terminal("run", "chess", *words, "--watchdog", 0.5, "--isolation", isolation, "--jobs", 1)
     forfeits = terminal.sql("SELECT DISTINCT agent, forfeit FROM results WHERE agent != 'random'")

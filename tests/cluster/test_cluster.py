@@ -13,6 +13,7 @@ from arena.tournament import scheduler
 from tests.dask_cluster import Cluster, wait_until
 
 pytest.importorskip("distributed")
+pytestmark = pytest.mark.xdist_group("cluster")
 
 PLAY = """
     SELECT number, ending, ply, moves.seat, move, nodes, value, agent, payoff, forfeit

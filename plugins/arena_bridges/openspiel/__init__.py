@@ -1,1 +1,1 @@
-"""OpenSpiel's games and its MCTS bot. Only `library` and `bot` import OpenSpiel, on first use."""
+"""OpenSpiel's games and its MCTS bot. OpenSpiel itself is imported on first use."""

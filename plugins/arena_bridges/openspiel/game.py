@@ -76,7 +76,7 @@ class OpenSpiel(arena.Game[Line, Action]):
         native = self.rules.new_initial_state()
         if not self._keeps_memories:
             return Line((), native)
-        return Line((), native, tuple((native.observation_string(s),) for s in range(self.players)))
+        return Line((), native, tuple((_observation(native, s),) for s in range(self.players)))
 
     def to_move(self, state: Line) -> int:
         """OpenSpiel's numbers for chance and for simultaneous nodes are ours too."""
@@ -147,12 +147,18 @@ class OpenSpiel(arena.Game[Line, Action]):
         """All that a seat has done and observed. A move that it can't observe leaves no trace."""
         assert before.memories is not None
         memory, turn = before.memories[seat], after.turns[-1]
-        observed = after.native.observation_string(seat)
+        observed = _observation(after.native, seat)
         if isinstance(turn, tuple):
             return (*memory, f"action {turn[seat]}", observed)
         if before.native.current_player() == seat:
             return (*memory, f"action {turn}", observed)
         return memory if observed == memory[-1] else (*memory, observed)
+
+
+def _observation(native: Any, seat: int) -> str:
+    """The mover also sees its legal actions, which may tell it more: what has been bid."""
+    text: str = native.observation_string(seat)
+    return f"{text}\nlegal {native.legal_actions()}" if native.current_player() == seat else text
 
 
 def _apply(native: Any, turn: Turn) -> None:

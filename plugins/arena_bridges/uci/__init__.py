@@ -1,1 +1,1 @@
-"""Chess engines that speak UCI. Only `engine` imports python-chess at once."""
+"""Chess engines that speak UCI. python-chess is imported on first use."""

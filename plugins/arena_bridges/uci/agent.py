@@ -61,9 +61,9 @@ class UCI(arena.Agent):
         seconds = budget.clock or budget.seconds
         board = self._catch_up(turn)
         with self._closing_on_failure():
-            result = engine.play(board, _limit(turn), seconds and seconds + _GRACE)
-        _report(result.info, turn)
-        return str(result.move or "(none)")
+            move, figures = engine.play(board, _limit(turn), seconds and seconds + _GRACE)
+        _report(figures, turn)
+        return move
 
     def finish(self, payoffs: Sequence[float]) -> None:
         if self._engine is not None:

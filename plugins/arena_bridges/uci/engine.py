@@ -18,6 +18,16 @@ _TIME_TO_DIE = 2.0
 _FIGURES = chess.engine.INFO_BASIC | chess.engine.INFO_SCORE | chess.engine.INFO_PV
 
 
+class _Protocol(chess.engine.UciProtocol):
+    answer: str | None = None
+    """The last best move as the engine wrote it."""
+
+    def line_received(self, line: str) -> None:
+        match line.split():
+            case ["bestmove", move, *_]:
+                self.answer = move
+
+
 class Engine:
     """Call `open` first and `close` last.
 
@@ -34,7 +44,7 @@ class Engine:
 
     def open(self, seconds: float) -> None:
         others = set(threading.enumerate())
-        launch = chess.engine.UciProtocol.popen(self._command, stderr=None)
+        launch = _Protocol.popen(self._command, stderr=None)
         self._transport, self._protocol = self._wait_for(launch, seconds)
         # Before Python 3.12, asyncio starts a thread of its own to wait for the process.
         self._threads += [t for t in set(threading.enumerate()) - others if "waitpid" in t.name]
@@ -55,8 +65,16 @@ class Engine:
 
     def play(
         self, board: chess.Board, limit: chess.engine.Limit, seconds: float | None
-    ) -> chess.engine.PlayResult:
-        return self._wait_for(self._protocol.play(board, limit, info=_FIGURES), seconds)
+    ) -> tuple[str, chess.engine.InfoDict]:
+        """The engine's move and its figures. An illegal move is left for the referee to judge."""
+        self._protocol.answer = None
+        try:
+            result = self._wait_for(self._protocol.play(board, limit, info=_FIGURES), seconds)
+        except arena.ArenaError:
+            if self._protocol.answer is None:
+                raise
+            return self._protocol.answer, {}
+        return str(result.move or self._protocol.answer), result.info
 
     def close(self) -> None:
         """End the process, whatever it has started, and this side's threads."""
