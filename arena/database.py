@@ -1,5 +1,6 @@
 """Questions to a database, from Python. Each answer has the keys of its command's JSON."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any, Literal, get_args
@@ -15,6 +16,8 @@ from arena_db.queries import export, history, matches, scores, sql, stats, tourn
 from arena_db.records import Row
 
 _MAX_LIMIT = 10**12
+
+log = logging.getLogger("arena")
 
 
 class Database:
@@ -80,7 +83,10 @@ class Database:
             raise UsageError("--game rates all of a game's tournaments; drop it or the tournament")
         with storage.reading(self.path) as connection:
             if game is None:
-                fields = load_fields(connection, [tournaments.find(connection, tournament)])
+                stored = tournaments.load(connection, tournaments.find(connection, tournament))
+                if stored.status != "finished":
+                    log.warning(f"tournament {stored.id} is unfinished; `arena resume` goes on")
+                fields = load_fields(connection, [stored.id])
             else:
                 fields = load_fields(connection, scores.tournaments_of(connection, game))
         return standings(fields, anchor)

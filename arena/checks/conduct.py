@@ -41,7 +41,8 @@ def check_conduct(
     first = _play(specs)
     problems = dict(_forfeits(first))
     for kind, check in _CHECKS.items():
-        yield Finding(subject, check, problems.get(kind))
+        if kind in problems or not problems:  # A forfeit leaves the other checks untried.
+            yield Finding(subject, check, problems.get(kind))
     if not (problems or limits.is_timed):
         pairs = zip(first, reversed(_play(specs[::-1])), strict=True)
         problem = next((text for pair in pairs for _, text in differences(*pair)), None)

@@ -50,11 +50,13 @@ def check(
     for agent in (recipe for recipe in recipes if recipe.kind == "agent"):
         board = _game_for(catalog, catalog.offer_behind(agent), game, games)
         rules = prepared_game(board, "referee")
-        catalog.player(agent.text, rules, agent.source.name)
+        subject = f"{agent.text} in {board.text}"
+        if reason := catalog.objection(catalog.offer_behind(agent), rules):
+            findings.append(Finding(subject, "fits the game", reason))
+            continue
         sparring = catalog.experts("advise", rules)[-1]
         for each in (each for each in (agent, sparring) if not each.source.is_drop_in):
             build_trusted(each).prepare(rules)
-        subject = f"{agent.text} in {board.text}"
         findings += check_conduct(subject, agent, sparring, (board, rules), limits, isolation, seed)
     return findings
 

@@ -66,7 +66,7 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
 def _crosstable(pairings: Sequence[Row], ranking: Sequence[str], by_payoff: bool) -> str:
     scores = {
         (row["agent"], row["opponent"]): (
-            cell(float(f"{row['mean_payoff']:.4g}"))
+            cell(round(row["mean_payoff"], 3))
             if by_payoff
             else "{wins}-{draws}-{losses}".format(**row)
         )

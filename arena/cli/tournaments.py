@@ -159,6 +159,8 @@ def verify(
     verdict = f"{len(found.discrepancies):,} differ" if found.discrepancies else "all agree"
     if agents := sorted({each.agent for each in found.discrepancies if each.agent}):
         verdict += f"; not repeatable: {', '.join(agents)}"
-    counts = f"Checked {found.checked:,} matches and played {found.replayed:,} again"
+    counts = (
+        f"Checked {counted(found.checked, 'match', 'matches')} and played {found.replayed:,} again"
+    )
     print(f"{counts}: {verdict}.", file=sys.stdout if form == "table" else sys.stderr)
     return bool(found.discrepancies)

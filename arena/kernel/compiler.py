@@ -4,7 +4,7 @@ import dis
 import inspect
 import re
 from collections.abc import Callable, Mapping
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -70,6 +70,9 @@ class _Translator:
             seen = {**seen, **self._overrides}
         if any(each.opname == "RAISE_VARARGS" for each in dis.get_instructions(code)):
             raise ArenaError(_explain(function, "compiled code can't raise or assert"))
+        if any(isinstance(each, CodeType) for each in code.co_consts):
+            reason = "compiled code has no comprehension, lambda or inner function; write a loop"
+            raise ArenaError(_explain(function, reason))
         namespace = {"__name__": function.__module__}
         code = code.replace(co_consts=tuple(map(_signed, code.co_consts)))
         copy = FunctionType(code, namespace, None, function.__defaults__, function.__closure__)
@@ -120,6 +123,8 @@ def _signature(function: Any) -> Any:
 def _explain(function: Any, error: object) -> str:
     text = re.sub(r"\x1b\[\d+m|Failed in nopython mode pipeline.*", "", str(error))
     cause = " ".join(text.strip().split("\n\n")[0].split())[:300]
+    if "getitem(int64*, slice" in cause or "len(int64*)" in cause:
+        cause = "Words is an address, with no length and no slices; index it a word at a time"
     code = function.__code__
     place = re.search(r'File "(.*)", line (\d+)', text)
     file, line = place.groups() if place else (code.co_filename, code.co_firstlineno)

@@ -38,10 +38,14 @@ class KernelGame(Game[bytes, int]):
         return {name: value for name, value in vars(self).items() if name != "_calls"}
 
     def prepare(self) -> None:
+        if not hasattr(self, "kernel"):
+            raise UsageError(f"{self.name} names no kernel; add `kernel = __name__` to its class")
         _calls_of(self.kernel)
 
     def pack(self, words: Sequence[int]) -> bytes:
         """The state with these words, from `SEAT` on. Missing ones are 0 until `setup` runs."""
+        if len(words) > (size := self.rules.words):
+            raise ValueError(f"pack got {len(words)} words, but WORDS is {size}; raise WORDS")
         state = self._calls.State(*words)
         self._calls.setup(state)
         return bytes(state)

@@ -8,6 +8,7 @@ where B digests A and all those files. An edit to any of them therefore leads to
 import hashlib
 import inspect
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -113,7 +114,8 @@ def _replace(path: Path, content: bytes) -> None:
 def _compile(
     entry: _Entry, exports: Mapping[str, Callable[..., Any]], overrides: Mapping[str, Any]
 ) -> bytes:
-    print(f"Compiling {entry.module}; later runs find it in the cache.", file=sys.stderr)
+    name = re.sub(r"^arena_drop_in_\w+\.", "", entry.module)  # That package is the host's own.
+    print(f"Compiling {name}; later runs find it in the cache.", file=sys.stderr)
     from arena.kernel.compiler import build
 
     code = build(exports, overrides, _machine())

@@ -37,6 +37,13 @@ class Deepening(arena.Agent):
         """How good an unfinished state is for a seat. Override it, on any scale."""
         return self.game.evaluate(state, seat)
 
+    def static_value(self, state: Any, seat: int) -> float:
+        """`evaluate`, refused if it is no number: a forgotten `return` would go unnoticed."""
+        value = self.evaluate(state, seat)
+        if not hasattr(value, "__float__") or value != value:
+            raise arena.ArenaError(f"evaluate returned {value!r:.40}; return a number")
+        return value
+
     @abstractmethod
     def search_to(self, turn: arena.Turn, depth: int) -> Finding:
         """Search to one depth, or raise `OutOfBudget`."""

@@ -67,6 +67,6 @@ class PVS(Deepening):
 
     def _new_engine(self, game: Any) -> Engine:
         native = self.runs_on_kernel(game)
-        adapter = KernelAdapter(game) if native else PythonAdapter(game, self.evaluate)
+        adapter = KernelAdapter(game) if native else PythonAdapter(game, self.static_value)
         ordering = new_ordering(*self._orderings)
         return Engine(adapter, new_table(self._table_mb), ordering, self._switches)

@@ -97,7 +97,7 @@ class Textbook(Deepening):
             # Standing pat stands for a quiet move, so there has to be one.
             if len(noisy) == len(moves):
                 return None, moves
-        return (UNDECIDED, self.evaluate(state, self._turn.seat), 0), noisy
+        return (UNDECIDED, self.static_value(state, self._turn.seat), 0), noisy
 
     def _result(self, state: Any, path: Path) -> Value:
         payoff, draw = self.game.payoffs(state)[self._turn.seat], sum(self.game.payoff_range) / 2

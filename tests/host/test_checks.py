@@ -90,3 +90,18 @@ def test_an_agent_fails_the_check_whose_rule_it_breaks(terminal, body, check):
     path = hand_in(terminal, "mine", body)
     rows = terminal.rows("check", path, "--watchdog", "1", status=int(check is not None))
     assert {row["check"] for row in rows if row["problem"]} == {check} - {None}
+
+
+@pytest.mark.parametrize("base", ["AlphaBeta", "PVS"])
+def test_an_evaluation_that_returns_nothing_is_caught(terminal, base):
+    source = f"from arena_agents import {base}\nclass Mine({base}):\n    def evaluate(*_): pass"
+    found = problems(terminal.write("mine.py", source), isolation="none")
+    assert "evaluate returned None; return a number" in found["runs"]
+
+
+def test_an_agent_for_another_game_fails_and_stops_nothing(terminal):
+    hand_in(terminal, "picky", extra="games = ['chess']")
+    hand_in(terminal, "sound")
+    findings = arena.check(terminal.folder / "class", game="tictactoe", isolation="none")
+    assert [each.check for each in findings if each.problem] == ["fits the game"]
+    assert findings[-1][:2] == ("sound in tictactoe", "repeats")

@@ -80,6 +80,7 @@ def test_a_stopped_host_leaves_no_process_and_resumes_exactly(terminal, host, un
         assert "5 of 40 matches are stored; go on with: arena resume 1" in errors
     assert "Traceback" not in errors
     assert terminal.sql("SELECT status FROM tournaments") == [("unfinished",)]
+    assert "tournament 1 is unfinished" in terminal("standings").stderr
     host.release()
     terminal("resume")
     assert played(terminal, 1) == unbroken
