@@ -15,6 +15,7 @@ from numba.core.registry import cpu_target
 
 from arena.errors import ArenaError
 from arena.kernel.lowering import INTRINSICS, numba_type
+from arena.processes.interrupts import interrupt_held
 
 _OPTIONS = {
     "error_model": "numpy",  # Division never raises.
@@ -41,11 +42,12 @@ def build(
         (result,) = translator.function(overrides.get(name, function)).overloads.values()
         _wrap(context, wrappers, name, result)
         bodies.append(result.library.get_llvm_str())
-    module = binding.parse_assembly(str(wrappers))
-    for body in bodies:
-        module.link_in(binding.parse_assembly(body))
-    _optimise(module, {symbol(name) for name in exports}, machine)
-    code: bytes = machine.emit_object(module)
+    with interrupt_held():
+        module = binding.parse_assembly(str(wrappers))
+        for body in bodies:
+            module.link_in(binding.parse_assembly(body))
+        _optimise(module, {symbol(name) for name in exports}, machine)
+        code: bytes = machine.emit_object(module)
     return code
 
 
@@ -82,7 +84,8 @@ class _Translator:
                 namespace[name] = self._value(seen[name], code.co_names)
         if signature := _signature(self._models.get(function, function)):
             try:
-                twin.compile(signature)
+                with interrupt_held():
+                    twin.compile(signature)
             except (NumbaError, TypeError) as error:
                 raise ArenaError(_explain(function, error)) from error
             twin.disable_compile()

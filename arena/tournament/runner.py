@@ -2,9 +2,8 @@
 
 import shlex
 import signal
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from os import PathLike
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from sqlalchemy import Connection
 
 from arena import storage
 from arena.errors import ArenaError, UsageError
+from arena.processes.interrupts import signals_noted
 from arena.progress import progress_bar
 from arena.storage import File, Which
 from arena.tournament.batches import Batches
@@ -104,7 +104,8 @@ def _play_the_rest(
     batches = Batches((spec for spec in fixtures.specs() if not played[spec.number]), size - done)
     try:
         with (
-            _interrupts_deferred() as interrupted,
+            # What has finished is stored before Ctrl-C or `kill` takes effect.
+            signals_noted(signal.SIGINT, signal.SIGTERM) as interrupted,
             closing(Observers(fixtures, writer.tournament)) as observers,
             progress_bar(None if test else size, "match", shown=venue.progress, done=done) as bar,
             closing(venue.play(batches)) as deliveries,
@@ -131,15 +132,3 @@ def _play_the_rest(
         stored = f"{done:,}" if test else f"{done:,} of {size:,}"
         error.add_note(f"{stored} matches are stored; go on with: {shlex.join(go_on)}")
         raise
-
-
-@contextmanager
-def _interrupts_deferred() -> Iterator[threading.Event]:
-    """Turn Ctrl-C and `kill` into a flag, so that what has finished is stored before stopping."""
-    interrupted = threading.Event()
-    with ExitStack() as restore:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
-                before = signal.signal(number, lambda *_: interrupted.set())
-                restore.callback(signal.signal, number, before)
-        yield interrupted
