@@ -50,5 +50,5 @@ if __name__ == "__main__":
             print(f"  on that level's scale pvs is {rating:.0f} ({low:.0f} to {high:.0f})")
         else:
             for agent in ("pvs", "mcts"):
-                rounds = 50 if name == "connect4" else 20
+                rounds = 125 if name == "connect4" else 20
                 contest(name, agent, "openspiel_mcts", rounds, move_time=0.01)
