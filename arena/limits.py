@@ -49,36 +49,42 @@ class Limits:
         for name, (low, high) in _RANGES.items():
             whole = name in ("nodes", "depth", "memory")
             check_number(name, getattr(self, name), low, high, whole=whole)
-        self.clock_parts()
+        read_clock(self.clock)
 
-    def clock_parts(self) -> tuple[float | None, float]:
-        """The clock's starting seconds and its increment."""
-        if self.clock is None:
-            return None, 0.0
-        parts = _CLOCK.fullmatch(str(self.clock))
-        if not parts or float(parts[1]) == 0:
-            raise UsageError(f"can't read the clock {self.clock!r}; write seconds as 10 or 10+0.1")
-        return float(parts[1]), float(parts[2] or 0)
 
-    @property
-    def is_timed(self) -> bool:
-        return self.move_time is not None or self.clock is not None
+def read_clock(text: str | None) -> tuple[float | None, float]:
+    """A clock's starting seconds and its increment."""
+    if text is None:
+        return None, 0.0
+    parts = _CLOCK.fullmatch(str(text))
+    if not parts or float(parts[1]) == 0:
+        raise UsageError(f"can't read the clock {text!r}; write seconds as 10 or 10+0.1")
+    return float(parts[1]), float(parts[2] or 0)
 
-    def given(self) -> dict[str, Any]:
-        """The fields that are set."""
-        return {name: value for name, value in asdict(self).items() if value is not None}
 
-    def overlaid(self, other: "Limits") -> "Limits":
-        return replace(self, **other.given())
+def is_timed(limits: Limits) -> bool:
+    return limits.move_time is not None or limits.clock is not None
 
-    def settled(self, game: AnyGame) -> "Limits":
-        """With the defaults filled in. The default budget is in nodes, so that results repeat."""
-        nodes = self.nodes or (None if self.is_timed or self.depth else game.default_nodes)
-        watchdog = min(_WEEK, WATCHDOG * max(1, (self.nodes or 0) / NODES_PER_WATCHDOG))
-        defaults = Limits(
-            nodes=nodes, memory=MEMORY, margin=MARGIN, watchdog=watchdog, startup_time=STARTUP_TIME
-        )
-        return defaults.overlaid(self)
+
+def limits_given(limits: Limits) -> dict[str, Any]:
+    """The fields that are set."""
+    return {name: value for name, value in asdict(limits).items() if value is not None}
+
+
+def settle_limits(game: AnyGame, *layers: Limits) -> Limits:
+    """Each layer over the last, and all over the defaults.
+
+    The default budget is in nodes, so that results repeat.
+    """
+    chosen = Limits(**dict(item for layer in layers for item in limits_given(layer).items()))
+    defaults = Limits(
+        nodes=None if is_timed(chosen) or chosen.depth else game.default_nodes,
+        memory=MEMORY,
+        margin=MARGIN,
+        watchdog=min(_WEEK, WATCHDOG * max(1, (chosen.nodes or 0) / NODES_PER_WATCHDOG)),
+        startup_time=STARTUP_TIME,
+    )
+    return replace(defaults, **limits_given(chosen))
 
 
 def check_number(name: str, value: object, low: float, high: float, *, whole: bool = True) -> None:

@@ -7,11 +7,12 @@ from arena.checks import Finding
 from arena.discovery.recipe import Recipe
 from arena.game import AnyGame
 from arena.isolation import Isolation
-from arena.limits import Limits
+from arena.limits import Limits, is_timed, settle_limits
 from arena.match.spec import Contestant, MatchSpec
 from arena.replay import Opening
 from arena.tournament.verification import differences
-from arena.tournament.worker import REFEREEING, Worker
+from arena.workers.refereeing import REFEREEING
+from arena.workers.worker import Worker
 from arena_db.records import MatchRecord
 
 _CHECKS = {"crash": "runs", "illegal": "legal moves", "timeout": "time", "memory": "memory"}
@@ -30,8 +31,8 @@ def check_conduct(
 ) -> Iterator[Finding]:
     """It plays from every seat. The second time the order is reversed, in new processes."""
     recipe, rules = game
-    own = Contestant(_LABEL, agent, limits.settled(rules))
-    other = Contestant("its opponent", sparring, Limits(nodes=20).settled(rules))
+    own = Contestant(_LABEL, agent, settle_limits(rules, limits))
+    other = Contestant("its opponent", sparring, settle_limits(rules, Limits(nodes=20)))
     specs = []
     for number in range(max(rules.players, 2)):
         seats = tuple(own if s == number % rules.players else other for s in range(rules.players))
@@ -43,7 +44,7 @@ def check_conduct(
     for kind, check in _CHECKS.items():
         if kind in problems or not problems:  # A forfeit leaves the other checks untried.
             yield Finding(subject, check, problems.get(kind))
-    if not (problems or limits.is_timed):
+    if not (problems or is_timed(limits)):
         pairs = zip(first, reversed(_play(specs[::-1])), strict=True)
         problem = next((text for pair in pairs for _, text in differences(*pair)), None)
         way_out = "use turn.rng, read no clock, and keep nothing between matches"

@@ -2,7 +2,7 @@
 
 import math
 
-from arena.limits import Limits
+from arena.limits import Limits, read_clock
 from arena.turn import Budget
 
 _MOVES_TO_GO = 30
@@ -14,7 +14,7 @@ class Clock:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._left, self._increment = limits.clock_parts()
+        self._left, self._increment = read_clock(limits.clock)
 
     def budget(self) -> Budget:
         limits, seconds, left = self._limits, self._limits.move_time, self._left

@@ -13,7 +13,7 @@ from arena.errors import ArenaError, UsageError
 from arena.game import CHANCE, AnyGame, find_move, legal_moves
 from arena.isolation import Isolation
 from arena.isolation.forfeit import Forfeit
-from arena.limits import Limits
+from arena.limits import Limits, settle_limits
 from arena.match.clock import Clock
 from arena.match.figures import path_text
 from arena.match.player import Prompt, Seeds
@@ -61,7 +61,7 @@ class Analyst:
         if not agent.source.is_drop_in:
             build_trusted(agent).prepare(self.game)
         self._recipe = game
-        self._contestant = Contestant(agent.text, agent, limits.settled(self.game))
+        self._contestant = Contestant(agent.text, agent, settle_limits(self.game, limits))
         self._seeds = Seeds(*(derive_seed(seed, use) for use in Seeds._fields))
         self._isolation: Isolation = isolation or ("process" if agent.source.is_drop_in else "none")
         self._is_patient = self._isolation == "none" and not limits.watchdog

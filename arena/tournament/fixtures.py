@@ -15,7 +15,7 @@ from arena.discovery.recipe import Recipe, build_game, build_trusted
 from arena.errors import ArenaError, UsageError
 from arena.game import AnyGame
 from arena.isolation.forfeit import explain
-from arena.limits import Limits
+from arena.limits import Limits, limits_given, settle_limits
 from arena.match.spec import Contestant, MatchSpec, derive_seed
 from arena.positions import read_line
 from arena.replay import Opening, reach
@@ -45,7 +45,7 @@ class Fixtures:
         game = build_game(recipe)
         field = settle_field(plan, catalog, game)
         contestants = tuple(
-            Contestant(label_of(each), agent, plan.limits.overlaid(each.limits).settled(game))
+            Contestant(label_of(each), agent, settle_limits(game, plan.limits, each.limits))
             for each, agent in field
         )
         default_plies = 0 if plan.openings else game.opening_plies
@@ -138,7 +138,7 @@ class Fixtures:
                 agent.source.name,
                 self.catalog.settings(agent),
                 fingerprint(agent),
-                limits.given(),
+                limits_given(limits),
             )
             for label, agent, limits in self.contestants
         ]

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from arena.errors import UsageError, suggest
 from arena.isolation import LEVELS, Isolation
-from arena.limits import Limits, check_number
+from arena.limits import Limits, check_number, limits_given
 from arena.match.figures import MAX_PLIES
 
 MAX_MATCHES = 2_000_000
@@ -116,10 +116,10 @@ class Plan:
 def to_json(plan: Plan) -> dict[str, Any]:
     return {field.name: getattr(plan, field.name) for field in fields(plan)} | {
         "agents": [
-            {"agent": each.agent, "name": each.name, "limits": each.limits.given()}
+            {"agent": each.agent, "name": each.name, "limits": limits_given(each.limits)}
             for each in plan.entrants
         ],
-        "limits": plan.limits.given(),
+        "limits": limits_given(plan.limits),
         "openings": list(plan.openings),
         "sprt": plan.sprt and asdict(plan.sprt),
         "plugins": [os.fspath(path) for path in plan.plugins],

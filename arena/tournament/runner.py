@@ -14,13 +14,13 @@ from arena.errors import ArenaError, UsageError
 from arena.processes.interrupts import signals_noted
 from arena.progress import progress_bar
 from arena.storage import File, Which
-from arena.tournament.batches import Batches
 from arena.tournament.claim import claimed
 from arena.tournament.fixtures import Fixtures
 from arena.tournament.observers import Observers
 from arena.tournament.plan import Plan
 from arena.tournament.preflight import draw_up
 from arena.tournament.venue import Venue
+from arena.workers.batches import Batches
 from arena_db.queries import tournaments
 from arena_db.queries.tournaments import StoredTournament
 from arena_db.writer import Writer, add_tournament

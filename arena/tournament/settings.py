@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import UsageError
-from arena.limits import Limits
+from arena.limits import Limits, limits_given
 from arena.tournament.plan import Entrant, Plan
 
 Settings = dict[str, Any]
@@ -33,7 +33,7 @@ def limits_of(settings: Mapping[str, Any]) -> Limits:
 def settings_of(plan: Plan) -> Settings:
     """What a plan sets, as plain data."""
     settings = {field.name: getattr(plan, field.name) for field in fields(Plan)}
-    settings |= settings.pop("limits").given()
+    settings |= limits_given(settings.pop("limits"))
     settings["agents"] = [_entry(entrant) for entrant in plan.entrants]
     settings["plugins"] = [str(path) for path in plan.plugins]
     if plan.sprt:
@@ -48,5 +48,5 @@ def settings_of(plan: Plan) -> Settings:
 
 
 def _entry(entrant: Entrant) -> str | Settings:
-    extras = ({"name": entrant.name} if entrant.name else {}) | entrant.limits.given()
+    extras = ({"name": entrant.name} if entrant.name else {}) | limits_given(entrant.limits)
     return {"agent": entrant.agent, **extras} if extras else entrant.agent

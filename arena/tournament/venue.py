@@ -10,10 +10,10 @@ from arena.isolation import sandbox
 from arena.limits import check_number
 from arena.match.spec import MatchSpec
 from arena.processes.cores import core_count
-from arena.tournament.batches import Batches
 from arena.tournament.fixtures import Fixtures
-from arena.tournament.pool import Deliveries, work_locally
-from arena.tournament.worker import REFEREEING
+from arena.workers.batches import Batches
+from arena.workers.pool import Deliveries, work_locally
+from arena.workers.refereeing import REFEREEING
 from arena_db.records import MatchRecord
 
 MAX_JOBS = 1_024
@@ -49,10 +49,10 @@ class Venue:
         return self._play(batches)
 
     def _go_to_cluster(self, address: str, fixtures: Fixtures) -> None:
-        from arena.tournament import cluster  # A local run need not wait for asyncio to load.
+        from arena.cluster import dispatch  # A local run need not wait for asyncio to load.
 
         if self.jobs is not None:
             log.warning("--jobs has no say on a cluster, where each thread plays one match")
-        orders = cluster.orders_for(fixtures, self.database)
-        cluster.check_cluster(address, orders)
-        self._play = partial(cluster.play_on_cluster, address=address, orders=orders)
+        orders = dispatch.orders_for(fixtures, self.database)
+        dispatch.check_cluster(address, orders)
+        self._play = partial(dispatch.play_on_cluster, address=address, orders=orders)

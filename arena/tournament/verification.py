@@ -13,15 +13,16 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.recipe import prepared_game
 from arena.errors import UsageError, summarise
 from arena.game import CHANCE, AnyGame
+from arena.limits import is_timed
 from arena.match import scoring
 from arena.progress import progress_bar
 from arena.replay import Opening, reach
 from arena.storage import File, Which
 from arena.study.stored_game import stored_game
-from arena.tournament.batches import Batches
 from arena.tournament.fixtures import Fixtures
 from arena.tournament.runner import changes_since
 from arena.tournament.venue import Venue
+from arena.workers.batches import Batches
 from arena_db.queries import matches, tournaments
 from arena_db.records import MatchRecord, MoveRecord
 
@@ -62,7 +63,7 @@ def verify(
         if changed := changes_since(stored, fixtures):
             log.warning(f"the code of {', '.join(changed)} has changed since it played")
         venue.prepare(fixtures)
-        timed = {each.label for each in fixtures.contestants if each.limits.is_timed}
+        timed = {each.label for each in fixtures.contestants if is_timed(each.limits)}
         checked, found, repeatable = 0, [], {}
         for id_ in matches.ids_of(connection, stored.id):
             record = matches.load(connection, id_).record

@@ -18,9 +18,10 @@ import psutil
 
 import arena
 from arena import storage
+from arena.cluster.scheduler import session
 from arena.tournament.fixtures import Fixtures
-from arena.tournament.scheduler import session
-from arena.tournament.worker import REFEREEING, Worker
+from arena.workers.refereeing import REFEREEING
+from arena.workers.worker import Worker
 from arena_db.writer import Writer, add_tournament
 from tests.dask_cluster import Cluster
 

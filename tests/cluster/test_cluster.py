@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 
-from arena.tournament import scheduler
+from arena.cluster import scheduler
 from tests.dask_cluster import Cluster, wait_until
 
 pytest.importorskip("distributed")

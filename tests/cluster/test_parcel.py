@@ -4,10 +4,10 @@ import os
 
 import pytest
 
+from arena.cluster import parcel
+from arena.cluster.editions import check_editions, editions
 from arena.discovery.sources import find_sources
 from arena.errors import ArenaError, UsageError
-from arena.tournament import parcel
-from arena.tournament.editions import check_editions, editions
 
 
 def delivered(terminal, given):

@@ -20,6 +20,7 @@ from arena.discovery.recipe import build_trusted, prepared_game
 from arena.discovery.sources import Source
 from arena.isolation.forfeit import Forfeit
 from arena.isolation.protocol import decode_reply
+from arena.limits import read_clock
 from arena.match.figures import clean_figures
 from arena.positions import read_line, read_positions
 from arena.replay import Opening, random_step, reach, texts_of
@@ -138,7 +139,7 @@ def test_any_time_or_clock_is_read_or_refused(text):
     with suppress(arena.UsageError):
         assert datetime.fromisoformat(read_time(text, end_of_day=True))
     with suppress(arena.UsageError):
-        assert arena.Limits(clock=text).clock_parts()[0] > 0
+        assert read_clock(text)[0] > 0
 
 
 def test_an_age_counts_back_from_now_and_a_zone_is_honoured():

@@ -14,7 +14,7 @@ from arena.discovery.recipe import prepared_game
 from arena.errors import ArenaError, UsageError
 from arena.game import AnyGame
 from arena.isolation import Isolation
-from arena.limits import Limits, check_number
+from arena.limits import Limits, check_number, settle_limits
 from arena.match.referee import Referee
 from arena.match.seats import dismiss_residents, take_seat
 from arena.match.spec import Contestant, MatchSpec
@@ -106,7 +106,7 @@ def _draw_up(plan: Plan, agent: str | None, seat: int) -> Fixtures:
         fitting = ", ".join(map(catalog.short_name, catalog.agents_for(game)[:20]))
         raise UsageError(f"name an agent to play against; these can play {game.name}: {fitting}")
     rival = None if agent is None else catalog.player(agent, game)
-    aide = Contestant(PERSON.agent, catalog.experts("advise", game)[0], Limits().settled(game))
+    aide = Contestant(PERSON.agent, catalog.experts("advise", game)[0], settle_limits(game))
     seats, entrants = [], []
     for index in range(game.players):
         if index == seat or rival is None:
@@ -115,7 +115,7 @@ def _draw_up(plan: Plan, agent: str | None, seat: int) -> Fixtures:
         else:
             is_one_of_many = game.players > 2 or rival.text == PERSON.agent
             name = f"{rival.text}#{index}" if is_one_of_many else None
-            seats.append(Contestant(name or rival.text, rival, plan.limits.settled(game)))
+            seats.append(Contestant(name or rival.text, rival, settle_limits(game, plan.limits)))
             entrants.append(Entrant(rival.text, name=name))
     settled = replace(
         plan, game=recipe.text, agents=entrants, opening_plies=0, max_plies=game.max_plies

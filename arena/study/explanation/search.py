@@ -10,7 +10,7 @@ from arena.discovery.recipe import prepared_game
 from arena.errors import ArenaError, UsageError
 from arena.game import AnyGame
 from arena.isolation import Isolation
-from arena.limits import Limits, check_number
+from arena.limits import Limits, check_number, is_timed
 from arena.positions import read_opening
 from arena.replay import reach
 from arena.study.analysis import Analyst
@@ -70,7 +70,7 @@ def explain(
             "try `arena analyse`"
         )
     player, opening = catalog.player(agent, rules), read_opening(rules, position, moves)
-    if not (limits.depth or limits.nodes or limits.is_timed):
+    if not (limits.depth or limits.nodes or is_timed(limits)):
         depth = _fitting_depth(rules, reach(rules, opening)[0], limit)
         has_own = catalog.settings(player).get("depth") is not None
         limits = replace(limits, depth=None if has_own else depth, nodes=_DEFAULT_NODES)

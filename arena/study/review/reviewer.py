@@ -19,10 +19,10 @@ from arena.storage import File, Which
 from arena.study.review.horizon import collapses
 from arena.study.review.judge import Panel, judge
 from arena.study.stored_game import stored_game
-from arena.tournament.batches import Batches
-from arena.tournament.pool import work_locally
 from arena.tournament.venue import MAX_JOBS
-from arena.tournament.worker import Duty
+from arena.workers.batches import Batches
+from arena.workers.pool import work_locally
+from arena.workers.worker import Duty
 from arena_db.queries import matches, reviews, tournaments
 from arena_db.records import Row
 from arena_db.verdicts import Verdict, add_verdicts

@@ -5,8 +5,8 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from queue import Queue
 from time import monotonic
 
-from arena.tournament.batches import Batches, Task
-from arena.tournament.worker import Duty, Result, Worker
+from arena.workers.batches import Batches, Task
+from arena.workers.worker import Duty, Result, Worker
 
 PULSE = 0.1
 """Seconds between deliveries."""

@@ -15,6 +15,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.cluster.editions import Editions, check_editions
+from arena.cluster.parcel import Parcel
 from arena.discovery.recipe import Recipe, build_game, build_trusted
 from arena.discovery.sources import Source
 from arena.errors import ArenaError
@@ -22,9 +24,8 @@ from arena.isolation import Isolation, sandbox
 from arena.isolation.forfeit import explain
 from arena.match.spec import MatchSpec
 from arena.processes.child import Child, describe_exit, take_pipes
-from arena.tournament.editions import Editions, check_editions
-from arena.tournament.parcel import Parcel
-from arena.tournament.worker import REFEREEING, Worker
+from arena.workers.refereeing import REFEREEING
+from arena.workers.worker import Worker
 from arena_db.records import MatchRecord
 
 _PERIOD = 0.1

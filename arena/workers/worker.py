@@ -1,4 +1,4 @@
-"""A worker: a process that referees or reviews matches, and the handle that keeps one running."""
+"""A worker: a process that does tasks, and the handle that keeps one running."""
 
 import os
 import pickle
@@ -6,16 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import IO, Generic, NamedTuple, TypeVar
 
-from arena.discovery.recipe import prepared_game
 from arena.errors import ArenaError
-from arena.isolation.forfeit import explain
-from arena.match.referee import play_match
-from arena.match.scoresheet import Scoresheet
-from arena.match.spec import MatchSpec
-from arena.processes.alarm import alarm
 from arena.processes.child import Child, describe_exit, take_pipes
-from arena.tournament.batches import Task
-from arena_db.records import MatchRecord
+from arena.workers.batches import Task
 
 ATTEMPTS = 3
 """A task that takes so many workers down with it is given up."""
@@ -93,23 +86,3 @@ def main() -> None:
                 _send(replies, do(task))
     except (EOFError, BrokenPipeError):  # The host has gone.
         os._exit(0)
-
-
-def _play(spec: MatchSpec) -> MatchRecord | str:
-    """The record, or the reason why this worker can play nothing."""
-    try:
-        prepared_game(spec.game, "referee")
-        if not alarm.is_installed:
-            alarm.install()
-        return play_match(spec)
-    except Exception as error:
-        return f"a worker can't play {spec.game.name}: {explain(error)}"
-
-
-def _void(spec: MatchSpec, cause: str) -> MatchRecord:
-    sheet = Scoresheet(spec)
-    sheet.void(cause)
-    return sheet.record()
-
-
-REFEREEING: Duty[MatchSpec, MatchRecord] = Duty(_play, _void)

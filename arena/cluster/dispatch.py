@@ -14,15 +14,15 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
+from arena.cluster.editions import check_editions, editions
+from arena.cluster.outpost import Orders, open_outpost
+from arena.cluster.parcel import pack
+from arena.cluster.scheduler import Machine, Scheduler, session
 from arena.errors import ArenaError, summarise
 from arena.match.spec import MatchSpec
-from arena.tournament.batches import Batches
-from arena.tournament.editions import check_editions, editions
 from arena.tournament.fixtures import Fixtures
-from arena.tournament.outpost import Orders, open_outpost
-from arena.tournament.parcel import pack
-from arena.tournament.pool import PULSE, Deliveries
-from arena.tournament.scheduler import Machine, Scheduler, session
+from arena.workers.batches import Batches
+from arena.workers.pool import PULSE, Deliveries
 from arena_db.records import MatchRecord
 
 _BACKLOG = 1_000

@@ -1,0 +1,1 @@
+"""Playing on Dask: `dispatch` runs in the host, and `outpost` on each of its workers."""

@@ -1,0 +1,1 @@
+"""Processes that do a duty in batches, and are replaced if they die."""

@@ -1,0 +1,75 @@
+"""The manual's examples, run in order, each page in a folder of its own.
+
+A Python block that begins `# name.py` is saved under that name, and any other is run.
+"""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from arena import cli
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r'^(?:\$ )?arena ((?:"[^"]*"|[^\n"])*)', re.MULTILINE)
+# These need a person, a cluster, an engine or minutes. Their flags are checked, and they are
+# exercised by the tests of their own features.
+ONLY_PARSED = re.compile(r"^play |--cluster|dask_jobqueue|uci:|openspiel_mcts|\.pgn")
+BEGIN_WITH_RESULTS = {"report.md"}
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def run_command(terminal, line):
+    words = shlex.split(line, comments=True)
+    target = words.pop() if ">" in words else None
+    words = [word for word in words if word != ">"]
+    if ONLY_PARSED.search(line):
+        cli.arena.commands[words[0]].make_context(words[0], words[1:])
+    elif target:
+        terminal.write(target, terminal(*words).stdout)
+    else:
+        terminal(*words)
+
+
+def run_python(terminal, code):
+    if named := re.match(r"# (\S+\.py)\n", code):
+        terminal.write(named[1], code)
+    elif ONLY_PARSED.search(code):
+        compile(code, "example", "exec")
+    else:
+        script = terminal.write("example.py", code)
+        done = subprocess.run([sys.executable, script], cwd=terminal.folder, capture_output=True)
+        assert done.returncode == 0, done.stderr.decode()
+
+
+@each_page
+def test_the_examples_run(terminal, page):
+    if page.name in BEGIN_WITH_RESULTS:
+        terminal("run", "tictactoe", "random", "greedy", "--isolation", "none")
+    for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if language == "python":
+            run_python(terminal, code)
+        elif language == "toml" and code.startswith("game ="):
+            terminal("run", "--config", terminal.write("cup.toml", code), "--dry-run")
+        elif language == "sh":
+            for line in COMMAND.findall(code):
+                run_command(terminal, line)
+
+
+@each_page
+def test_the_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text(encoding="utf-8")))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_manual_has_every_command_and_the_readme_every_page():
+    commands = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    assert [name for name in cli.arena.commands if not re.search(f"`{name}[ `]", commands)] == []
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
