@@ -1,8 +1,9 @@
 """Holds a kernel to its buffers, since compiled code checks no index."""
 
 from collections.abc import Sequence
-from ctypes import Array, c_int64
+from ctypes import c_int64
 from random import Random
+from typing import Any
 
 from arena.checks import require
 from arena.game import AnyGame
@@ -18,7 +19,7 @@ def check_buffers(game: AnyGame, playout: Sequence[Step], _: Random) -> None:
     assert isinstance(game, KernelGame)
     rules = game.rules
     for taken in playout:
-        state = (c_int64 * rules.words).from_buffer_copy(taken.before)
+        state: Any = (c_int64 * rules.words).from_buffer_copy(taken.before)
         out = _filled(rules.max_moves, _FILLS[0])
         count = rules.moves(state, out)
         require(count <= rules.max_moves, f"moves gave {count} moves; raise MAX_MOVES")
@@ -31,5 +32,5 @@ def check_buffers(game: AnyGame, playout: Sequence[Step], _: Random) -> None:
             require(one[word] == other[word], problem)
 
 
-def _filled(size: int, fill: int) -> "Array[c_int64]":
+def _filled(size: int, fill: int) -> Any:
     return (c_int64 * (size + _SPARE)).from_buffer_copy(bytes(c_int64(fill)) * (size + _SPARE))

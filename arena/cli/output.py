@@ -40,7 +40,7 @@ def emit(rows: Iterable[Row], form: str, columns: Columns | None = None) -> None
     pending = iter(rows)
     first = list(islice(pending, 1))  # An error comes before any output.
     pending = chain(first, pending)
-    stream = click.get_current_context().meta.get(_RESULTS, sys.stdout)
+    stream = click.get_current_context().meta.get(_RESULTS) or sys.stdout
     if form == "json":
         for count, row in enumerate(pending):
             stream.write(f"{',' if count else '['}\n  {_json(row)}")
