@@ -1,6 +1,8 @@
 # Each target sets up all that it needs in the virtual environment $(VENV).
 PYTHON ?= python3
 VENV ?= .venv
+# One more than the cores, since many tests wait for a timeout.
+TESTERS ?= $(shell $(PYTHON) -c "import os; print(min(os.cpu_count(), 8) + 1)")
 BIN = $(VENV)/bin
 
 # Every seat is a new Python process, and starts three times as fast from bytecode.
@@ -12,7 +14,7 @@ demo: $(VENV)/installed
 	$(BIN)/arena run connect4 random greedy minimax alphabeta --rounds 10
 
 test: $(VENV)/installed-test
-	$(BIN)/pytest -q -n auto --dist loadgroup
+	$(BIN)/pytest -q -n $(TESTERS) --dist loadgroup
 
 lint: $(VENV)/installed-test $(VENV)/installed-lint
 	$(BIN)/ruff check .

@@ -7,6 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,7 @@ COMMAND = re.compile(r'^(?:\$ )?arena ((?:"[^"]*"|[^\n"])*)', re.MULTILINE)
 ONLY_PARSED = re.compile(r"^play |--cluster|dask_jobqueue|uci:|openspiel_mcts|\.pgn")
 BEGIN_WITH_RESULTS = {"report.md"}
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+NAME = attrgetter("name")
 
 
 def run_command(terminal, line):
@@ -48,7 +49,9 @@ def run_python(terminal, code):
         assert done.returncode == 0, done.stderr.decode()
 
 
-@each_page
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if re.search(b"```(sh|python)", page.read_bytes())], ids=NAME
+)
 def test_the_examples_run(terminal, page):
     if page.name in BEGIN_WITH_RESULTS:
         terminal("run", "tictactoe", "random", "greedy", "--isolation", "none")
@@ -62,7 +65,7 @@ def test_the_examples_run(terminal, page):
                 run_command(terminal, line)
 
 
-@each_page
+@pytest.mark.parametrize("page", PAGES, ids=NAME)
 def test_the_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text(encoding="utf-8")))
     assert [link for link in links if not (page.parent / link).exists()] == []

@@ -57,14 +57,15 @@ def render_report(
         chosen = contents.worth_replaying()[:replays]
         game = _game_of(contents.tournament.record, Catalog(plugins)) if chosen else None
         embedded = Replays(game, contents.standings.ranks)
-        embedded.room = MAX_BYTES - len(_render(contents, embedded).encode())
+        # Measured as if with one replay, so that the viewer's own markup is counted.
+        embedded.room = MAX_BYTES - len(_render(contents, embedded, set(chosen[:1])).encode())
         with progress_bar(len(chosen), "replay", shown=progress) as bar:
             for match in chosen:
                 if embedded.room <= 0:
                     break
                 embedded.add(matches.load(connection, match))
                 bar.update()
-    return _render(contents, embedded)
+    return _render(contents, embedded, {packed["match"][0] for packed in embedded.packed})
 
 
 def _game_of(record: TournamentRecord, catalog: Catalog) -> AnyGame | None:
@@ -75,7 +76,7 @@ def _game_of(record: TournamentRecord, catalog: Catalog) -> AnyGame | None:
         return None
 
 
-def _render(contents: Contents, replays: Replays) -> str:
+def _render(contents: Contents, replays: Replays, replayed: set[int]) -> str:
     standings = contents.standings
     data = {
         "agents": [each.label for each in standings.agents],
@@ -96,7 +97,7 @@ def _render(contents: Contents, replays: Replays) -> str:
     templates.filters |= {"discreet": discreet, "digest": _digest}
     return templates.get_template("page.html").render(
         vars(contents),
-        replayed={packed["match"][0] for packed in replays.packed},
+        replayed=replayed,
         symbols=list(SYMBOLS.values()),
         data=as_json(data),
         style=style,

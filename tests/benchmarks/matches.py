@@ -18,14 +18,16 @@ MEGABYTE = 2**20
 
 
 def measure(terminal, *words, period=0.2):
-    """A whole command's seconds, and the peak resident megabytes of its host and of everything."""
+    """A whole command's seconds, and resident megabytes: the host's peak, the peak of all its
+    processes together, and the host's peak while there are workers."""
     began = time.perf_counter()
     run = terminal.start(*words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    host, peaks = psutil.Process(run.pid), (0, 0)
+    host, peaks = psutil.Process(run.pid), (0, 0, 0)
     while True:
         with suppress(psutil.Error):
             sizes = [each.memory_info().rss for each in (host, *host.children(recursive=True))]
-            peaks = max(peaks[0], sizes[0]), max(peaks[1], sum(sizes))
+            playing = sizes[0] if len(sizes) > 2 else 0  # The second is the warden.
+            peaks = tuple(map(max, peaks, (sizes[0], sum(sizes), playing)))
         with suppress(subprocess.TimeoutExpired):
             assert run.wait(period) == 0
             return time.perf_counter() - began, *(peak / MEGABYTE for peak in peaks)
@@ -58,14 +60,16 @@ def rate(terminal):
 def growth(terminal):
     for matches in (10_000, 100_000):
         words = ["--rounds", matches // 2, "--isolation", "none", "--db", f"{matches}.db"]
-        seconds, host, _ = measure(terminal, "run", "tictactoe", "random", "random", *words)
-        print(f"{matches:,} matches: {seconds:.1f} s, host {host:.0f} MB")
+        seconds, host, _, playing = measure(
+            terminal, "run", "tictactoe", "random", "random", *words
+        )
+        print(f"{matches:,} matches: {seconds:.1f} s, host {playing:.0f} MB, {host:.0f} MB to rate")
 
 
 def course(terminal):
     for number in range(200):
         hand_in(terminal, f"student{number}", "return turn.rng.choice(turn.moves)")
-    seconds, host, total = measure(terminal, "run", "tictactoe", "--all", "--plugins", "class")
+    seconds, host, total, _ = measure(terminal, "run", "tictactoe", "--all", "--plugins", "class")
     [(matches,)] = terminal.sql("SELECT count(*) FROM matches WHERE ending = 'played'")
     print(f"200 drop-ins: {matches:,} matches in {seconds:.0f} s, host {host:.0f} MB, ", end="")
     print(f"all processes {total:,.0f} MB (target 2,048)")

@@ -81,7 +81,7 @@ def main(folder):
         print(f"{few * 1000:7.1f} ms {many * 1000:7.1f} ms {many / few:6.2f}x  {name}")
     for tournament in (1, 3):
         words = ["export", tournament, "--table", "moves", "--db", large]
-        _, memory, _ = measure(terminal, *words, period=0.02 if tournament == 1 else 0.5)
+        _, memory, *_ = measure(terminal, *words, period=0.02 if tournament == 1 else 0.5)
         print(f"export of {[1, *COPIES][tournament - 1] * 1_000:,} matches' moves: {memory:.0f} MB")
 
 
