@@ -35,9 +35,6 @@ def choice(words: Any) -> "click.Choice[str]":
     return click.Choice(words, case_sensitive=False)
 
 
-megabytes = limits.megabytes
-
-
 def names_of(kind: str) -> Callable[[click.Context, click.Parameter, str], list[str]]:
     """Shell completion. It reads the drop-ins only if `--plugins` is already on the line."""
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import arena
 from arena_agents.compiled import has_kernel
+from arena_agents.lookahead import check_depth
 
 
 class Finding(NamedTuple):
@@ -29,9 +30,7 @@ class Deepening(arena.Agent):
     depth: int | None = None
 
     def __init__(self, depth: int | None) -> None:
-        if depth is not None and not 1 <= depth <= arena.MAX_DEPTH:
-            raise ValueError(f"depth runs from 1 to {arena.MAX_DEPTH}")
-        self.depth = depth
+        self.depth = check_depth(depth)
 
     def evaluate(self, state: Any, seat: int) -> float:
         """How good an unfinished state is for a seat. Override it, on any scale."""
