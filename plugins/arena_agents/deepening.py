@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import arena
 from arena_agents.compiled import has_kernel
-from arena_agents.lookahead import check_depth
+from arena_agents.expectiminimax.root import check_depth
 
 
 class Finding(NamedTuple):

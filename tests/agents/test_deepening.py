@@ -6,9 +6,9 @@ import pytest
 
 import arena
 from arena_agents import PVS, AlphaBeta, Minimax
-from arena_agents.greedy import Greedy
+from arena_agents.baselines import Greedy
 from arena_agents.mcts import MCTS
-from arena_agents.solver import Solver
+from arena_agents.minimax import Solver
 from arena_games.checkers import Checkers
 from arena_games.chess import Chess
 from arena_games.connect4 import ConnectFour

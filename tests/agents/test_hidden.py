@@ -5,10 +5,9 @@ from statistics import mean, stdev
 import pytest
 
 import arena
-from arena_agents.density import Density
-from arena_agents.equity import Equity
-from arena_agents.ismcts import ISMCTS
-from arena_agents.random import Random
+from arena_agents.baselines import Random
+from arena_agents.game_specific import Density, Equity
+from arena_agents.mcts import ISMCTS
 from arena_games.battleship.game import Battleship
 from arena_games.pig import Pig
 from arena_games.poker.holdem import Holdem

@@ -3,8 +3,15 @@
 import pytest
 
 import arena
-from arena_agents.best_response import BestResponse
-from arena_agents.dilemma import AlwaysCooperate, AlwaysDefect, Grudger, Pavlov, Strategy, TitForTat
+from arena_agents.equilibrium import BestResponse
+from arena_agents.game_specific.dilemma import (
+    AlwaysCooperate,
+    AlwaysDefect,
+    Grudger,
+    Pavlov,
+    Strategy,
+    TitForTat,
+)
 from arena_games.pig import Pig
 from arena_games.repeated.cournot import Cournot
 from arena_games.repeated.dilemma import Dilemma

@@ -11,7 +11,7 @@ from time import perf_counter
 
 import arena
 from arena_agents import PVS
-from arena_agents.solver import Solver
+from arena_agents.minimax import Solver
 from arena_games import Checkers, Chess, Othello
 from tests.benchmarks.search import report, search
 from tests.games import perft_figures

@@ -6,11 +6,10 @@ Name the figures to measure, or none for all: backgammon, 2048, battleship, poke
 import sys
 from statistics import mean, stdev
 
-from arena_agents.density import Density
-from arena_agents.equity import Equity
+from arena_agents.baselines import Random
 from arena_agents.expectiminimax import Expectiminimax
-from arena_agents.ismcts import ISMCTS
-from arena_agents.random import Random
+from arena_agents.game_specific import Density, Equity
+from arena_agents.mcts import ISMCTS
 from arena_games.backgammon.game import Backgammon
 from arena_games.battleship.game import Battleship
 from arena_games.poker.holdem import Holdem

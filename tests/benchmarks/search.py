@@ -11,7 +11,7 @@ from time import process_time
 import arena
 from arena_agents import AlphaBeta
 from arena_agents.mcts import MCTS
-from arena_agents.solver import Solver
+from arena_agents.minimax import Solver
 from arena_games.checkers import Checkers
 from arena_games.chess import Chess
 from arena_games.connect4 import ConnectFour

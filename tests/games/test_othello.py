@@ -1,7 +1,7 @@
 import pytest
 
 import arena
-from arena_agents.solver import Solver
+from arena_agents.minimax import Solver
 from arena_games import Othello
 from tests.games import perft_figures
 from tests.games.boards import after, random_game, texts

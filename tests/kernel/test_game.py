@@ -11,7 +11,7 @@ import pytest
 import arena
 from arena_agents import PVS, AlphaBeta
 from arena_agents.mcts import MCTS
-from arena_agents.solver import Solver
+from arena_agents.minimax import Solver
 from arena_games.chess import Chess
 from arena_games.connect4 import ConnectFour
 from tests.searches import after, brute_force, search

@@ -4,7 +4,7 @@ import arena
 from arena.kernel import ONGOING, SEAT, KernelGame, Struct, Words, compiled, ending, offset
 from arena_agents.compiled import MAX_PLY
 from arena_agents.compiled.adapters import KernelAdapter
-from arena_agents.compiled.walk import (
+from arena_agents.compiled.context import (
     INFINITY,
     Walk,
     Walker,

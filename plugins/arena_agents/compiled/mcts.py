@@ -24,7 +24,7 @@ from arena.kernel import (
 )
 from arena_agents.compiled import MAX_PLY
 from arena_agents.compiled.adapters import KernelAdapter
-from arena_agents.compiled.walk import Walk, Walker, is_drawn_by_repetition, tick
+from arena_agents.compiled.context import Walk, Walker, is_drawn_by_repetition, tick
 
 MAX_NODES = 1 << 21
 """A full tree stops growing, and its leaves go on collecting playouts."""

@@ -15,6 +15,15 @@ from arena.kernel import (
 )
 from arena_agents.compiled import MAX_PLY
 from arena_agents.compiled.adapters import Adapter
+from arena_agents.compiled.context import (
+    INFINITY,
+    Walk,
+    Walker,
+    clear_path,
+    extend_path,
+    is_cycle,
+    tick,
+)
 from arena_agents.compiled.ordering import (
     LOSING,
     QUIET,
@@ -39,15 +48,6 @@ from arena_agents.compiled.transposition import (
     probe,
     score_in,
     store,
-)
-from arena_agents.compiled.walk import (
-    INFINITY,
-    Walk,
-    Walker,
-    clear_path,
-    extend_path,
-    is_cycle,
-    tick,
 )
 from arena_agents.deepening import Finding
 

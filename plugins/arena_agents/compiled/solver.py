@@ -19,6 +19,7 @@ from arena.kernel import (
     scratch,
 )
 from arena_agents.compiled.adapters import Adapter
+from arena_agents.compiled.context import INFINITY, Walk, Walker, is_cycle, later, tick
 from arena_agents.compiled.transposition import (
     LOWER,
     UPPER,
@@ -32,7 +33,6 @@ from arena_agents.compiled.transposition import (
     score_in,
     store,
 )
-from arena_agents.compiled.walk import INFINITY, Walk, Walker, is_cycle, later, tick
 
 MAX_PLY = 1000
 WORTH_STORING = 4

@@ -10,7 +10,7 @@ The move is an index into the position's legal moves, so it can never be an ille
 """
 
 from arena.kernel import Struct, Words, allocate, offset, prefetch, shift_right
-from arena_agents.compiled.walk import later
+from arena_agents.compiled.context import later
 
 LOWER, UPPER, EXACT = 1, 2, 3
 NO_MOVE = (1 << 10) - 1

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arena_agents.textbook import Path, Textbook, Value
+from arena_agents.minimax.textbook import Path, Textbook, Value
 
 
 class Minimax(Textbook):

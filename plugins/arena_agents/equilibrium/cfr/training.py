@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from arena_agents.cfr.sequences import ROOT, SequenceForm
+from arena_agents.equilibrium.cfr.sequences import ROOT, SequenceForm
 
 Floats = NDArray[np.float64]
 """One number for each sequence, unless said otherwise."""

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 import arena
+from arena_agents.baselines import Random as RandomAgent
 from arena_agents.expectiminimax import Expectiminimax
-from arena_agents.random import Random as RandomAgent
 from arena_games.backgammon.game import Backgammon
 from arena_games.pig import Pig, Race
 from arena_games.tictactoe import TicTacToe

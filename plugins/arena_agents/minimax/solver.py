@@ -8,9 +8,9 @@ import arena
 from arena.kernel import ending
 from arena_agents.compiled import has_kernel
 from arena_agents.compiled.adapters import KernelAdapter, PythonAdapter
+from arena_agents.compiled.context import later, payoff_in
 from arena_agents.compiled.solver import MAX_PLY, Prover, Unsolved
 from arena_agents.compiled.transposition import check_megabytes
-from arena_agents.compiled.walk import later, payoff_in
 
 
 class Solver(arena.Agent):

@@ -6,7 +6,7 @@ from typing import Any
 
 import arena
 from arena import Trait
-from arena_agents.lookahead import Lookahead, Path, check_depth
+from arena_agents.expectiminimax.root import Lookahead, Path, check_depth
 
 Search = Callable[[Any, int, float, float], float]
 

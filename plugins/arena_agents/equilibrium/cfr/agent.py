@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import arena
 from arena import Trait
-from arena_agents.cfr.sequences import SequenceForm, Untrainable, set_name
+from arena_agents.equilibrium.cfr.sequences import SequenceForm, Untrainable, set_name
 
 if TYPE_CHECKING:
-    from arena_agents.cfr.training import Strategy
+    from arena_agents.equilibrium.cfr.training import Strategy
 
 MAX_ITERATIONS = 100_000
 
@@ -42,7 +42,7 @@ def strategy_for(game: arena.Game[Any, Any], iterations: int) -> "Strategy":
         try:
             _loaded[path] = json.loads(path.read_bytes())
         except (OSError, ValueError):
-            from arena_agents.cfr.training import Trainer
+            from arena_agents.equilibrium.cfr.training import Trainer
 
             _loaded[path] = Trainer(SequenceForm(game)).train(iterations)
             with suppress(OSError):

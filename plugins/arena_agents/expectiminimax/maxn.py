@@ -5,9 +5,9 @@ from typing import Any
 
 import arena
 from arena import Trait
-from arena_agents.expectiminimax import ExpectiminimaxSearch
-from arena_agents.lookahead import Lookahead, Path, check_depth
-from arena_agents.simulation import expectation
+from arena_agents.expectiminimax.expectiminimax import ExpectiminimaxSearch
+from arena_agents.expectiminimax.root import Lookahead, Path, check_depth
+from arena_agents.mcts.simulation import expectation
 
 
 class MaxnSearch(Lookahead):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
-from arena_agents.solver import Solver
+from arena_agents.minimax import Solver
 from arena_games.chess import Chess
 from arena_games.connect4 import ConnectFour
 from arena_games.othello import Othello

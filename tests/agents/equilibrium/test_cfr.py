@@ -1,9 +1,9 @@
 import pytest
 
 import arena
-from arena_agents.cfr import agent as cfr
-from arena_agents.cfr.agent import CFR
-from arena_agents.cfr.sequences import set_name
+from arena_agents.equilibrium.cfr import agent as cfr
+from arena_agents.equilibrium.cfr.agent import CFR
+from arena_agents.equilibrium.cfr.sequences import set_name
 from arena_games.battleship.game import Battleship
 from arena_games.pig import Pig
 from arena_games.poker.holdem import Holdem

@@ -6,7 +6,7 @@ they meet, one of the two will never let the game come here.
 
 from typing import Any
 
-from arena_agents.textbook import HIGHEST, LOWEST, Path, Textbook, Value
+from arena_agents.minimax.textbook import HIGHEST, LOWEST, Path, Textbook, Value
 
 
 class AlphaBeta(Textbook):

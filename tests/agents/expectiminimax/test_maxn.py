@@ -1,9 +1,8 @@
 import pytest
 
 import arena
-from arena_agents.expectiminimax import Expectiminimax
-from arena_agents.maxn import Maxn
-from arena_agents.random import Random
+from arena_agents.baselines import Random
+from arena_agents.expectiminimax import Expectiminimax, Maxn
 from arena_games.pig import Pig
 from tests.self_play import payoffs_in_every_seat
 

@@ -1,0 +1,6 @@
+"""The agents that every other should beat: random play, and one ply on the evaluation."""
+
+from arena_agents.baselines.greedy import Greedy
+from arena_agents.baselines.random import Random
+
+__all__ = ["Greedy", "Random"]
