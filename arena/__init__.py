@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from arena.agent import Agent
-from arena.box import Box
-from arena.cache import cache_dir
-from arena.errors import ArenaError, UsageError
-from arena.game import CHANCE, SIMULTANEOUS, Game
-from arena.hooks import ExportFormat, FinishedMatch, FinishedTournament, Transcript, hookimpl
-from arena.picture import Picture, Shape
-from arena.trace import Trace
-from arena.traits import Trait
-from arena.turn import MAX_DEPTH, Budget, OutOfBudget, Seen, Stats, Turn
+from arena.api.agent import Agent
+from arena.api.box import Box
+from arena.api.cache import cache_dir
+from arena.api.errors import ArenaError, UsageError
+from arena.api.game import CHANCE, SIMULTANEOUS, Game
+from arena.api.hooks import ExportFormat, FinishedMatch, FinishedTournament, Transcript, hookimpl
+from arena.api.picture import Picture, Shape
+from arena.api.trace import Trace
+from arena.api.traits import Trait
+from arena.api.turn import MAX_DEPTH, Budget, OutOfBudget, Seen, Stats, Turn
 
 __all__ = [
     "CHANCE",
@@ -61,14 +61,14 @@ __all__ = [
 
 # The tools load on first use, so that an agent's process imports no database and no scheduler.
 _TOOLS = {
-    "Database": "arena.database",
+    "Database": "arena.results.database",
     "Entrant": "arena.tournament.plan",
-    "Limits": "arena.limits",
+    "Limits": "arena.api.limits",
     "Plan": "arena.tournament.plan",
     "analyse": "arena.study.analysis",
     "check": "arena.checks.suite",
-    "export_matches": "arena.transcripts",
-    "perft": "arena.study.counting",
+    "export_matches": "arena.results.transcripts",
+    "perft": "arena.study.perft",
     "resume": "arena.tournament.runner",
     "run": "arena.tournament.runner",
     "solve": "arena.study.solving",
@@ -79,25 +79,25 @@ _TOOLS = {
     "review_tournament": "arena.study.review.reviewer",
     "compare": "arena.study.explanation.comparison",
     "render_report": "arena.report.page",
-    "verify": "arena.tournament.verification",
+    "verify": "arena.tournament.verify",
 }
 
 if TYPE_CHECKING:
+    from arena.api.limits import Limits
     from arena.checks.suite import check
-    from arena.database import Database
-    from arena.limits import Limits
     from arena.report.page import render_report
+    from arena.results.database import Database
+    from arena.results.transcripts import export_matches
     from arena.study.analysis import analyse
-    from arena.study.counting import perft
     from arena.study.explanation.comparison import compare
     from arena.study.explanation.search import explain
+    from arena.study.perft import perft
     from arena.study.review.reviewer import review, review_tournament
     from arena.study.solving import solve
     from arena.tournament.config import read_plan
     from arena.tournament.plan import Entrant, Plan, Sprt
     from arena.tournament.runner import resume, run
-    from arena.tournament.verification import verify
-    from arena.transcripts import export_matches
+    from arena.tournament.verify import verify
 else:
 
     def __getattr__(name):

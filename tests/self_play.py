@@ -3,7 +3,7 @@
 from random import Random
 
 import arena
-from arena.game import legal_moves
+from arena.api.game import legal_moves
 
 
 def luck(game, state, rng):

@@ -15,7 +15,8 @@ import click
 import arena
 import arena.kernel
 import arena_agents
-from arena import cli, hooks
+from arena import cli
+from arena.api import hooks
 from arena.discovery.catalog import Catalog
 from arena_db.schema import metadata
 from tests.terminal import Terminal
@@ -88,10 +89,10 @@ def flags():
 
 def plugins():
     for kind in ("game", "agent"):
-        for offer in Catalog().offers(kind):
-            if offer.source.origin.startswith("game-agent-arena"):
-                yield f"{kind} {offer.name}"
-                yield from (f"{kind} {offer.name}:{option.name}" for option in offer.options)
+        for info in Catalog().infos(kind):
+            if info.source.origin.startswith("game-agent-arena"):
+                yield f"{kind} {info.name}"
+                yield from (f"{kind} {info.name}:{option.name}" for option in info.options)
 
 
 def json_keys(terminal):

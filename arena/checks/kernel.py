@@ -5,10 +5,10 @@ from ctypes import c_int64
 from random import Random
 from typing import Any
 
+from arena.api.game import AnyGame
 from arena.checks import require
-from arena.game import AnyGame
 from arena.kernel import KernelGame
-from arena.replay import Step
+from arena.match.steps import Step
 
 _SPARE = 4_096  # Words after a buffer, to catch what spills from it.
 _FILLS = 0x5A5A5A5A5A5A5A5A, 0x2525252525252525

@@ -5,17 +5,17 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from arena.box import Box
-from arena.checks import Finding, Violation, require
+from arena.api.box import Box
+from arena.api.game import CHANCE, AnyGame, Game, find_move, legal_moves
+from arena.checks import CheckResult, Violation, require
 from arena.checks.kernel import check_buffers
-from arena.checks.secrecy import check_samples, check_secrecy
-from arena.game import CHANCE, AnyGame, Game, find_move, legal_moves
-from arena.isolation.forfeit import explain
-from arena.isolation.protocol import encode_request
+from arena.checks.leaks import check_leaks, check_samples
 from arena.kernel import KernelGame
-from arena.match.figures import MAX_MOVE_TEXT
 from arena.match.scoring import final_payoffs
-from arena.replay import Step, movers, random_step, step
+from arena.match.stats import MAX_MOVE_TEXT
+from arena.match.steps import Step, movers, random_step, step
+from arena.process.protocol import encode_request
+from arena.text.tracebacks import describe_error
 
 Playout = Sequence[Step]
 Check = Callable[[AnyGame, Playout, Random], None]
@@ -24,14 +24,14 @@ _STEPS_CHECKED = 60  # Of each playout, evenly spread, for the checks that are s
 _SUM_TOLERANCE = 1e-6
 
 
-def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterator[Finding]:
+def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterator[CheckResult]:
     rng = Random(seed)
     playouts: list[Playout] = []
 
     def play_out(_: AnyGame, __: Playout, rng: Random) -> None:
         playouts.extend(_playout(game, rng) for _ in range(matches))
 
-    yield (first := Finding(subject, "play, immutability", _attempt(play_out, game, [()], rng)))
+    yield (first := CheckResult(subject, "play, immutability", _attempt(play_out, game, [()], rng)))
     if first.problem:
         return
     checks: dict[str, Check] = {"moves": _moves, "move text": _move_text, "payoffs": _payoffs}
@@ -41,10 +41,10 @@ def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterato
     if isinstance(game, KernelGame):
         checks |= {"kernel": check_buffers}
     if game.hidden:
-        checks |= {"no leak": check_secrecy}
+        checks |= {"no leak": check_leaks}
         checks |= {"samples": check_samples} if _defines(game, "sample") else {}
     for name, check in checks.items():
-        yield Finding(subject, name, _attempt(check, game, playouts, rng))
+        yield CheckResult(subject, name, _attempt(check, game, playouts, rng))
 
 
 def _defines(game: AnyGame, method: str) -> bool:
@@ -63,7 +63,7 @@ def _attempt(
     except Violation as violation:
         return str(violation)
     except Exception as error:
-        return explain(error)
+        return describe_error(error)
     return None
 
 

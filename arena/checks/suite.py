@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 
-from arena.checks import Finding
-from arena.checks.conduct import check_conduct
+from arena.api.errors import ArenaError, UsageError, suggest
+from arena.api.game import AnyGame
+from arena.api.limits import Limits, check_number
+from arena.checks import CheckResult
+from arena.checks.agent import check_agent
 from arena.checks.rules import check_rules
 from arena.discovery.catalog import Catalog
-from arena.discovery.offers import Offer
+from arena.discovery.manifest import PluginInfo
 from arena.discovery.options import split
-from arena.discovery.recipe import Recipe, build_game, build_trusted, prepared_game
-from arena.errors import ArenaError, UsageError, suggest
-from arena.game import AnyGame
-from arena.isolation import Isolation
-from arena.isolation.forfeit import explain
-from arena.limits import Limits, check_number
+from arena.discovery.spec import Spec, build_game, build_trusted, prepared_game
+from arena.process.isolation import Isolation
+from arena.text.tracebacks import describe_error
 
 MATCHES = 20
 
@@ -29,36 +29,38 @@ def check(
     seed: int = 0,
     isolation: Isolation = "process",
     plugins: Sequence[str | PathLike[str]] = (),
-) -> list[Finding]:
+) -> list[CheckResult]:
     """Check a drop-in's path, or a game, an agent or a plugin by name.
 
     In a test: `assert not [each for each in arena.check("kalah") if each.problem]`.
     """
     check_number("matches", matches, 1, 100_000)
     if not isinstance(target, str | PathLike):
-        raise UsageError(f"{target!r:.60} is not text; give its name, or the path of its file")
+        raise UsageError(
+            f"{target!r:.60} is not text", hint="give its name, or the path of its file"
+        )
     limits, text = limits or Limits(), fspath(target)
     path = Path(text).resolve() if _is_path(target) else None
     paths = [*plugins, *([path] if path else [])]
     catalog = Catalog(paths, sandboxed=isolation == "sandbox", limits=limits)
-    findings, recipes = _load(catalog, path) if path else _look_up(catalog, text)
-    games = [recipe for recipe in recipes if recipe.kind == "game"]
-    for recipe in games:
-        findings += _check_game(recipe, matches, seed)
-    if any(each.problem for each in findings if each.subject in [g.text for g in games]):
-        return findings
-    for agent in (recipe for recipe in recipes if recipe.kind == "agent"):
-        board = _game_for(catalog, catalog.offer_behind(agent), game, games)
+    results, specs = _load(catalog, path) if path else _look_up(catalog, text)
+    games = [spec for spec in specs if spec.kind == "game"]
+    for spec in games:
+        results += _check_game(spec, matches, seed)
+    if any(each.problem for each in results if each.subject in [g.text for g in games]):
+        return results
+    for agent in (spec for spec in specs if spec.kind == "agent"):
+        board = _game_for(catalog, catalog.info_of(agent), game, games)
         rules = prepared_game(board, "referee")
         subject = f"{agent.text} in {board.text}"
-        if reason := catalog.objection(catalog.offer_behind(agent), rules):
-            findings.append(Finding(subject, "fits the game", reason))
+        if reason := catalog.objection(catalog.info_of(agent), rules):
+            results.append(CheckResult(subject, "fits the game", reason))
             continue
         sparring = catalog.experts("advise", rules)[-1]
         for each in (each for each in (agent, sparring) if not each.source.is_drop_in):
             build_trusted(each).prepare(rules)
-        findings += check_conduct(subject, agent, sparring, (board, rules), limits, isolation, seed)
-    return findings
+        results += check_agent(subject, agent, sparring, (board, rules), limits, isolation, seed)
+    return results
 
 
 def _is_path(target: str | PathLike[str]) -> bool:
@@ -70,61 +72,63 @@ def _is_path(target: str | PathLike[str]) -> bool:
         return False
 
 
-def _load(catalog: Catalog, path: Path) -> tuple[list[Finding], list[Recipe]]:
-    own = [each for each in catalog.inventories if each.source.is_drop_in]
+def _load(catalog: Catalog, path: Path) -> tuple[list[CheckResult], list[Spec]]:
+    own = [each for each in catalog.manifests if each.source.is_drop_in]
     own = [each for each in own if each.source.path.is_relative_to(path)]
-    findings = [
-        Finding(each.source.name, "loads", each.error) for each in own if each.offers or each.error
+    results = [
+        CheckResult(each.source.name, "loads", each.error)
+        for each in own
+        if each.infos or each.error
     ]
-    if not findings:
+    if not results:
         problem = "it has no agent and no game; define a subclass of arena.Agent or arena.Game"
-        findings.append(Finding(path.name, "loads", problem))
-    return findings, _recipes(catalog, [offer for each in own for offer in each.offers])
+        results.append(CheckResult(path.name, "loads", problem))
+    return results, _specs(catalog, [info for each in own for info in each.infos])
 
 
-def _look_up(catalog: Catalog, text: str) -> tuple[list[Finding], list[Recipe]]:
+def _look_up(catalog: Catalog, text: str) -> tuple[list[CheckResult], list[Spec]]:
     name = split(text)[0].lower()
-    offers = catalog.offers("game") + catalog.offers("agent")
-    for each in catalog.inventories:
+    infos = catalog.infos("game") + catalog.infos("agent")
+    for each in catalog.manifests:
         if each.source.name.lower() == text.lower():
-            return [Finding(name, "loads", each.error)], _recipes(catalog, each.offers)
-    for offer in offers:
-        if name in (offer.name.lower(), offer.full_name.lower()):
-            return [], [catalog.recipe(offer.kind, text)]
-    way_out = suggest(name, [offer.name for offer in offers])
-    raise UsageError(f"there is no file, game, agent or plugin {text!r}; {way_out}")
+            return [CheckResult(name, "loads", each.error)], _specs(catalog, each.infos)
+    for info in infos:
+        if name in (info.name.lower(), info.full_name.lower()):
+            return [], [catalog.spec(info.kind, text)]
+    way_out = suggest(name, [info.name for info in infos])
+    raise UsageError(f"there is no file, game, agent or plugin {text!r}", hint=way_out)
 
 
-def _recipes(catalog: Catalog, offers: Sequence[Offer]) -> list[Recipe]:
-    return [catalog.recipe(offer.kind, catalog.short_name(offer)) for offer in offers]
+def _specs(catalog: Catalog, infos: Sequence[PluginInfo]) -> list[Spec]:
+    return [catalog.spec(info.kind, catalog.short_name(info)) for info in infos]
 
 
-def _check_game(recipe: Recipe, matches: int, seed: int) -> Iterator[Finding]:
+def _check_game(spec: Spec, matches: int, seed: int) -> Iterator[CheckResult]:
     try:
-        game = prepared_game(recipe, "referee")
+        game = prepared_game(spec, "referee")
     except Exception as error:
-        if isinstance(error, UsageError) and not recipe.source.is_drop_in:
+        if isinstance(error, UsageError) and not spec.source.is_drop_in:
             raise
-        yield Finding(recipe.text, "builds", explain(error))
+        yield CheckResult(spec.text, "builds", describe_error(error))
     else:
-        yield from check_rules(game, recipe.text, matches, seed)
+        yield from check_rules(game, spec.text, matches, seed)
 
 
-def _game_for(catalog: Catalog, agent: Offer, chosen: str | None, own: Sequence[Recipe]) -> Recipe:
+def _game_for(catalog: Catalog, agent: PluginInfo, chosen: str | None, own: Sequence[Spec]) -> Spec:
     """The game asked for, or else the first that the agent plays, its own plugin's first."""
     if chosen is not None:
-        return catalog.recipe("game", chosen)
-    offers = [offer for offer in catalog.offers("game") if not offer.source.is_drop_in]
-    offers = [offer for offer in offers if not any(option.required for option in offer.options)]
-    offers.sort(key=lambda offer: offer.source.origin != agent.source.origin)
-    for recipe in [*own, *_recipes(catalog, offers)]:
-        if (game := _built(recipe)) and not catalog.objection(agent, game):
-            return recipe
-    raise UsageError(f"{agent.name} plays none of the games here; name one with --game")
+        return catalog.spec("game", chosen)
+    infos = [info for info in catalog.infos("game") if not info.source.is_drop_in]
+    infos = [info for info in infos if not any(option.required for option in info.options)]
+    infos.sort(key=lambda info: info.source.origin != agent.source.origin)
+    for spec in [*own, *_specs(catalog, infos)]:
+        if (game := _built(spec)) and not catalog.objection(agent, game):
+            return spec
+    raise UsageError(f"{agent.name} plays none of the games here", hint="name one with --game")
 
 
-def _built(recipe: Recipe) -> AnyGame | None:
+def _built(spec: Spec) -> AnyGame | None:
     try:
-        return build_game(recipe)
+        return build_game(spec)
     except ArenaError:
         return None

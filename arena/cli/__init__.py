@@ -6,51 +6,51 @@ import sys
 
 import click
 
+from arena.api.errors import ArenaError, UsageError, suggest, summarise
 from arena.cli import (
-    checking,
-    explaining,
-    exporting,
+    check,
+    explain,
+    export,
     listing,
-    playing,
+    new,
+    play,
     positions,
     queries,
-    ratings,
-    reporting,
-    reviewing,
-    sequential,
-    showing,
-    starting,
-    statistics,
+    report,
+    review,
+    show,
+    sprt,
+    standings,
+    stats,
     tournaments,
 )
-from arena.errors import ArenaError, UsageError, suggest, summarise
-from arena.text import printable
+from arena.text.escaping import printable
 
 SECTIONS: dict[str, list[click.Command]] = {
     "See what is there": [listing.games, listing.agents, listing.plugins],
-    "Write an agent or a game": [starting.new, checking.check],
+    "Write an agent or a game": [new.new, check.check],
     "Play": [
         tournaments.run,
         tournaments.resume,
         tournaments.verify,
-        sequential.sprt,
-        playing.play,
+        sprt.sprt,
+        play.play,
     ],
     "Query the results": [
         queries.tournaments,
         queries.history,
-        showing.show,
-        ratings.standings,
-        statistics.stats,
+        show.show,
+        standings.standings,
+        stats.stats,
         tournaments.config,
         queries.sql,
-        exporting.export,
-        reporting.report,
+        export.export,
+        report.report,
     ],
     "Study a search": [
         positions.analyse,
-        explaining.explain,
-        reviewing.review,
+        explain.explain,
+        review.review,
         positions.solve,
         positions.perft,
     ],
@@ -75,7 +75,9 @@ class _Arena(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in self.commands and not ctx.resilient_parsing:
-            raise UsageError(f"there is no command {args[0]!r}; {suggest(args[0], self.commands)}")
+            raise UsageError(
+                f"there is no command {args[0]!r}", hint=suggest(args[0], self.commands)
+            )
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
@@ -137,9 +139,9 @@ def _run() -> int:
     except Exception as error:
         if os.environ.get("ARENA_DEBUG"):
             raise
-        from arena.isolation.forfeit import explain
+        from arena.text.tracebacks import describe_error
 
-        cause = summarise(error) if isinstance(error, OSError) else explain(error)
+        cause = summarise(error) if isinstance(error, OSError) else describe_error(error)
         return _report(f"error: {cause}; ARENA_DEBUG=1 shows the traceback", error, FAILURE)
     return status or 0
 

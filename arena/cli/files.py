@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from arena.errors import ArenaError, UsageError
+from arena.api.errors import ArenaError, UsageError
 
 _SQLITE = b"SQLite format 3\0"
 
@@ -21,13 +21,17 @@ def output_file(path: Path) -> Iterator[TextIO]:
         if path.is_file():
             with path.open("rb") as old:
                 if old.read(len(_SQLITE)) == _SQLITE:
-                    raise UsageError(f"{path} is a database; name another file with --output")
+                    raise UsageError(
+                        f"{path} is a database", hint="name another file with --output"
+                    )
         with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             yield file
         if not is_device:
             draft.replace(target)
     except OSError as error:
-        raise ArenaError(f"can't write {path}: {error.strerror}; name another --output") from None
+        raise ArenaError(
+            f"can't write {path}: {error.strerror}", hint="name another --output"
+        ) from None
     finally:
         if not is_device and draft.exists():
             draft.unlink()

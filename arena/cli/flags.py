@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 import click
 
-from arena import limits
+from arena.api import limits
 from arena.cli.output import reserve_output
-from arena.isolation import LEVELS
-from arena.vocabulary import FORMATS
+from arena.process.isolation import LEVELS
+from arena.tournament.settings import OUTPUT_FORMATS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
@@ -42,7 +42,7 @@ def names_of(kind: str) -> Callable[[click.Context, click.Parameter, str], list[
         from arena.discovery.catalog import Catalog
 
         catalog = Catalog(context.params.get("plugins") or ())
-        names = map(catalog.short_name, catalog.offers("game" if kind == "game" else "agent"))
+        names = map(catalog.short_name, catalog.infos("game" if kind == "game" else "agent"))
         return sorted(name for name in names if name.startswith(begun))
 
     return complete
@@ -70,7 +70,7 @@ plugins = click.option(
 output_format = click.option(
     "--format",
     "form",
-    type=choice(FORMATS),
+    type=choice(OUTPUT_FORMATS),
     default="table",
     callback=reserve_output,
     help="How to print the results.",

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from arena.api.traits import Trait
 from arena.cli import flags
 from arena.cli.output import Row, emit
-from arena.text import printable
-from arena.traits import Trait
+from arena.text.escaping import printable
 
 if TYPE_CHECKING:
     from arena.discovery.catalog import Catalog
-    from arena.discovery.offers import Offer
+    from arena.discovery.manifest import PluginInfo
 
 
 @flags.command("arena games --plugins my_games/")
@@ -25,9 +25,9 @@ def games(plugins: Sequence[Path], form: str, **_: object) -> None:
     from arena.discovery.catalog import Catalog
 
     catalog = Catalog(plugins).warn_of_failures()
-    offers = catalog.offers("game")
-    rows = [_row(catalog, offer, _classification(offer)) for offer in offers]
-    _list(rows, offers, form, [_class_in_words(offer) for offer in offers])
+    infos = catalog.infos("game")
+    rows = [_row(catalog, info, _classification(info)) for info in infos]
+    _list(rows, infos, form, [_class_in_words(info) for info in infos])
 
 
 @flags.command("arena agents --game backgammon")
@@ -36,17 +36,17 @@ def games(plugins: Sequence[Path], form: str, **_: object) -> None:
 def agents(game: str | None, plugins: Sequence[Path], form: str, **_: object) -> None:
     """List the agents, with what they play and their options."""
     from arena.discovery.catalog import Catalog
-    from arena.discovery.recipe import build_game
+    from arena.discovery.spec import build_game
 
     catalog = Catalog(plugins).warn_of_failures()
-    offers = catalog.offers("agent")
+    infos = catalog.infos("agent")
     if game is not None:
-        offers = catalog.agents_for(build_game(catalog.recipe("game", game)))
+        infos = catalog.agents_for(build_game(catalog.spec("game", game)))
     rows = [
-        _row(catalog, offer, {"plays": [str(t) for t in offer.traits], "games": offer.games})
-        for offer in offers
+        _row(catalog, info, {"plays": [str(t) for t in info.traits], "games": info.games})
+        for info in infos
     ]
-    _list(rows, offers, form, [_repertoire(offer) for offer in offers])
+    _list(rows, infos, form, [_repertoire(info) for info in infos])
 
 
 @flags.command("arena plugins --plugins submissions/")
@@ -59,12 +59,12 @@ def plugins(plugins: Sequence[Path], form: str, **_: object) -> None:
         {
             "name": each.source.name,
             "origin": each.source.origin,
-            "games": [offer.name for offer in each.offers if offer.kind == "game"],
-            "agents": [offer.name for offer in each.offers if offer.kind == "agent"],
+            "games": [info.name for info in each.infos if info.kind == "game"],
+            "agents": [info.name for info in each.infos if info.kind == "agent"],
             "observes": each.observes,
             "error": each.error,
         }
-        for each in Catalog(plugins).inventories
+        for each in Catalog(plugins).manifests
     ]
     emit(rows, form, {"plugin": "name", "origin": "origin", "offers": _offered})
 
@@ -76,24 +76,24 @@ def _offered(row: Row) -> str:
     return "; ".join(parts + ["an observer"] * row["observes"]) or "nothing"
 
 
-def _row(catalog: "Catalog", offer: "Offer", traits: dict[str, Any]) -> Row:
+def _row(catalog: "Catalog", info: "PluginInfo", traits: dict[str, Any]) -> Row:
     return {
-        "name": catalog.short_name(offer),
-        "summary": offer.summary,
+        "name": catalog.short_name(info),
+        "summary": info.summary,
         **traits,
-        "options": {option.name: option.default for option in offer.options},
-        "plugin": offer.source.name,
-        "origin": offer.source.origin,
+        "options": {option.name: option.default for option in info.options},
+        "plugin": info.source.name,
+        "origin": info.source.origin,
     }
 
 
-def _classification(game: "Offer") -> dict[str, Any]:
+def _classification(game: "PluginInfo") -> dict[str, Any]:
     axes = Trait.CHANCE, Trait.HIDDEN, Trait.SIMULTANEOUS, Trait.CONTINUOUS
     holds = {str(axis): axis in game.traits for axis in axes}
     return {"players": game.players, **holds, "zero_sum": Trait.GENERAL_SUM not in game.traits}
 
 
-def _class_in_words(game: "Offer") -> str:
+def _class_in_words(game: "PluginInfo") -> str:
     axes = {
         Trait.CHANCE: ("deterministic", "chance"),
         Trait.HIDDEN: ("open", "hidden"),
@@ -106,7 +106,7 @@ def _class_in_words(game: "Offer") -> str:
     return ", ".join([f"{game.players} player{'s' * (game.players > 1)}", *words])
 
 
-def _repertoire(agent: "Offer") -> str:
+def _repertoire(agent: "PluginInfo") -> str:
     if agent.games:
         return f"plays {', '.join(agent.games)}"
     if agent.traits == Trait.ALL:
@@ -116,20 +116,20 @@ def _repertoire(agent: "Offer") -> str:
     return f"plays no {str(~agent.traits).replace(', ', ' or ')} games"
 
 
-def _list(rows: list[Row], offers: Sequence["Offer"], form: str, traits: list[str]) -> None:
+def _list(rows: list[Row], infos: Sequence["PluginInfo"], form: str, traits: list[str]) -> None:
     """A table would need more than 80 columns, so each offer gets a paragraph under its plugin."""
     if form != "table" or not rows:
         emit(rows, form)
         return
     indent = min(max(len(row["name"]) for row in rows), 16) + 4
     width, source = min(shutil.get_terminal_size().columns, 100), None
-    for row, offer, trait in zip(rows, offers, traits, strict=True):
-        if offer.source != source:
-            gap, source = "\n" if source else "", offer.source
+    for row, info, trait in zip(rows, infos, traits, strict=True):
+        if info.source != source:
+            gap, source = "\n" if source else "", info.source
             print(gap + printable(f"{source.name} ({source.origin})"))
-        options = offer.options and f"options: {' '.join(map(str, offer.options))}"
+        options = info.options and f"options: {' '.join(map(str, info.options))}"
         lead = f"  {row['name']}  ".ljust(indent)
-        for text in filter(None, [offer.summary, trait, options]):
+        for text in filter(None, [info.summary, trait, options]):
             margins = {"initial_indent": lead, "subsequent_indent": " " * indent}
             print(textwrap.TextWrapper(width, **margins).fill(printable(str(text))))  # type: ignore[arg-type]
             lead = " " * indent

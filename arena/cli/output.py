@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from arena.text import printable
+from arena.text.escaping import printable
 
 Row = Mapping[str, Any]
 Columns = Mapping[str, str | Callable[[Row], Any]]

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from arena.api.errors import ArenaError, UsageError
 from arena.cli import flags
 from arena.cli.output import Columns, Row, emit, figure
-from arena.errors import ArenaError, UsageError
 
 if TYPE_CHECKING:
-    from arena.game import AnyGame
-    from arena.replay import Opening
+    from arena.api.game import AnyGame
+    from arena.match.steps import Opening
 
 log = logging.getLogger("arena")
 
@@ -71,7 +71,7 @@ def solve(game: str, time_limit: float | None, plugins: Sequence[Path], **given:
     from arena.study.solving import Solver
 
     catalog = Catalog(plugins).warn_of_failures()
-    solver = Solver(catalog, catalog.recipe("game", game))
+    solver = Solver(catalog, catalog.spec("game", game))
     columns = {"move": "move", "value": "value", "plies": "plies", **_COUNTS}
     alone = given["positions"] is None
     return _each(
@@ -90,10 +90,10 @@ def perft(game: str, depth: int, plugins: Sequence[Path], **given: Any) -> int:
     A game that ends sooner adds nothing, and a forced pass is a move.
     """
     from arena.discovery.catalog import Catalog
-    from arena.discovery.recipe import prepared_game
-    from arena.study.counting import count
+    from arena.discovery.spec import prepared_game
+    from arena.study.perft import count
 
-    rules = prepared_game(Catalog(plugins).warn_of_failures().recipe("game", game), "referee")
+    rules = prepared_game(Catalog(plugins).warn_of_failures().spec("game", game), "referee")
     return _each(rules, lambda at: count(rules, at, depth), {"depth": "depth", **_COUNTS}, **given)
 
 
@@ -109,14 +109,14 @@ def _each(
     db: object,
 ) -> int:
     """Study the position, or each of the file's. One that fails there does not stop the rest."""
-    from arena.positions import read_opening, read_positions
-    from arena.progress import progress_bar
+    from arena.tournament.positions import read_opening, read_positions
+    from arena.tournament.progress import progress_bar
 
     if positions is None:
         emit([study(read_opening(game, position, moves))], form, columns)
         return 0
     if position or moves:
-        raise UsageError("--positions replaces --position and --moves; drop one")
+        raise UsageError("--positions replaces --position and --moves", hint="drop one")
     lines = read_positions(game, positions)
     rows: list[Row] = []
     failures = []

@@ -7,10 +7,10 @@ import click
 
 from arena.cli import flags
 from arena.cli.output import Columns, Figure, Row, cell, emit
-from arena.vocabulary import Outcome
+from arena.results.choices import Outcome
 
 if TYPE_CHECKING:
-    from arena.database import Database
+    from arena.results.database import Database
 
 
 @flags.command("arena tournaments")
@@ -62,7 +62,7 @@ def sql(query: str, db: Path | None, form: str, **_: object) -> None:
 
 
 def _open(db: Path | None) -> "Database":
-    from arena.database import Database
+    from arena.results.database import Database
 
     return Database(db)
 

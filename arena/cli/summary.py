@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from arena import storage
+from arena.api.errors import ArenaError
 from arena.cli.output import Columns, Figure, Row, cell, table
-from arena.cli.ratings import print_standings
-from arena.cli.sequential import print_verdict
-from arena.cli.statistics import STATS
+from arena.cli.sprt import print_verdict
+from arena.cli.standings import print_standings
+from arena.cli.stats import STATS
 from arena.cli.tournaments import counted
-from arena.database import Database
-from arena.errors import ArenaError
-from arena.text import printable
+from arena.results.database import Database
+from arena.text.escaping import printable
+from arena.tournament import storage
 from arena_db.queries import incidents, tournaments
 
 MAX_CROSSTABLE = 10
@@ -57,8 +57,9 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
         )
     if errors["matches"]:
         raise ArenaError(
-            f"the game failed in {counted(errors['matches'], 'match', 'matches')}, left unrated: "
-            f"{errors['message']}; see `arena show {errors['match']}`"
+            f"the game failed in {counted(errors['matches'], 'match', 'matches')}, left "
+            f"unrated: {errors['message']}",
+            hint=f"see `arena show {errors['match']}`",
         )
     return 0
 

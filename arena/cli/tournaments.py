@@ -68,20 +68,20 @@ def play(settings: Mapping[str, Any]) -> int:
     from arena.tournament import runner
     from arena.tournament.settings import plan_of
 
-    venue = {name: settings.get(name) for name in ("db", "jobs", "cluster")}
-    tournament = runner.run(plan_of(settings), progress=True, **venue)
-    return summarise(venue["db"], tournament, settings.get("format", "table"))
+    execution = {name: settings.get(name) for name in ("db", "jobs", "cluster")}
+    tournament = runner.run(plan_of(settings), progress=True, **execution)
+    return summarise(execution["db"], tournament, settings.get("format", "table"))
 
 
 def _rehearse(settings: Mapping[str, Any]) -> int:
     from dataclasses import replace
 
     from arena.tournament.config import config_text
-    from arena.tournament.preflight import draw_up
+    from arena.tournament.resolve import resolve
     from arena.tournament.settings import plan_of, settings_of
 
-    fixtures = draw_up(plan := plan_of(settings))
-    plan, size = replace(fixtures.plan, seed=plan.seed), fixtures.schedule.size
+    resolved = resolve(plan := plan_of(settings))
+    plan, size = replace(resolved.plan, seed=plan.seed), resolved.format.size
     if (form := settings.get("format", "table")) == "table":
         print(f"# {'At most ' * bool(plan.sprt)}{counted(size, 'match', 'matches')}", end=": ")
         print(f"{counted(plan.rounds, 'round', 'rounds')} of {size // plan.rounds:,}")
@@ -112,7 +112,7 @@ def config(tournament: str | None, db: Path | None, form: str, **_: object) -> N
     """
     import tomllib
 
-    from arena.database import Database
+    from arena.results.database import Database
 
     text = Database(db).config(tournament)
     if form == "table":
@@ -151,9 +151,9 @@ def verify(
     Every stored move is checked against the rules, and every match with a budget in nodes or
     depth is played again. Exits with 1 if anything differs.
     """
-    from arena.tournament import verification
+    from arena.tournament.verify import verify
 
-    found = verification.verify(tournament, db=db, jobs=jobs, progress=True, plugins=plugins)
+    found = verify(tournament, db=db, jobs=jobs, progress=True, plugins=plugins)
     if found.discrepancies or form != "table":
         emit([each._asdict() for each in found.discrepancies], form)
     verdict = f"{len(found.discrepancies):,} differ" if found.discrepancies else "all agree"

@@ -1,13 +1,13 @@
 """A short hash of the code behind a game or an agent, read from its files without running them."""
 
-import hashlib
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.discovery.recipe import Recipe
-from arena.discovery.sources import Source, code_of
+from arena.discovery.sources import Source
+from arena.discovery.spec import Spec
+from arena.text.source import hash_source, read_source
 
 _LENGTH = 12
 # Not `ast`: a submission need not parse, and one built for it can crash the parser.
@@ -17,11 +17,10 @@ _IMPORT = re.compile(
 _QUOTED_MODULE = re.compile(r"kernel\s*=\s*[\"']([\w.]+)")  # A kernel is named, not imported.
 
 
-def fingerprint(recipe: Recipe) -> str:
+def fingerprint(spec: Spec) -> str:
     """It covers the plugin's own Python files, and not its data or the libraries that it uses."""
-    files = drop_in_files(recipe.source) if recipe.source.is_drop_in else _installed_files(recipe)
-    contents = sorted(hashlib.sha256(code_of(file).encode()).digest() for file in files)
-    return hashlib.sha256(b"".join(contents)).hexdigest()[:_LENGTH]
+    files = drop_in_files(spec.source) if spec.source.is_drop_in else _installed_files(spec)
+    return hash_source(files)[:_LENGTH]
 
 
 def drop_in_files(source: Source) -> set[Path]:
@@ -39,9 +38,9 @@ def drop_in_files(source: Source) -> set[Path]:
     return files
 
 
-def _installed_files(recipe: Recipe) -> set[Path]:
+def _installed_files(spec: Spec) -> set[Path]:
     """The class's module, and what that imports from the same package."""
-    name = recipe.load().__module__
+    name = spec.load().__module__
     file = Path(sys.modules[name].__file__ or "")
     depth = name.count(".") + (file.name == "__init__.py")
     return _closure({file}, file.parents[depth], package=name.partition(".")[0])
@@ -60,7 +59,7 @@ def _closure(files: set[Path], root: Path, package: str | None = None) -> set[Pa
 
 def _imports(file: Path, root: Path) -> Iterator[Path]:
     """Every path under `root` that the file's import statements could mean."""
-    code = code_of(file)
+    code = read_source(file)
     for origin, names in [*_IMPORT.findall(code), ("", " ".join(_QUOTED_MODULE.findall(code)))]:
         dots = len(origin) - len(origin.lstrip("."))
         base = root if not dots else file.parents[min(dots, len(file.parents)) - 1]

@@ -17,7 +17,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from arena.discovery.sources import UTF_16, Source, code_of, modules_in
+from arena.discovery.sources import Source, modules_in
+from arena.text.source import read_source
 
 _PREFIX = "arena_drop_in_"
 # A folder's other files, such as a training script, run only if one of these imports them.
@@ -42,7 +43,7 @@ def import_drop_in(source: Source) -> list[ModuleType]:
 def _candidates(folder: Path, depth: int = 2) -> list[Path]:
     """A folder's likely modules. An unpacked archive often has them a level or two down."""
     entries = modules_in(folder)
-    files = [each for each in entries if each.is_file() and _MAY_OFFER.search(code_of(each))]
+    files = [each for each in entries if each.is_file() and _MAY_OFFER.search(read_source(each))]
     if files or depth == 0 or (folder / "__init__.py").exists():
         return files
     return [file for each in entries if each.is_dir() for file in _candidates(each, depth - 1)]
@@ -110,7 +111,8 @@ class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         """Always from the source: a `.pyc` misses a quick edit, and litters the folder."""
         data = self.get_data(self.path)
-        return self.source_to_code(data.decode("utf-16") if data[:2] in UTF_16 else data, self.path)
+        is_utf_16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
+        return self.source_to_code(read_source(Path(self.path)) if is_utf_16 else data, self.path)
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = _builtins[self.name.partition(".")[0]]

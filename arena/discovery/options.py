@@ -9,7 +9,7 @@ from contextlib import suppress
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple
 
-from arena.errors import UsageError, suggest
+from arena.api.errors import UsageError, suggest
 
 MAX_TEXT = 100_000
 ANY_OTHER = "*"
@@ -44,18 +44,23 @@ def split(text: str) -> tuple[str, dict[str, str]]:
     """`alphabeta:depth=4` as its name and its options, still as text."""
     if not isinstance(text, str):
         raise UsageError(
-            f"{text!r:.60} is not text; give a game's or an agent's name, and its file in plugins"
+            f"{text!r:.60} is not text",
+            hint="give a game's or an agent's name, and its file in plugins",
         )
     if len(text) > MAX_TEXT:
-        raise UsageError(f"{text[:30]!r}... is over {MAX_TEXT:,} characters long; shorten it")
+        raise UsageError(
+            f"{text[:30]!r}... is over {MAX_TEXT:,} characters long", hint="shorten it"
+        )
     name, _, rest = text.partition(":")
     given: dict[str, str] = {}
     for pair in _SEPARATOR.split(rest.strip(" ,")) if rest.strip(" ,") else ():
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not (key and equals):
-            raise UsageError(f"can't read {text!r}; write options as name:key=value,key=value")
+            raise UsageError(
+                f"can't read {text!r}", hint="write options as name:key=value,key=value"
+            )
         if key in given:
-            raise UsageError(f"{text!r} gives {key} twice; keep one")
+            raise UsageError(f"{text!r} gives {key} twice", hint="keep one")
         given[key] = value
     return name.strip(), given
 
@@ -68,14 +73,14 @@ def convert(owner: str, options: Sequence[Option], given: Mapping[str, str]) -> 
     for key, text in given.items():
         option = declared.get(key.lower().replace("-", "_"))
         if option is None and others is None:
-            raise UsageError(f"{owner} has no option {key!r}; {suggest(key, declared)}")
+            raise UsageError(f"{owner} has no option {key!r}", hint=suggest(key, declared))
         option = option or Option(key, "str")
         if option.name in arguments:
-            raise UsageError(f"{owner} is given {option.name} twice; keep one")
+            raise UsageError(f"{owner} is given {option.name} twice", hint="keep one")
         arguments[option.name] = _value(owner, option, text)
     for option in options:
         if option.required and option.name not in arguments:
-            raise UsageError(f"{owner} needs an option; write {owner}:{option}")
+            raise UsageError(f"{owner} needs an option", hint=f"write {owner}:{option}")
     return arguments
 
 
@@ -87,7 +92,7 @@ def _value(owner: str, option: Option, text: str) -> Value:
         chosen = next((choice for choice in option.choices if choice.lower() == word), None)
         if chosen is None:
             way_out = suggest(text, option.choices)
-            raise UsageError(f"{owner}'s {option.name} can't be {text!r}; {way_out}")
+            raise UsageError(f"{owner}'s {option.name} can't be {text!r}", hint=way_out)
         text = chosen
     if option.kind == "str":
         return text
@@ -103,7 +108,9 @@ def _value(owner: str, option: Option, text: str) -> Value:
             return int(text)
         if math.isfinite(number := float(text)):
             return number
-    raise UsageError(f"{owner}'s {option.name} can't be {text!r}; write {_EXPECTED[option.kind]}")
+    raise UsageError(
+        f"{owner}'s {option.name} can't be {text!r}", hint=f"write {_EXPECTED[option.kind]}"
+    )
 
 
 def options_of(cls: type) -> tuple[Option, ...]:

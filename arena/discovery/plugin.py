@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 import pluggy
 
-from arena import hooks
-from arena.agent import Agent
+from arena.api import hooks
+from arena.api.agent import Agent
+from arena.api.errors import ArenaError, suggest
+from arena.api.game import Game
 from arena.discovery.importer import import_drop_in
 from arena.discovery.sources import Source
-from arena.errors import ArenaError, suggest
-from arena.game import Game
 
 Kind = Literal["game", "agent"]
 
@@ -48,9 +48,11 @@ class Plugin:
         for name, _ in inspect.getmembers(module, inspect.isroutine):
             is_marked = self._manager.parse_hookimpl_opts(module, name) is not None
             if name in _HOOKS and not is_marked:
-                raise ArenaError(f"{name} is not marked as a hook; put @arena.hookimpl above it")
+                raise ArenaError(
+                    f"{name} is not marked as a hook", hint="put @arena.hookimpl above it"
+                )
             if is_marked and name not in _HOOKS:
-                raise ArenaError(f"there is no hook {name!r}; {suggest(name, _HOOKS)}")
+                raise ArenaError(f"there is no hook {name!r}", hint=suggest(name, _HOOKS))
 
     def _offered(self, kind: Kind) -> dict[str, Any]:
         if self.implements("arena_games", "arena_agents"):
@@ -62,7 +64,9 @@ class Plugin:
             _check_class(kind, cls)
             if offered.setdefault(cls.name, cls) is not cls:
                 places = " and ".join(_place(each) for each in (offered[cls.name], cls))
-                raise ArenaError(f"{places} are both named {cls.name!r}; rename or remove one")
+                raise ArenaError(
+                    f"{places} are both named {cls.name!r}", hint="rename or remove one"
+                )
         return offered
 
     def _defined(self, base: type) -> list[type]:
@@ -89,8 +93,8 @@ def check_name(name: object) -> str:
     fits = isinstance(name, str) and 0 < len(name) <= MAX_NAME and name.isprintable()
     if not (isinstance(name, str) and fits and name == name.strip() and not set(name) & set(":/")):
         raise ArenaError(
-            f"{ascii(name)[:60]} can't be a name; "
-            f"use 1 to {MAX_NAME} printable characters, without : or /"
+            f"{ascii(name)[:60]} can't be a name",
+            hint=f"use 1 to {MAX_NAME} printable characters, without : or /",
         )
     return name
 
@@ -101,14 +105,16 @@ def _place(cls: type) -> str:
 
 def _listed(answer: Any) -> list[Any]:
     if not isinstance(answer, Iterable):
-        raise ArenaError(f"a hook returned {answer!r}; return a list of classes")
+        raise ArenaError(f"a hook returned {answer!r}", hint="return a list of classes")
     return list(answer)
 
 
 def _check_class(kind: Kind, cls: Any) -> None:
     base = _BASES[kind]
     if not (isinstance(cls, type) and issubclass(cls, base)):
-        raise ArenaError(f"arena_{kind}s returned {cls!r}; return subclasses of {base.__name__}")
+        raise ArenaError(
+            f"arena_{kind}s returned {cls!r}", hint=f"return subclasses of {base.__name__}"
+        )
     if missing := sorted(getattr(cls, "__abstractmethods__", ())):
-        raise ArenaError(f"{cls.__name__} is unfinished; define {', '.join(missing)}")
+        raise ArenaError(f"{cls.__name__} is unfinished", hint=f"define {', '.join(missing)}")
     check_name(vars(cls)["name"])

@@ -1,18 +1,15 @@
 """Where plugins come from: entry points, and the files and folders named with `--plugins`."""
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.errors import UsageError
-from arena.hooks import PROJECT
+from arena.api.errors import UsageError
+from arena.api.hooks import PROJECT
 
 _NOT_PLUGINS = re.compile(r"\.|__|test_|conftest\.py$|setup\.py$|venv$|node_modules$")
 _STRAY = re.compile(r"[^._].*\.(py|py\.\w+|ipynb|zip|tar|gz|tgz|7z|rar)", re.IGNORECASE)
-
-UTF_16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 
 class Source(NamedTuple):
@@ -75,16 +72,6 @@ def strays_in(path: Path) -> list[Path]:
     return [each for each in entries if each not in loaded and _STRAY.fullmatch(each.name)]
 
 
-def code_of(file: Path) -> str:
-    """A file's text, evened out so that a trip through Windows changes nothing."""
-    try:
-        data = file.read_bytes() if file.is_file() else b""
-    except OSError:
-        return ""
-    text = data.decode("utf-16" if data.startswith(UTF_16) else "utf-8-sig", errors="replace")
-    return text.replace("\r\n", "\n")
-
-
 def _drop_ins(path: Path) -> Iterator[Path]:
     path = path.resolve()
     try:
@@ -94,9 +81,11 @@ def _drop_ins(path: Path) -> Iterator[Path]:
             yield path
         else:
             cause = "is not a .py file" if path.exists() else "does not exist"
-            raise UsageError(f"{path} {cause}; a plugin is a .py file or a folder")
+            raise UsageError(f"{path} {cause}", hint="a plugin is a .py file or a folder")
     except OSError as error:
-        raise UsageError(f"can't read {path}: {error.strerror}; check its permissions") from None
+        raise UsageError(
+            f"can't read {path}: {error.strerror}", hint="check its permissions"
+        ) from None
 
 
 def _plain(name: str) -> str:

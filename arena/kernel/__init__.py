@@ -17,6 +17,7 @@ nor the kernel's module is imported. The functions take no decorator, and keep t
 """
 
 from arena.kernel.game import KernelGame
+from arena.kernel.loading import load_rules
 from arena.kernel.native import compiled
 from arena.kernel.primitives import (
     FAILED,
@@ -44,7 +45,6 @@ from arena.kernel.rules import (
     SEAT,
     Rules,
     ending,
-    load_rules,
     repeats,
 )
 

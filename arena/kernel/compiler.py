@@ -13,9 +13,9 @@ from llvmlite import binding, ir
 from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
 
-from arena.errors import ArenaError
+from arena.api.errors import ArenaError
 from arena.kernel.lowering import INTRINSICS, numba_type
-from arena.processes.interrupts import interrupt_held
+from arena.process.interrupts import interrupt_held
 
 _OPTIONS = {
     "error_model": "numpy",  # Division never raises.

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any, ClassVar
 
-from arena.errors import UsageError
-from arena.game import Game
+from arena.api.errors import UsageError
+from arena.api.game import Game
+from arena.api.turn import MAX_DEPTH
+from arena.kernel.loading import load_rules
 from arena.kernel.primitives import ALL_BITS
-from arena.kernel.rules import ONGOING, REVERSIBLE, Rules, load_rules
-from arena.turn import MAX_DEPTH
+from arena.kernel.rules import ONGOING, REVERSIBLE, Rules
 
 _WORD_BYTES = 8
 
@@ -39,7 +40,9 @@ class KernelGame(Game[bytes, int]):
 
     def prepare(self) -> None:
         if not hasattr(self, "kernel"):
-            raise UsageError(f"{self.name} names no kernel; add `kernel = __name__` to its class")
+            raise UsageError(
+                f"{self.name} names no kernel", hint="add `kernel = __name__` to its class"
+            )
         _calls_of(self.kernel)
 
     def pack(self, words: Sequence[int]) -> bytes:

@@ -17,14 +17,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena.cache import cache_dir
+from arena.api.cache import cache_dir
 from arena.kernel import sources
 from arena.kernel.primitives import prototype
+from arena.text.source import hash_source
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _STARTED = time.time()
 _CHECKSUM_BYTES = 32
+_NAME_DIGITS = 24
 _engines: list[Any] = []  # An engine owns its code, so it must outlive every pointer to that.
 
 
@@ -66,7 +68,7 @@ class _Entry:
     def __init__(self, module: str, salt: str) -> None:
         self.module = module
         self._file = sources.file_of(module)
-        self._own = sources.digest([self._file, *sources.COMPILER], salt)
+        self._own = hash_source([self._file, *sources.COMPILER], salt=salt, ordered=True)
         self._listing = self._path(self._own, "sources")
 
     def read(self) -> bytes | None:
@@ -99,10 +101,10 @@ class _Entry:
             yield
 
     def _code_path(self, files: list[Path]) -> Path:
-        return self._path(sources.digest(files, self._own), "o")
+        return self._path(hash_source(files, salt=self._own, ordered=True), "o")
 
     def _path(self, digest: str, suffix: str) -> Path:
-        return cache_dir() / "kernels" / f"{self._file.stem}-{digest}.{suffix}"
+        return cache_dir() / "kernels" / f"{self._file.stem}-{digest[:_NAME_DIGITS]}.{suffix}"
 
 
 def _replace(path: Path, content: bytes) -> None:

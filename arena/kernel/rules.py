@@ -8,13 +8,8 @@ A state is `WORDS` words. The first two mean the same in every game:
 """
 
 from collections.abc import Callable
-from functools import cache
-from importlib import import_module
-from typing import Any, get_origin
 
-from arena.errors import ArenaError
-from arena.kernel import native
-from arena.kernel.primitives import Struct, Words, c_type
+from arena.kernel.primitives import Struct, Words
 
 SEAT, REVERSIBLE, FIRST_WORD = range(3)
 
@@ -23,7 +18,6 @@ ONGOING = 1 << 61
 MAX_SCORE = 1 << 31
 """An evaluation lies strictly between this and its negative."""
 _PLIES = 1 << 12
-_MAX_WORDS, _MAX_MOVES = 1_024, 4_096
 
 
 class Rules(Struct):
@@ -54,9 +48,6 @@ class Rules(Struct):
     playout: Callable[[Words, Words, int, int, int], int]
 
 
-_FIELDS = Rules.__annotations__
-
-
 def ending(payoff: int, plies: int) -> int:
     """The score of a payoff that comes after so many plies.
 
@@ -74,29 +65,3 @@ def repeats(keys: Words, count: int, reversible: int) -> int:
     for earlier in range(count - 2, max(count - reversible, 0) - 1, -1):
         found += keys[earlier] == keys[count]
     return found
-
-
-@cache
-def load_rules(module: str) -> Rules:
-    """The compiled form of the kernel in a module, named in full. Loaded once a process."""
-    from arena.kernel import interface
-
-    kinds = {name: kind for name, kind in _FIELDS.items() if get_origin(kind)}
-    exports = {name: getattr(interface, name) for name in ("describe", *kinds)}
-    addresses = native.load(module, exports, lambda: _definitions(module))
-    rules = Rules(**{name: c_type(kind)(addresses[name]) for name, kind in kinds.items()})
-    c_type(Callable[[Rules], None])(addresses["describe"])(rules)
-    return rules
-
-
-def _definitions(module: str) -> dict[str, Any]:
-    """The names of the interface that a kernel's module defines."""
-    defined = vars(import_module(module))
-    if missing := [name for name in ("WORDS", "moves", "play", "outcome") if name not in defined]:
-        raise ArenaError(f"the kernel {module} must define {', '.join(missing)}")
-    if not FIRST_WORD < defined["WORDS"] <= _MAX_WORDS:
-        raise ArenaError(f"{module}: WORDS runs from {FIRST_WORD + 1} to {_MAX_WORDS:,}")
-    if not 1 <= defined.get("MAX_MOVES", 1) <= _MAX_MOVES:
-        raise ArenaError(f"{module}: MAX_MOVES runs from 1 to {_MAX_MOVES:,}")
-    names = [name if get_origin(kind) else name.upper() for name, kind in _FIELDS.items()]
-    return {name: defined[name] for name in names if name in defined}

@@ -1,13 +1,13 @@
 """The files that a piece of compiled code is built from."""
 
 import ast
-import hashlib
 import importlib.util
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.api.errors import ArenaError
+from arena.text.source import read_source
 
 _TOOLS = {"arena", "llvmlite", "numba", "numpy", *sys.stdlib_module_names}
 
@@ -26,7 +26,9 @@ def file_of(module: str) -> Path:
     except (ImportError, ValueError):
         spec = None
     if spec is None or spec.origin is None:
-        raise ArenaError(f"there is no module {module!r} to compile; give its full dotted name")
+        raise ArenaError(
+            f"there is no module {module!r} to compile", hint="give its full dotted name"
+        )
     return Path(spec.origin)
 
 
@@ -47,7 +49,7 @@ def _imports(name: str) -> Iterator[str]:
     file = file_of(name)
     if file.suffix != ".py":
         return
-    for node in ast.walk(ast.parse(file.read_bytes())):
+    for node in ast.walk(ast.parse(read_source(file))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -56,11 +58,3 @@ def _imports(name: str) -> Iterator[str]:
             for alias in node.names:
                 child = f"{parent}.{alias.name}"
                 yield child if child in sys.modules else parent
-
-
-def digest(files: Iterable[Path], salt: str) -> str:
-    """A name for the contents of these files."""
-    total = hashlib.sha256(salt.encode())
-    for file in files:
-        total.update(hashlib.sha256(file.read_bytes()).digest())
-    return total.hexdigest()[:24]

@@ -2,8 +2,8 @@
 
 import math
 
-from arena.limits import Limits, read_clock
-from arena.turn import Budget
+from arena.api.limits import Limits, read_clock
+from arena.api.turn import Budget
 
 _MOVES_TO_GO = 30
 _SHARE_OF_INCREMENT = 0.8

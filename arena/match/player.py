@@ -7,17 +7,17 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from arena.agent import Agent
-from arena.box import point_text
+from arena.api.agent import Agent
+from arena.api.box import point_text
+from arena.api.errors import ArenaError
+from arena.api.game import AnyGame
+from arena.api.trace import Trace
+from arena.api.turn import Budget, Seen, Stats, Turn
 from arena.discovery.fingerprint import drop_in_files
-from arena.discovery.recipe import Recipe, prepared_game
-from arena.discovery.sources import code_of
-from arena.errors import ArenaError
-from arena.game import AnyGame
-from arena.isolation.forfeit import Forfeit
-from arena.match.figures import MAX_MOVE_TEXT, MAX_PV, clean_figures
-from arena.trace import Trace
-from arena.turn import Budget, Seen, Stats, Turn
+from arena.discovery.spec import Spec, prepared_game
+from arena.match.stats import MAX_MOVE_TEXT, MAX_PV, clean_stats
+from arena.process.forfeit import Forfeit
+from arena.text.source import read_source
 
 
 class Seeds(NamedTuple):
@@ -27,7 +27,7 @@ class Seeds(NamedTuple):
     """For the global generators of `random` and NumPy."""
 
 
-class Prompt(NamedTuple):
+class MoveRequest(NamedTuple):
     """All that a seat is told for one move."""
 
     view: Any
@@ -39,8 +39,8 @@ class Prompt(NamedTuple):
 
 
 class Player:
-    def __init__(self, game: Recipe, agent: Recipe, seat: int, seeds: Seeds) -> None:
-        self._recipes = game, agent
+    def __init__(self, game: Spec, agent: Spec, seat: int, seeds: Seeds) -> None:
+        self._specs = game, agent
         self._game = prepared_game(game, "agent")
         self._seat = seat
         self._seeds = seeds
@@ -49,28 +49,28 @@ class Player:
         self._agent: Agent | None = None
 
     def start(self) -> None:
-        game, recipe = self._recipes
-        _prepare(game, recipe)
+        game, spec = self._specs
+        _prepare(game, spec)
         _seed_globals(self._seeds.shared)
-        agent: Agent = recipe.build()
+        agent: Agent = spec.build()
         agent.start(self._game, self._seat)
         self._agent = agent
 
-    def choose(self, prompt: Prompt) -> dict[str, Any]:
+    def choose(self, request: MoveRequest) -> dict[str, Any]:
         assert self._agent is not None
-        self._history += prompt.news
+        self._history += request.news
         turn = Turn(
             self._game,
             self._seat,
-            prompt.view,
-            prompt.moves,
+            request.view,
+            request.moves,
             self._history,
             self._rng,
-            prompt.budget,
+            request.budget,
         )
-        trace = turn.trace = Trace() if prompt.traced else None
+        trace = turn.trace = Trace() if request.traced else None
         move = self._agent.choose(turn)
-        reply = {"move": self._text_of(move, prompt.moves), "stats": self._figures(turn.stats)}
+        reply = {"move": self._text_of(move, request.moves), "stats": self._figures(turn.stats)}
         return reply if trace is None else reply | {"trace": trace.events}
 
     def finish(self, payoffs: Sequence[float] | None) -> None:
@@ -96,7 +96,7 @@ class Player:
         }
         if "pv" in figures:
             figures["pv"] = self._path(figures["pv"])
-        return clean_figures(figures)
+        return clean_stats(figures)
 
     def _path(self, pv: Any) -> list[str] | None:
         try:
@@ -118,10 +118,10 @@ def _move_text(game: AnyGame, move: Any, example: Any) -> str:
 
 
 @cache
-def _prepare(game: Recipe, agent: Recipe) -> None:
+def _prepare(game: Spec, agent: Spec) -> None:
     """What happens once in a process. It must not depend on which match comes first."""
     source = agent.source
-    if source.is_drop_in and any("numpy" in code_of(file) for file in drop_in_files(source)):
+    if source.is_drop_in and any("numpy" in read_source(file) for file in drop_in_files(source)):
         import numpy  # noqa: F401  (Now, so that a late import still finds its generator seeded.)
     _seed_globals(0)
     rules = prepared_game(game, "agent")

@@ -4,27 +4,37 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from arena.discovery.recipe import prepared_game
-from arena.errors import ArenaError, UsageError
-from arena.game import CHANCE, find_move, legal_moves
-from arena.isolation.forfeit import Forfeit, explain, plugin_traceback
-from arena.limits import WATCHDOG
+from arena.api.errors import ArenaError, UsageError
+from arena.api.game import CHANCE, find_move, legal_moves
+from arena.api.limits import WATCHDOG
+from arena.api.turn import Seen
+from arena.discovery.spec import prepared_game
 from arena.match import scoring
 from arena.match.clock import Clock
-from arena.match.player import Prompt, Seeds
+from arena.match.player import MoveRequest, Seeds
 from arena.match.scoresheet import Scoresheet
-from arena.match.seats import Answer, Seat, take_seat
+from arena.match.seats import MoveReply, Seat, take_seat
 from arena.match.spec import MatchSpec, derive_seed
-from arena.processes.alarm import Overdue, alarm
-from arena.processes.deadline import Deadline
-from arena.replay import Step, first_state, movers, random_move, random_step, replay, seen_by, step
-from arena.turn import Seen
+from arena.match.steps import (
+    Step,
+    first_state,
+    movers,
+    random_move,
+    random_step,
+    replay,
+    seen_by,
+    step,
+)
+from arena.process.alarm import Overdue, alarm
+from arena.process.deadline import Deadline
+from arena.process.forfeit import Forfeit
+from arena.text.tracebacks import describe_error, plugin_traceback
 from arena_db.records import MatchRecord
 
 
 def play_match(spec: MatchSpec) -> MatchRecord:
     """Play one match. This is all that a worker does, here or on a cluster."""
-    seats = [take_seat(spec.game, contestant, spec.isolation) for contestant in spec.seats]
+    seats = [take_seat(spec.game, entrant, spec.isolation) for entrant in spec.seats]
     return Referee(spec, seats).run()
 
 
@@ -33,7 +43,7 @@ class Referee:
         self._spec = spec
         self._game = prepared_game(spec.game, "referee")
         self._seats = seats
-        self._clocks = [Clock(contestant.limits) for contestant in spec.seats]
+        self._clocks = [Clock(entrant.limits) for entrant in spec.seats]
         self._news: list[list[Seen]] = [[] for _ in seats]
         self._sheet = Scoresheet(spec)
         # By the round and not the match, so that every seating gets the same dice.
@@ -51,7 +61,7 @@ class Referee:
         except (Exception, SystemExit, Overdue) as error:
             alarm.deadline = None
             hung = f"the game took over {self._patience:g} s for one move (--watchdog)"
-            message = hung if isinstance(error, Overdue) else explain(error)
+            message = hung if isinstance(error, Overdue) else describe_error(error)
             sheet.void(message, plugin_traceback(error))
         return sheet.record([seat.finish(sheet.payoffs) for seat in self._seats])
 
@@ -77,12 +87,12 @@ class Referee:
                 return "forfeit" if sheet.forfeits else "capped", scoring.level_payoffs(game)
             # Every move of a simultaneous node is in before any is played or announced.
             seats = movers(game, state)
-            moves, answers = zip(*[self._decide(state, seat) for seat in seats], strict=True)
+            moves, replies = zip(*[self._decide(state, seat) for seat in seats], strict=True)
             if not scoring.is_decided_by_forfeit(game, sheet.forfeits):
-                state = self._announce(step(game, state, seats, moves), answers)
+                state = self._announce(step(game, state, seats, moves), replies)
         return "forfeit", scoring.level_payoffs(game)
 
-    def _decide(self, state: Any, seat: int) -> tuple[Any, Answer | None]:
+    def _decide(self, state: Any, seat: int) -> tuple[Any, MoveReply | None]:
         if seat == CHANCE:
             return random_move(self._game, state, seat, self._dice), None
         if seat not in self._sheet.forfeits:
@@ -106,27 +116,31 @@ class Referee:
             game.evaluate(state, seat)
             state = random_step(game, state, rng).after
 
-    def _ask(self, state: Any, seat: int) -> tuple[Any, Answer]:
+    def _ask(self, state: Any, seat: int) -> tuple[Any, MoveReply]:
         game, clock = self._game, self._clocks[seat]
         moves = legal_moves(game, state, seat)
         if not moves:
-            raise ArenaError("moves gave none though the game is not over; add a pass, or end it")
-        prompt = Prompt(game.view(state, seat), moves, tuple(self._news[seat]), clock.budget())
+            raise ArenaError(
+                "moves gave none though the game is not over", hint="add a pass, or end it"
+            )
+        request = MoveRequest(
+            game.view(state, seat), moves, tuple(self._news[seat]), clock.budget()
+        )
         self._news[seat].clear()
         alarm.deadline = None
         try:
-            answer = self._seats[seat].choose(prompt, *clock.allowance())
+            reply = self._seats[seat].choose(request, *clock.allowance())
         finally:
             self._time_the_game()
-        clock.spend(answer.seconds, answer.charged)
+        clock.spend(reply.seconds, reply.charged)
         try:
-            return find_move(game, moves, answer.move, exact=True), answer
+            return find_move(game, moves, reply.move, exact=True), reply
         except UsageError as error:
             raise Forfeit("illegal", str(error)) from None
 
-    def _announce(self, taken: Step, answers: Sequence[Answer | None]) -> Any:
-        for seat, move, answer in zip(taken.movers, taken.moves, answers, strict=True):
-            self._sheet.add_move(seat, self._game.move_text(move), answer)
+    def _announce(self, taken: Step, replies: Sequence[MoveReply | None]) -> Any:
+        for seat, move, reply in zip(taken.movers, taken.moves, replies, strict=True):
+            self._sheet.add_move(seat, self._game.move_text(move), reply)
         for seat, news in enumerate(self._news):
             if self._game.hidden or seat == 0:  # In an open game every seat sees the same.
                 seen = seen_by(self._game, taken, seat)

@@ -3,14 +3,14 @@
 import hashlib
 from collections.abc import Sequence
 
-from arena.errors import ArenaError
-from arena.game import CHANCE
-from arena.isolation.forfeit import Forfeit
+from arena.api.errors import ArenaError
+from arena.api.game import CHANCE
 from arena.match import scoring
-from arena.match.figures import MAX_MOVE_TEXT, path_text
-from arena.match.seats import Answer
+from arena.match.seats import MoveReply
 from arena.match.spec import MatchSpec
-from arena.text import storable
+from arena.match.stats import MAX_MOVE_TEXT, path_text
+from arena.process.forfeit import Forfeit
+from arena.text.escaping import storable
 from arena_db.records import LogRecord, MatchRecord, MoveRecord, ResultRecord, timestamp
 
 
@@ -28,18 +28,20 @@ class Scoresheet:
     def plies(self) -> int:
         return len(self._moves)
 
-    def add_move(self, seat: int, text: str, answer: Answer | None) -> None:
+    def add_move(self, seat: int, text: str, reply: MoveReply | None) -> None:
         """`answer` is None where no agent chose: chance, the opening, or a stand-in."""
         if not (0 < len(text) <= MAX_MOVE_TEXT and text.isprintable()):
-            raise ArenaError(f"move_text gave {text!r:.60}; give 1 to {MAX_MOVE_TEXT} printables")
+            raise ArenaError(
+                f"move_text gave {text!r:.60}", hint=f"give 1 to {MAX_MOVE_TEXT} printables"
+            )
         head = self.plies + 1, None if seat == CHANCE else seat, text
-        if answer is None:
+        if reply is None:
             self._moves.append(MoveRecord(*head))
         else:
-            figures = answer.figures
+            figures = reply.stats
             if "pv" in figures:
                 figures = figures | {"pv": path_text(figures["pv"])}
-            self._moves.append(MoveRecord(*head, answer.seconds, **figures))
+            self._moves.append(MoveRecord(*head, reply.seconds, **figures))
 
     def score(self, ending: str, payoffs: Sequence[float]) -> None:
         self._ending, self.payoffs = ending, tuple(payoffs)
@@ -65,7 +67,7 @@ class Scoresheet:
         )
 
     def _results(self) -> tuple[ResultRecord, ...]:
-        labels = [contestant.label for contestant in self._spec.seats]
+        labels = [entrant.label for entrant in self._spec.seats]
         if self.payoffs is None:
             return tuple(ResultRecord(*each, None, None, None, None) for each in enumerate(labels))
         places = scoring.places(self.payoffs, self.forfeits)
@@ -89,7 +91,7 @@ class Scoresheet:
 
     def _digest(self) -> int:
         """Equal for two matches with the same agents in the same seats and the same moves."""
-        labels = [contestant.label for contestant in self._spec.seats]
+        labels = [entrant.label for entrant in self._spec.seats]
         played = labels, self._spec.opening.position, [move.move for move in self._moves]
         hashed = hashlib.blake2b(ascii(played).encode(), digest_size=8)
         return int.from_bytes(hashed.digest(), signed=True)

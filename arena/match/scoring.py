@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from arena.errors import ArenaError
-from arena.game import AnyGame
+from arena.api.errors import ArenaError
+from arena.api.game import AnyGame
 
 TOLERANCE = 1e-9
 
@@ -16,10 +16,12 @@ def final_payoffs(game: AnyGame, state: Any) -> list[float]:
     low, high = game.payoff_range
     if len(payoffs) != game.players:
         raise ArenaError(
-            f"payoffs gave {given!r}; give one number for each of {game.players} seats"
+            f"payoffs gave {given!r}", hint=f"give one number for each of {game.players} seats"
         )
     if not all(low - TOLERANCE <= payoff <= high + TOLERANCE for payoff in payoffs):
-        raise ArenaError(f"payoffs gave {payoffs}, outside {game.payoff_range}; set payoff_range")
+        raise ArenaError(
+            f"payoffs gave {payoffs}, outside {game.payoff_range}", hint="set payoff_range"
+        )
     return payoffs
 
 

@@ -7,25 +7,28 @@ from typing import Any, NamedTuple, Protocol
 
 import psutil
 
-from arena.discovery.recipe import Recipe, prepared_game
-from arena.isolation import Isolation
-from arena.isolation.forfeit import Forfeit, plugin_traceback
-from arena.isolation.guest import Guest
-from arena.isolation.output import Output
-from arena.limits import STARTUP_TIME
-from arena.match.figures import clean_figures
-from arena.match.player import Player, Prompt, Seeds
-from arena.match.spec import Contestant
-from arena.processes.alarm import alarm
-from arena.processes.deadline import Deadline
+from arena.api.limits import STARTUP_TIME
+from arena.discovery.mounts import mounts_for
+from arena.discovery.spec import Spec, prepared_game
+from arena.match import agent_server
+from arena.match.player import MoveRequest, Player, Seeds
+from arena.match.spec import ResolvedEntrant
+from arena.match.stats import clean_stats
+from arena.process.agent_process import AgentProcess
+from arena.process.alarm import alarm
+from arena.process.deadline import Deadline
+from arena.process.forfeit import Forfeit
+from arena.process.isolation import Isolation
+from arena.process.output import Output
+from arena.text.tracebacks import plugin_traceback
 
-MAX_RESIDENTS = 10
+MAX_POOLED = 10
 _LOW_MEMORY_PERCENT = 80
 
 
-class Answer(NamedTuple):
+class MoveReply(NamedTuple):
     move: str
-    figures: dict[str, Any]
+    stats: dict[str, Any]
     seconds: float
     charged: float
     """The seconds less those spent waiting for a core."""
@@ -37,47 +40,47 @@ class Seat(Protocol):
 
     def start(self, seat: int, seeds: Seeds) -> None: ...
 
-    def choose(self, prompt: Prompt, seconds: float, lateness: str) -> Answer: ...
+    def choose(self, request: MoveRequest, seconds: float, lateness: str) -> MoveReply: ...
 
     def finish(self, payoffs: Sequence[float] | None) -> str | None: ...
 
 
-def read_answer(reply: object, deadline: Deadline) -> Answer:
+def read_reply(reply: object, deadline: Deadline) -> MoveReply:
     seconds, charged = deadline.elapsed(), deadline.charged()
     if not (isinstance(reply, dict) and isinstance(reply.get("move"), str)):
         raise Forfeit("illegal", "sent a reply with no move in it")
-    figures = clean_figures(reply.get("stats"))
-    return Answer(reply["move"], figures, seconds, charged, reply.get("trace"))
+    stats = clean_stats(reply.get("stats"))
+    return MoveReply(reply["move"], stats, seconds, charged, reply.get("trace"))
 
 
 class LocalSeat:
     """Calls the agent directly. Only the alarm protects the caller."""
 
-    def __init__(self, game: Recipe, contestant: Contestant) -> None:
+    def __init__(self, game: Spec, entrant: ResolvedEntrant) -> None:
         self._game = game
-        self._contestant = contestant
+        self._entrant = entrant
         self._output = Output()
         self._player: Player | None = None
 
     def start(self, seat: int, seeds: Seeds) -> None:
-        self._player = Player(self._game, self._contestant.agent, seat, seeds)
+        self._player = Player(self._game, self._entrant.agent, seat, seeds)
         self._off_the_clock(self._player.start)
 
-    def choose(self, prompt: Prompt, seconds: float, lateness: str) -> Answer:
+    def choose(self, request: MoveRequest, seconds: float, lateness: str) -> MoveReply:
         assert self._player is not None
         deadline = Deadline(seconds)
-        return read_answer(self._call(deadline, lateness, self._player.choose, prompt), deadline)
+        return read_reply(self._call(deadline, lateness, self._player.choose, request), deadline)
 
     def finish(self, payoffs: Sequence[float] | None) -> str | None:
         try:
             if self._player is not None:
                 self._off_the_clock(self._player.finish, payoffs)
         except Forfeit as failure:
-            self._output.write(_afterword(failure))
+            self._output.write(_note_after_match(failure))
         return self._output.take()
 
     def _off_the_clock(self, method: Callable[..., Any], *arguments: Any) -> None:
-        seconds = self._contestant.limits.startup_time or STARTUP_TIME
+        seconds = self._entrant.limits.startup_time or STARTUP_TIME
         lateness = f"took over {seconds:g} s off the clock (--startup-time)"
         self._call(Deadline(seconds), lateness, method, *arguments)
 
@@ -107,70 +110,70 @@ class LocalSeat:
 class ProcessSeat:
     """Talks to the entrant's own process, which waits among the residents between matches."""
 
-    def __init__(self, game: Recipe, contestant: Contestant, *, sandboxed: bool) -> None:
-        self._key = game, contestant, sandboxed
-        self._guest: Guest | None = None
+    def __init__(self, game: Spec, entrant: ResolvedEntrant, *, sandboxed: bool) -> None:
+        self._key = game, entrant, sandboxed
+        self._process: AgentProcess | None = None
 
     def start(self, seat: int, seeds: Seeds) -> None:
-        game, contestant, sandboxed = self._key
-        self._guest = _residents.pop(self._key, None)
-        if self._guest is None or self._guest.has_ended:
+        game, entrant, sandboxed = self._key
+        self._process = _pool.pop(self._key, None)
+        if self._process is None or self._process.has_ended:
             _make_room()
-            sources = game.source, contestant.agent.source
-            guest = Guest(sources, contestant.limits, sandboxed=sandboxed)
-            self._guest = None
-            guest.boot(game)
-            self._guest = guest
-        self._guest.set_up("start", contestant.agent, seat, seeds)
+            mounts = mounts_for([game.source, entrant.agent.source]) if sandboxed else None
+            process = AgentProcess(agent_server.__name__, entrant.limits, mounts)
+            self._process = None
+            process.boot(game)
+            self._process = process
+        self._process.set_up("start", entrant.agent, seat, seeds)
 
-    def choose(self, prompt: Prompt, seconds: float, lateness: str) -> Answer:
-        assert self._guest is not None
-        deadline = self._guest.deadline(seconds)
-        return read_answer(self._guest.ask(deadline, lateness, "choose", prompt), deadline)
+    def choose(self, request: MoveRequest, seconds: float, lateness: str) -> MoveReply:
+        assert self._process is not None
+        deadline = self._process.deadline(seconds)
+        return read_reply(self._process.ask(deadline, lateness, "choose", request), deadline)
 
     def finish(self, payoffs: Sequence[float] | None) -> str | None:
-        guest, afterword = self._guest, ""
-        if guest is None:
+        process, note = self._process, ""
+        if process is None:
             return None
         try:
-            is_idle = guest.is_alive and guest.set_up("finish", payoffs) is True
+            is_idle = process.is_alive and process.set_up("finish", payoffs) is True
         except Forfeit as failure:
-            is_idle, afterword = False, _afterword(failure)
-        if is_idle and not guest.is_bloated and not self._may_remember_secrets():
-            _residents[self._key] = guest
+            is_idle, note = False, _note_after_match(failure)
+        if is_idle and not process.is_bloated and not self._may_remember_secrets():
+            _pool[self._key] = process
         else:
-            guest.close()
-        return (guest.output() or "") + afterword or None
+            process.close()
+        return (process.output() or "") + note or None
 
     def _may_remember_secrets(self) -> bool:
         """Seatings share their cards and dice, so the sandbox lets no drop-in see them twice."""
-        game, contestant, sandboxed = self._key
-        is_suspect = sandboxed and contestant.agent.source.is_drop_in
+        game, entrant, sandboxed = self._key
+        is_suspect = sandboxed and entrant.agent.source.is_drop_in
         return is_suspect and prepared_game(game, "referee").chance
 
 
-def take_seat(game: Recipe, contestant: Contestant, isolation: Isolation) -> Seat:
+def take_seat(game: Spec, entrant: ResolvedEntrant, isolation: Isolation) -> Seat:
     if isolation == "none":
-        return LocalSeat(game, contestant)
-    return ProcessSeat(game, contestant, sandboxed=isolation == "sandbox")
+        return LocalSeat(game, entrant)
+    return ProcessSeat(game, entrant, sandboxed=isolation == "sandbox")
 
 
-_residents: OrderedDict[tuple[Recipe, Contestant, bool], Guest] = OrderedDict()
+_pool: OrderedDict[tuple[Spec, ResolvedEntrant, bool], AgentProcess] = OrderedDict()
 """The idle processes, the longest unused first."""
 
 
-def dismiss_residents() -> None:
-    while _residents:
-        _residents.popitem()[1].close()
+def close_pool() -> None:
+    while _pool:
+        _pool.popitem()[1].close()
 
 
 def _make_room() -> None:
-    while len(_residents) >= MAX_RESIDENTS or (
-        _residents and psutil.virtual_memory().percent > _LOW_MEMORY_PERCENT
+    while len(_pool) >= MAX_POOLED or (
+        _pool and psutil.virtual_memory().percent > _LOW_MEMORY_PERCENT
     ):
-        _residents.popitem(last=False)[1].close()
+        _pool.popitem(last=False)[1].close()
 
 
-def _afterword(failure: Forfeit) -> str:
+def _note_after_match(failure: Forfeit) -> str:
     """A failure after the result is known changes nothing, but its author should see it."""
     return f"\n[after the match: {failure.message}]\n{failure.traceback or ''}"

@@ -3,25 +3,25 @@
 import hashlib
 from typing import NamedTuple
 
-from arena.discovery.recipe import Recipe
-from arena.isolation import Isolation
-from arena.limits import Limits
-from arena.replay import Opening
+from arena.api.limits import Limits
+from arena.discovery.spec import Spec
+from arena.match.steps import Opening
+from arena.process.isolation import Isolation
 
 
-class Contestant(NamedTuple):
+class ResolvedEntrant(NamedTuple):
     """An entrant as it sits down: its label, its code and its settled limits."""
 
     label: str
-    agent: Recipe
+    agent: Spec
     limits: Limits
 
 
 class MatchSpec(NamedTuple):
     number: int
     round: int
-    game: Recipe
-    seats: tuple[Contestant, ...]
+    game: Spec
+    seats: tuple[ResolvedEntrant, ...]
     opening: Opening
     seed: int
     """The tournament's. It stays with the referee: a seat gets only seeds derived from it."""

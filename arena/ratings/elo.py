@@ -97,9 +97,9 @@ class _Choices:
 
     def merged(self) -> "_Choices":
         """With a row for each distinct offer, which makes a long tournament cheap to fit."""
-        offers = numbered(*np.where(self.offered, self.agents + 1, 0).T)
-        kept = firsts(offers)
-        chosen = np.column_stack([totals(offers, seat) for seat in self.chosen.T])
+        infos = numbered(*np.where(self.offered, self.agents + 1, 0).T)
+        kept = firsts(infos)
+        chosen = np.column_stack([totals(infos, seat) for seat in self.chosen.T])
         return _Choices(self.agents[kept], self.offered[kept], chosen)
 
     def joined(self, other: "_Choices") -> "_Choices":

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from arena.errors import UsageError, suggest
+from arena.api.errors import UsageError, suggest
 from arena.ratings import elo
 from arena.ratings.cycles import find_cycles
 from arena.ratings.field import Field, Version
@@ -24,7 +24,7 @@ def standings(fields: Sequence[Field], anchor: str | None = None) -> list[Row]:
     versions = [version for field in fields for version in field.versions]
     if anchor is not None and not any(_fit(anchor, version) for version in versions):
         way_out = suggest(anchor, (version.agent for version in versions))
-        raise UsageError(f"the anchor {anchor!r} is not among the entrants; {way_out}")
+        raise UsageError(f"the anchor {anchor!r} is not among the entrants", hint=way_out)
     rows: list[Row] = []
     idle: list[Row] = []
     groups = 0

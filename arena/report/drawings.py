@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
-from arena.errors import ArenaError, summarise
-from arena.game import AnyGame
-from arena.picture import Kind, Picture, Shape
-from arena.report.discretion import discreet
+from arena.api.errors import ArenaError, summarise
+from arena.api.game import AnyGame
+from arena.api.picture import Kind, Picture, Shape
+from arena.report.redaction import redact
 
 MAX_PARTS = 10_000
 MAX_CELLS = 10_000
@@ -75,7 +75,7 @@ def _change(before: Sequence[int], after: Sequence[int]) -> Change:
 
 def _parts_of(picture: Picture) -> list[Part]:
     if not isinstance(picture, Picture):
-        raise ArenaError(f"it gave {picture!r:.60}; return an arena.Picture, or None")
+        raise ArenaError(f"it gave {picture!r:.60}", hint="return an arena.Picture, or None")
     if len(picture.shapes) > MAX_PARTS or not all(isinstance(s, Shape) for s in picture.shapes):
         raise ArenaError(f"give at most {MAX_PARTS:,} shapes, each an arena.Shape")
     return [(picture.width, picture.height), *picture.shapes]
@@ -84,23 +84,27 @@ def _parts_of(picture: Picture) -> list[Part]:
 def _checked(part: Part) -> Any:
     """Only finite numbers, plain colours and known kinds reach the page."""
     if isinstance(part, str):
-        return discreet(part, MAX_TEXT)
+        return redact(part, MAX_TEXT)
     if isinstance(part, tuple):
         return [_cells(side, least=0.001) for side in part]
     if part.kind not in get_args(Kind):
-        raise ArenaError(f"there is no kind {part.kind!r:.60}; use {', '.join(get_args(Kind))}")
+        raise ArenaError(
+            f"there is no kind {part.kind!r:.60}", hint=f"use {', '.join(get_args(Kind))}"
+        )
     box = _cells(part.x), _cells(part.y), _cells(part.width, least=0), _cells(part.height, least=0)
     fill = None if part.fill is None else _colour(part.fill)
-    return [part.kind, *box, fill, discreet(str(part.text), MAX_TEXT), _colour(part.ink)]
+    return [part.kind, *box, fill, redact(str(part.text), MAX_TEXT), _colour(part.ink)]
 
 
 def _cells(length: Any, least: float = -MAX_CELLS) -> float:
     if isinstance(length, str) or not least <= length <= MAX_CELLS:
-        raise ArenaError(f"{length!r:.60} is no measure; give {least:,} to {MAX_CELLS:,} cells")
+        raise ArenaError(
+            f"{length!r:.60} is no measure", hint=f"give {least:,} to {MAX_CELLS:,} cells"
+        )
     return round(float(length), 3)
 
 
 def _colour(colour: object) -> str:
     if not (isinstance(colour, str) and _COLOUR.fullmatch(colour)):
-        raise ArenaError(f"{colour!r:.60} is no colour; write #rrggbb")
+        raise ArenaError(f"{colour!r:.60} is no colour", hint="write #rrggbb")
     return colour

@@ -10,7 +10,7 @@ from typing import Any
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
-from arena.report.discretion import discreet
+from arena.report.redaction import redact
 from arena_db.queries.overview import Brief
 from arena_db.records import LogRecord, MoveRecord, Row
 
@@ -51,7 +51,7 @@ def pack_move(move: MoveRecord) -> list[Any]:
 
 def pack_log(entry: LogRecord) -> list[Any]:
     texts = entry.message, entry.traceback, entry.output
-    return [entry.seat, *(text and discreet(text, MAX_LOG) for text in texts)]
+    return [entry.seat, *(text and redact(text, MAX_LOG) for text in texts)]
 
 
 def _short(number: float | None, digits: int = 7) -> float | None:

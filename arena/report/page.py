@@ -10,22 +10,22 @@ from os import PathLike
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from arena import storage
-from arena.database import Database
+from arena.api.errors import summarise
+from arena.api.game import AnyGame
+from arena.api.limits import check_number
 from arena.discovery.catalog import Catalog
-from arena.discovery.recipe import prepared_game
-from arena.errors import summarise
-from arena.game import AnyGame
-from arena.limits import check_number
-from arena.progress import progress_bar
+from arena.discovery.spec import prepared_game
 from arena.report import REPLAYS
 from arena.report.charts import SYMBOLS
 from arena.report.contents import Contents
-from arena.report.discretion import discreet
 from arena.report.packing import as_json, pack_match, pack_pairing
+from arena.report.redaction import redact
 from arena.report.replays import Replays
-from arena.storage import File, Which
-from arena.study.stored_game import stored_game
+from arena.results.database import Database
+from arena.tournament import storage
+from arena.tournament.progress import progress_bar
+from arena.tournament.storage import File, Which
+from arena.tournament.stored_game import stored_game
 from arena_db.queries import matches, tournaments
 from arena_db.records import TournamentRecord
 
@@ -94,7 +94,7 @@ def _render(contents: Contents, replays: Replays, replayed: set[int]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"discreet": discreet, "digest": _digest}
+    templates.filters |= {"redact": redact, "digest": _digest}
     return templates.get_template("page.html").render(
         vars(contents),
         replayed=replayed,

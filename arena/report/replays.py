@@ -3,9 +3,9 @@
 import logging
 from typing import Any
 
-from arena.errors import summarise
-from arena.game import AnyGame
-from arena.replay import first_state, replay
+from arena.api.errors import summarise
+from arena.api.game import AnyGame
+from arena.match.steps import first_state, replay
 from arena.report.drawings import Drawings
 from arena.report.packing import Ranks, as_json, pack_log, pack_match, pack_move
 from arena_db.queries.matches import StoredMatch

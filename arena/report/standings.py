@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.report.discretion import discreet
+from arena.report.redaction import redact
 from arena_db.records import Row
 
 _ELO = "elo", "elo_low", "elo_high"
@@ -62,4 +62,4 @@ class Standings:
         low, high = (value if end is None else end for end in ends)
         strength = None if value is None else Interval(value, low, high)
         agent, version = row["agent"], row["version"] if has_versions else None
-        return Standing(self.ranks[agent], agent, discreet(agent), version, strength, row)
+        return Standing(self.ranks[agent], agent, redact(agent), version, strength, row)

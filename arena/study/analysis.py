@@ -7,22 +7,22 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any
 
+from arena.api.errors import ArenaError, UsageError
+from arena.api.game import CHANCE, AnyGame, find_move, legal_moves
+from arena.api.limits import Limits, settle_limits
+from arena.api.turn import Stats
 from arena.discovery.catalog import Catalog
-from arena.discovery.recipe import Recipe, build_trusted, prepared_game
-from arena.errors import ArenaError, UsageError
-from arena.game import CHANCE, AnyGame, find_move, legal_moves
-from arena.isolation import Isolation
-from arena.isolation.forfeit import Forfeit
-from arena.limits import Limits, settle_limits
+from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.match.clock import Clock
-from arena.match.figures import path_text
-from arena.match.player import Prompt, Seeds
-from arena.match.seats import Answer, take_seat
-from arena.match.spec import Contestant, derive_seed
-from arena.positions import read_opening
-from arena.replay import Opening, movers, reach, seen_by
-from arena.text import printable
-from arena.turn import Stats
+from arena.match.player import MoveRequest, Seeds
+from arena.match.seats import MoveReply, take_seat
+from arena.match.spec import ResolvedEntrant, derive_seed
+from arena.match.stats import path_text
+from arena.match.steps import Opening, movers, reach, seen_by
+from arena.process.forfeit import Forfeit
+from arena.process.isolation import Isolation
+from arena.text.escaping import printable
+from arena.tournament.positions import read_opening
 from arena_db.records import Row
 
 
@@ -50,8 +50,8 @@ class Analyst:
 
     def __init__(
         self,
-        game: Recipe,
-        agent: Recipe,
+        game: Spec,
+        agent: Spec,
         limits: Limits,
         *,
         seed: int = 0,
@@ -60,8 +60,8 @@ class Analyst:
         self.game: AnyGame = prepared_game(game, "referee")
         if not agent.source.is_drop_in:
             build_trusted(agent).prepare(self.game)
-        self._recipe = game
-        self._contestant = Contestant(agent.text, agent, settle_limits(self.game, limits))
+        self._game_spec = game
+        self._entrant = ResolvedEntrant(agent.text, agent, settle_limits(self.game, limits))
         self._seeds = Seeds(*(derive_seed(seed, use) for use in Seeds._fields))
         self._isolation: Isolation = isolation or ("process" if agent.source.is_drop_in else "none")
         self._is_patient = self._isolation == "none" and not limits.watchdog
@@ -70,33 +70,33 @@ class Analyst:
     def find(
         cls, catalog: Catalog, game: str, agent: str, limits: Limits, **terms: Any
     ) -> "Analyst":
-        recipe = catalog.recipe("game", game)
-        return cls(recipe, catalog.player(agent, prepared_game(recipe, "referee")), limits, **terms)
+        spec = catalog.spec("game", game)
+        return cls(spec, catalog.player(agent, prepared_game(spec, "referee")), limits, **terms)
 
     def analyse(self, opening: Opening) -> Row:
-        answer = self.ask(opening)
-        figures = {name: answer.figures.get(name) for name in Stats.__slots__}
-        return {"move": answer.move, **figures, "seconds": answer.seconds}
+        reply = self.ask(opening)
+        figures = {name: reply.stats.get(name) for name in Stats.__slots__}
+        return {"move": reply.move, **figures, "seconds": reply.seconds}
 
-    def ask(self, opening: Opening, *, seat: int | None = None, traced: bool = False) -> Answer:
+    def ask(self, opening: Opening, *, seat: int | None = None, traced: bool = False) -> MoveReply:
         """The answer of the seat to move; at a simultaneous node, of `seat` or else the first."""
-        game, clock = self.game, Clock(self._contestant.limits)
+        game, clock = self.game, Clock(self._entrant.limits)
         state, steps = reach(game, opening)
         seat = seat_to_move(game, state) if seat is None else seat
         moves = legal_moves(game, state, seat)
         news = tuple(seen for taken in steps for seen in seen_by(game, taken, seat))
-        prompt = Prompt(game.view(state, seat), moves, news, clock.budget(), traced)
+        request = MoveRequest(game.view(state, seat), moves, news, clock.budget(), traced)
         seconds, lateness = clock.allowance()
-        chair = take_seat(self._recipe, self._contestant, self._isolation)
+        agent_seat = take_seat(self._game_spec, self._entrant, self._isolation)
         try:
-            chair.start(seat, self._seeds)
-            answer = chair.choose(prompt, math.inf if self._is_patient else seconds, lateness)
-            find_move(game, moves, answer.move, exact=True)
+            agent_seat.start(seat, self._seeds)
+            reply = agent_seat.choose(request, math.inf if self._is_patient else seconds, lateness)
+            find_move(game, moves, reply.move, exact=True)
         except (Forfeit, UsageError) as failure:
-            raise ArenaError(f"{self._contestant.label} failed: {failure}") from None
+            raise ArenaError(f"{self._entrant.label} failed: {failure}") from None
         finally:
-            sys.stderr.write(printable(chair.finish(None) or "", lines=True))
-        return answer
+            sys.stderr.write(printable(agent_seat.finish(None) or "", lines=True))
+        return reply
 
 
 def flags_for(opening: Opening) -> str:
@@ -109,9 +109,13 @@ def seat_to_move(game: AnyGame, state: Any) -> int:
     """Refuses a position in which no agent has a choice to make."""
     if game.is_over(state):
         payoffs = ", ".join(f"{payoff:g}" for payoff in game.payoffs(state))
-        raise UsageError(f"the game is over here (payoffs {payoffs}); give an earlier position")
+        raise UsageError(
+            f"the game is over here (payoffs {payoffs})", hint="give an earlier position"
+        )
     seat = movers(game, state)[0]
     if seat == CHANCE:
         outcomes = " ".join(map(game.move_text, game.moves(state)[:8]))
-        raise UsageError(f"chance moves next here; add its outcome to --moves, such as {outcomes}")
+        raise UsageError(
+            "chance moves next here", hint=f"add its outcome to --moves, such as {outcomes}"
+        )
     return seat

@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from os import PathLike
 from time import perf_counter
 
+from arena.api.errors import ArenaError
+from arena.api.game import AnyGame
+from arena.api.limits import check_number
+from arena.api.turn import Budget, Stats, Turn
 from arena.discovery.catalog import Catalog
-from arena.discovery.recipe import Recipe, build_trusted, prepared_game
-from arena.errors import ArenaError
-from arena.game import AnyGame
-from arena.limits import check_number
-from arena.positions import read_opening
-from arena.progress import progress_bar
-from arena.replay import Opening, reach
+from arena.discovery.spec import Spec, build_trusted, prepared_game
+from arena.match.steps import Opening, reach
 from arena.study.analysis import seat_to_move
-from arena.turn import Budget, Stats, Turn
+from arena.tournament.positions import read_opening
+from arena.tournament.progress import progress_bar
 from arena_db.records import Row
 
 _QUIET_SECONDS = 1.0
@@ -32,12 +32,12 @@ def solve(
 ) -> Row:
     """The best move, the exact value for the mover, and the plies to the end."""
     catalog = Catalog(plugins).warn_of_failures()
-    solver = Solver(catalog, catalog.recipe("game", game))
+    solver = Solver(catalog, catalog.spec("game", game))
     return solver.solve(read_opening(solver.game, position, moves), time_limit)
 
 
 class Solver:
-    def __init__(self, catalog: Catalog, game: Recipe) -> None:
+    def __init__(self, catalog: Catalog, game: Spec) -> None:
         self.game: AnyGame = prepared_game(game, "referee")
         self._agent = catalog.experts("solve", self.game)[0]
         build_trusted(self._agent).prepare(self.game)
@@ -55,7 +55,9 @@ class Solver:
             seconds, stats = perf_counter() - began, turn.stats
         if stats.value is None:
             way_out = "raise --time-limit, or start later" if time_limit else "start later"
-            raise ArenaError(f"not solved after {stats.nodes or 0:,} nodes; {way_out} in the game")
+            raise ArenaError(
+                f"not solved after {stats.nodes or 0:,} nodes", hint=f"{way_out} in the game"
+            )
         found = {"move": game.move_text(move), "value": stats.value + 0.0, "plies": stats.ends_in}
         return found | {"nodes": stats.nodes, "seconds": seconds}
 

@@ -1,1 +1,1 @@
-"""A tournament: plan -> fixtures -> match specs -> workers -> records -> the writer."""
+"""A tournament: a plan is resolved, its format picks the matches, and the runner stores them."""

@@ -12,19 +12,25 @@ from typing import Any
 
 import tomlkit
 
+from arena.api.errors import UsageError, suggest
+from arena.api.limits import megabytes
 from arena.discovery.catalog import Catalog
-from arena.discovery.recipe import build_game, build_trusted
 from arena.discovery.sources import find_sources
-from arena.errors import UsageError, suggest
-from arena.limits import check_number, megabytes
-from arena.positions import read_line
-from arena.replay import reach
-from arena.text import read_text
-from arena.tournament.field import find_entrant
+from arena.discovery.spec import build_game, build_trusted
+from arena.executors.local import check_jobs
+from arena.match.steps import reach
+from arena.text.files import read_text
+from arena.tournament.entrants import find_entrant
 from arena.tournament.plan import Entrant, Plan, Sprt
-from arena.tournament.settings import LIMITS, Settings, limits_of, plan_of, settings_of
-from arena.tournament.venue import MAX_JOBS
-from arena.vocabulary import FORMATS
+from arena.tournament.positions import read_line
+from arena.tournament.settings import (
+    LIMITS,
+    OUTPUT_FORMATS,
+    Settings,
+    limits_of,
+    plan_of,
+    settings_of,
+)
 
 Place = tuple[str | int, ...]
 """The keys and indices that lead to a value."""
@@ -173,7 +179,9 @@ class Config:
 
     def _beside(self, path: str) -> Path:
         if not (path.strip() and path.isprintable()):
-            raise UsageError(f"{path[:100]!r} is no path; write one with / between its folders")
+            raise UsageError(
+                f"{path[:100]!r} is no path", hint="write one with / between its folders"
+            )
         return self._path.parent / os.path.expanduser(path.strip().replace("\\", "/"))  # noqa: PTH111
 
     @contextmanager
@@ -210,17 +218,17 @@ def _one_at_a_time(settings: Mapping[str, Any]) -> Iterator[Place]:
     sandboxed = settings.get("isolation") == "sandbox"
     catalog = Catalog(paths, sandboxed=sandboxed, limits=limits_of(settings))
     yield ("game",)
-    game = build_game(catalog.recipe("game", settings["game"]))
+    game = build_game(catalog.spec("game", settings["game"]))
     entrants = Plan("", settings.get("agents", ())).entrants
     for index, entrant in enumerate(entrants):
         yield "agents", index
-        if not (recipe := catalog.player(entrant.agent, game)).source.is_drop_in:
-            build_trusted(recipe)
+        if not (spec := catalog.player(entrant.agent, game)).source.is_drop_in:
+            build_trusted(spec)
     openings = settings.get("openings", ())
     for index, line in enumerate(() if isinstance(openings, Path) else openings):
         yield "openings", index
         if game.is_over(reach(game, read_line(game, line))[0]):
-            raise UsageError(f"the opening {line[:100]!r} ends the game; remove it")
+            raise UsageError(f"the opening {line[:100]!r} ends the game", hint="remove it")
     if "gauntlet" in settings:
         yield ("gauntlet",)
         find_entrant(entrants, settings["gauntlet"])
@@ -258,7 +266,9 @@ def _typed(name: str, value: Any, example: Any) -> Any:
         return int(value)
     if kind is not list and (type(value) is kind or (type(value), kind) == (int, float)):
         return value.strip() if kind is str else value
-    raise UsageError(f"{name} can't be {_spelt(value):.60}; write {_nearest(name, value, example)}")
+    raise UsageError(
+        f"{name} can't be {_spelt(value):.60}", hint=f"write {_nearest(name, value, example)}"
+    )
 
 
 def _nearest(name: str, value: Any, example: Any) -> str:
@@ -279,11 +289,11 @@ def _nearest(name: str, value: Any, example: Any) -> str:
 def _check(name: str, value: Any, *, is_entrants: bool) -> None:
     """Put one setting alone through its owner's checks, so that a refusal has a line."""
     if name == "jobs":
-        check_number(name, value, 1, MAX_JOBS)
-    elif name == "format" and value not in FORMATS:
-        raise UsageError(f"there is no format {value!r}; {suggest(value, FORMATS)}")
+        check_jobs(value)
+    elif name == "format" and value not in OUTPUT_FORMATS:
+        raise UsageError(f"there is no format {value!r}", hint=suggest(value, OUTPUT_FORMATS))
     elif name == "openings" and not all(value):
-        raise UsageError("an opening is empty; remove it")
+        raise UsageError("an opening is empty", hint="remove it")
     elif name in _SPRT and not name.startswith("elo"):
         Sprt(**{name: value})
     elif name == "name" and is_entrants:

@@ -5,13 +5,14 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+from arena.api.hooks import FinishedMatch, FinishedTournament
+from arena.discovery.catalog import plugin_process
 from arena.discovery.plugin import load_plugin
 from arena.discovery.sources import Source
-from arena.hooks import FinishedMatch, FinishedTournament
-from arena.isolation.forfeit import Forfeit
-from arena.isolation.guest import Guest
-from arena.text import printable
-from arena.tournament.fixtures import Fixtures
+from arena.process.agent_process import AgentProcess
+from arena.process.forfeit import Forfeit
+from arena.text.escaping import printable
+from arena.tournament.resolved import ResolvedPlan
 from arena_db.records import MatchRecord
 
 log = logging.getLogger("arena")
@@ -20,11 +21,11 @@ log = logging.getLogger("arena")
 class Observers:
     """An installed plugin's hooks run in the host, and a drop-in's in a process of its own."""
 
-    def __init__(self, fixtures: Fixtures, tournament: int) -> None:
-        self._plan = fixtures.plan
+    def __init__(self, resolved: ResolvedPlan, tournament: int) -> None:
+        self._plan = resolved.plan
         self._tournament = tournament
-        self._sources = [each.source for each in fixtures.catalog.inventories if each.observes]
-        self._guests: dict[Source, Guest] = {}
+        self._sources = [each.source for each in resolved.catalog.manifests if each.observes]
+        self._processes: dict[Source, AgentProcess] = {}
 
     def matches_finished(self, ids: Sequence[int], records: Sequence[MatchRecord]) -> None:
         if self._sources:
@@ -36,8 +37,8 @@ class Observers:
         self._tell("arena_tournament_finished", [{"tournament": event}])
 
     def close(self) -> None:
-        for guest in self._guests.values():
-            guest.close()
+        for process in self._processes.values():
+            process.close()
 
     def _summary(self, id_: int, record: MatchRecord) -> FinishedMatch:
         _, agents, payoffs, _, _, forfeits = zip(*record.results, strict=True)
@@ -48,20 +49,22 @@ class Observers:
         for source in list(self._sources):
             try:
                 if source.is_drop_in:
-                    self._tell_guest(source, hook, calls)
+                    self._call_in_process(source, hook, calls)
                 else:
                     for arguments in calls:
                         load_plugin(source).call(hook, **arguments)
             except (Exception, SystemExit) as error:
                 self._sources.remove(source)
-                cause = Forfeit.from_exception(error).message
-                log.warning(printable(f"plugin {source.name} is told no more: {hook}: {cause}"))
+                cause = f"{hook}: {Forfeit.from_exception(error).message}"
+                log.warning(
+                    printable(f"plugin {source.name}'s hooks are turned off for this run: {cause}")
+                )
 
-    def _tell_guest(self, source: Source, hook: str, calls: list[dict[str, Any]]) -> None:
-        if source not in self._guests:
+    def _call_in_process(self, source: Source, hook: str, calls: list[dict[str, Any]]) -> None:
+        if source not in self._processes:
             sandboxed = self._plan.isolation == "sandbox"
-            self._guests[source] = Guest([source], self._plan.limits, sandboxed=sandboxed)
+            self._processes[source] = plugin_process(source, self._plan.limits, sandboxed=sandboxed)
         try:
-            self._guests[source].set_up("observe", source, hook, calls)
+            self._processes[source].set_up("observe", source, hook, calls)
         finally:
-            sys.stderr.write(printable(self._guests[source].output() or "", lines=True))
+            sys.stderr.write(printable(self._processes[source].output() or "", lines=True))

@@ -1,70 +1,50 @@
-"""Seeded random openings. No position comes up twice while a fresh one remains."""
+"""A tournament's openings, one for each round: from a list or a file, or else at random."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from pathlib import Path
 from random import Random
-from typing import Any
 
-from arena.errors import UsageError
-from arena.game import CHANCE, AnyGame
-from arena.replay import Opening, Step, movers, random_step, step, texts_of
+from arena.api.errors import UsageError
+from arena.api.game import AnyGame
+from arena.match.spec import derive_seed
+from arena.match.steps import Opening, reach
+from arena.text.files import read_text
+from arena.tournament.plan import Plan
+from arena.tournament.positions import read_line, read_positions
+from arena.tournament.random_openings import random_openings
 
-_MAX_DEAD_ENDS = 20_000
-_SAMPLES = 30  # Of a node whose moves can't be listed.
-
-
-def random_openings(game: AnyGame, plies: int, rng: Random) -> Iterator[Opening]:
-    """An endless supply of openings that leave the game unfinished."""
-    walk = _Walk(game, rng)
-    while True:
-        line = walk.fresh_line(plies) if plies else []
-        if line is None:
-            walk = _Walk(game, rng)
-            line = walk.fresh_line(plies)
-        if line is None:
-            raise UsageError(f"{game.name} seldom lasts over {plies} plies; lower --opening-plies")
-        yield Opening(None, texts_of(game, line))
+log = logging.getLogger("arena")
 
 
-class _Walk:
-    """A random depth-first search that remembers where nothing fresh is left."""
+def openings_of(plan: Plan, game: AnyGame) -> Iterator[Opening]:
+    """The opening of each round of a resolved plan, without end."""
+    if plan.openings:
+        return cycle(listed_openings(game, plan.openings))
+    rng = Random(derive_seed(plan.seed or 0, "openings"))
+    return random_openings(game, plan.opening_plies or 0, rng)
 
-    def __init__(self, game: AnyGame, rng: Random) -> None:
-        self._game = game
-        self._rng = rng
-        self._spent: set[tuple[Any, int]] = set()
-        self._dead_ends = 0
 
-    def fresh_line(self, plies: int) -> list[Step] | None:
-        self._dead_ends = 0
-        return self._descend(self._game.start(), plies)
+def listed_openings(game: AnyGame, lines: Sequence[str]) -> list[Opening]:
+    """The distinct openings that some lines give. One that ends the game is refused."""
+    openings = [read_line(game, line) for line in lines]
+    for line, opening in zip(lines, openings, strict=True):
+        if game.is_over(reach(game, opening)[0]):
+            raise UsageError(f"the opening {line[:100]!r} ends the game", hint="remove it")
+    return list(dict.fromkeys(openings))
 
-    def _descend(self, state: Any, plies: int) -> list[Step] | None:
-        # Two orders of the same moves may give one board, though the states differ in their past.
-        game = self._game
-        board = () if game.hidden else tuple(map(tuple, game.board(state)))
-        place = (board, game.to_move(state)) if board else state, plies
-        if place in self._spent or game.is_over(state):
-            self._dead_ends += 1
-            return None
-        if plies <= 0:
-            self._spent.add(place)
-            return []
-        for taken in self._shuffled_steps(state):
-            rest = self._descend(taken.after, plies - len(taken.moves))
-            if rest is not None:
-                return [taken, *rest]
-            if self._dead_ends > _MAX_DEAD_ENDS:
-                return None
-        self._spent.add(place)
-        return None
 
-    def _shuffled_steps(self, state: Any) -> Iterator[Step]:
-        game, rng = self._game, self._rng
-        seats = movers(game, state)
-        if len(seats) > 1 or game.continuous:
-            return (random_step(game, state, rng) for _ in range(_SAMPLES))
-        moves = game.moves(state)
-        weights = game.weights(state) if seats[0] == CHANCE else [1] * len(moves)
-        # A race of exponential times puts each move first in proportion to its weight.
-        times = {index: rng.expovariate(weight) for index, weight in enumerate(weights) if weight}
-        return (step(game, state, seats, [moves[i]]) for i in sorted(times, key=times.__getitem__))
+def read_book(game: AnyGame, path: Path, rounds: int) -> list[str]:
+    """The lines of a file of openings that so many rounds use: one for each distinct opening."""
+    lines = {opening: line for line, opening in read_positions(game, path)}
+    for opening, line in lines.items():
+        if game.is_over(reach(game, opening)[0]):
+            written = enumerate(read_text(path).split("\n"), 1)
+            number = next(number for number, text in written if text.strip().startswith(line))
+            raise UsageError(
+                f"{path}, line {number}: {line[:100]!r} ends the game", hint="remove it"
+            )
+    if rounds == 1 < len(lines):
+        log.warning(f"a round plays one opening; for all of them, add --rounds {len(lines)}")
+    return list(lines.values())[:rounds]

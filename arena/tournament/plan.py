@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, fields
 from typing import Any, Literal, get_args
 
-from arena.errors import UsageError, suggest
-from arena.isolation import LEVELS, Isolation
-from arena.limits import Limits, check_number, limits_given
-from arena.match.figures import MAX_PLIES
+from arena.api.errors import UsageError, suggest
+from arena.api.limits import Limits, check_number, limits_given
+from arena.match.stats import MAX_PLIES
+from arena.process.isolation import LEVELS, Isolation
 
 MAX_MATCHES = 2_000_000
 MAX_OPENING_PLIES = 200
@@ -53,9 +53,11 @@ class Sprt:
             check_number(name, getattr(self, name), 0.000001, 0.4, whole=False)
         check_number("max_pairs", self.max_pairs, 1, MAX_MATCHES // 2)
         if self.elo0 >= self.elo1:
-            raise UsageError(f"elo1 ({self.elo1:g}) must be above elo0 ({self.elo0:g}); raise it")
+            raise UsageError(
+                f"elo1 ({self.elo1:g}) must be above elo0 ({self.elo0:g})", hint="raise it"
+            )
         if self.model not in MODELS:
-            raise UsageError(f"there is no model {self.model!r}; {suggest(self.model, MODELS)}")
+            raise UsageError(f"there is no model {self.model!r}", hint=suggest(self.model, MODELS))
 
 
 @dataclass(frozen=True)
@@ -90,22 +92,26 @@ class Plan:
         check_number("sample", self.sample, 1, MAX_MATCHES)
         _check_label(self.name)
         if sum(map(bool, (self.openings, self.openings_file, self.opening_plies))) > 1:
-            raise UsageError("--openings and --opening-plies both choose the openings; drop one")
+            raise UsageError(
+                "--openings and --opening-plies both choose the openings", hint="drop one"
+            )
         for field in ("agents", "openings", "plugins"):
             if isinstance(getattr(self, field), str | os.PathLike):
-                raise UsageError(f"{field} is a list; write it as [first, second]")
+                raise UsageError(f"{field} is a list", hint="write it as [first, second]")
         if not isinstance(self.limits, Limits):
             raise UsageError("limits takes an arena.Limits, as in limits=arena.Limits(nodes=1000)")
         if self.name and self.name.isdecimal():
-            raise UsageError(f"the name {self.name} would read as an id; add a letter")
+            raise UsageError(f"the name {self.name} would read as an id", hint="add a letter")
         if self.seed is not None and not (isinstance(self.seed, int) and abs(self.seed) < 2**512):
             raise UsageError("the seed must be a whole number of at most 512 bits")
         if self.isolation not in LEVELS:
             way_out = suggest(str(self.isolation), LEVELS)
-            raise UsageError(f"there is no isolation {self.isolation!r}; {way_out}")
+            raise UsageError(f"there is no isolation {self.isolation!r}", hint=way_out)
         if self.sprt:
             if len(self.agents) != 2 or self.all or self.gauntlet or self.sample:
-                raise UsageError("a sequential test has two entrants; name the new and the old")
+                raise UsageError(
+                    "a sequential test has two entrants", hint="name the new and the old"
+                )
             object.__setattr__(self, "rounds", self.sprt.max_pairs)
 
     @property
@@ -140,5 +146,5 @@ def _check_label(label: str | None) -> None:
     letters = label.replace("\u200c", "").replace("\u200d", "")  # Persian and emoji need joiners.
     if not (letters.strip() and len(label) <= MAX_LABEL and letters.isprintable()):
         raise UsageError(
-            f"{label!r:.60} can't be a name; use 1 to {MAX_LABEL} printable characters"
+            f"{label!r:.60} can't be a name", hint=f"use 1 to {MAX_LABEL} printable characters"
         )

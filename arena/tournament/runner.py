@@ -7,22 +7,22 @@ from contextlib import ExitStack, closing
 from os import PathLike
 from pathlib import Path
 
-from sqlalchemy import Connection
-
-from arena import storage
-from arena.errors import ArenaError, UsageError
-from arena.processes.interrupts import signals_noted
-from arena.progress import progress_bar
-from arena.storage import File, Which
-from arena.tournament.claim import claimed
-from arena.tournament.fixtures import Fixtures
+from arena.api.errors import ArenaError, UsageError
+from arena.executors.batches import Batches
+from arena.executors.executor import ResultStream
+from arena.process.interrupts import signals_noted
+from arena.tournament import storage
+from arena.tournament.execution import Execution, MatchExecutor
+from arena.tournament.formats.format import ResultsSoFar
+from arena.tournament.lock import locked
 from arena.tournament.observers import Observers
 from arena.tournament.plan import Plan
-from arena.tournament.preflight import draw_up
-from arena.tournament.venue import Venue
-from arena.workers.batches import Batches
+from arena.tournament.progress import progress_bar
+from arena.tournament.resolve import resolve, restore
+from arena.tournament.resolved import ResolvedPlan
+from arena.tournament.storage import File, Which
 from arena_db.queries import tournaments
-from arena_db.queries.tournaments import StoredTournament
+from arena_db.records import MatchRecord
 from arena_db.writer import Writer, add_tournament
 
 
@@ -37,16 +37,17 @@ def run(
     """Play a tournament and store it. Returns its id."""
     if not isinstance(plan, Plan):
         raise UsageError('run takes a plan, as in arena.Plan("tictactoe", ["random", "greedy"])')
-    venue = Venue(storage.database_path(db), jobs, progress, cluster)
-    fixtures = draw_up(plan)
-    venue.prepare(fixtures)
+    execution = Execution(storage.database_path(db), jobs, cluster)
+    resolved = resolve(plan)
+    executor = execution.executor_for(resolved)
     with storage.writing(db) as connection, ExitStack() as held:
         with connection.begin():
-            tournament = add_tournament(connection, fixtures.record())
+            tournament = add_tournament(connection, resolved.record())
             writer = Writer(connection, tournament)
-            writer.enter(fixtures.entrant_records())
-            held.enter_context(claimed(venue.database, tournament))
-        _play_the_rest(fixtures, venue, connection, writer)
+            writer.enter(resolved.entrant_records())
+            held.enter_context(locked(execution.database, tournament))
+        results = ResultsSoFar(connection, tournament)
+        _play_the_rest(resolved, executor, results, writer, execution.database, progress)
     return tournament
 
 
@@ -61,74 +62,85 @@ def resume(
     allow_changes: bool = False,
 ) -> int:
     """Play the matches that a tournament still lacks. Returns its id."""
-    venue = Venue(storage.database_path(db), jobs, progress, cluster)
+    execution = Execution(storage.database_path(db), jobs, cluster)
     with storage.reading(db) as connection:
         stored = tournaments.load(connection, tournaments.find(connection, tournament))
     if stored.status == "finished":
         return stored.id
-    with claimed(venue.database, stored.id):
-        fixtures = Fixtures.restore(stored.record, stored.entrants, [Path(p) for p in plugins])
-        if (changed := changes_since(stored, fixtures)) and not allow_changes:
+    with locked(execution.database, stored.id):
+        resolved = restore(stored, plugins)
+        if (changed := resolved.changes_since(stored)) and not allow_changes:
             raise ArenaError(
-                f"the code of {', '.join(changed)} has changed since tournament {stored.id} began; "
-                "restore it, or go on regardless with --allow-changes"
+                f"the code of {', '.join(changed)} has changed since tournament {stored.id} began",
+                hint="restore it, or go on regardless with --allow-changes",
             )
-        venue.prepare(fixtures)
+        executor = execution.executor_for(resolved)
         with storage.writing(db) as connection:
             writer = Writer(connection, stored.id)
             with connection.begin():
-                writer.enter(fixtures.entrant_records())
-            _play_the_rest(fixtures, venue, connection, writer)
+                writer.enter(resolved.entrant_records())
+            results = ResultsSoFar(connection, stored.id)
+            _play_the_rest(resolved, executor, results, writer, execution.database, progress)
     return stored.id
 
 
-def changes_since(stored: StoredTournament, fixtures: Fixtures) -> list[str]:
-    """The game and the entrants whose code is not what it was."""
-    pairs = zip(stored.entrants, fixtures.entrant_records(), strict=True)
-    changed = [then.agent for then, now in pairs if then.fingerprint != now.fingerprint]
-    same_game = stored.record.game_fingerprint == fixtures.record().game_fingerprint
-    return changed if same_game else [stored.record.game, *changed]
-
-
 def _play_the_rest(
-    fixtures: Fixtures, venue: Venue, connection: Connection, writer: Writer
+    resolved: ResolvedPlan,
+    executor: MatchExecutor,
+    results: ResultsSoFar,
+    writer: Writer,
+    database: Path,
+    progress: bool,
 ) -> None:
-    size, test = fixtures.schedule.size, None
-    with connection.begin():
-        played = tournaments.played(connection, writer.tournament, size)
-        if fixtures.plan.sprt:
-            from arena.tournament.sequential import SequentialTest  # It loads SciPy.
-
-            test = SequentialTest.restore(connection, writer.tournament)
-    done = played.count(True)
-    batches = Batches((spec for spec in fixtures.specs() if not played[spec.number]), size - done)
+    format_ = resolved.format
+    total = None if format_.may_end_early else format_.size
+    with results.connection.begin():
+        is_stored = tournaments.played(results.connection, results.tournament, format_.size)
+    done = is_stored.count(True)
     try:
         with (
             # What has finished is stored before Ctrl-C or `kill` takes effect.
             signals_noted(signal.SIGINT, signal.SIGTERM) as interrupted,
-            closing(Observers(fixtures, writer.tournament)) as observers,
-            progress_bar(None if test else size, "match", shown=venue.progress, done=done) as bar,
-            closing(venue.play(batches)) as deliveries,
+            closing(Observers(resolved, results.tournament)) as observers,
+            progress_bar(total, "match", shown=progress, done=done) as bar,
+            closing(_play(resolved, executor, results, is_stored)) as stream,
         ):
-            for records in deliveries:
-                if test:
-                    records = test.admit(records)
-                    bar.set_postfix_str(test.status, refresh=False)
+            for records in stream:
                 if records:
                     observers.matches_finished(writer.add_matches(records), records)
                     done += len(records)
+                bar.set_postfix_str(format_.status, refresh=False)
                 bar.update(len(records))
-                if test and test.verdict:
-                    break
-                if interrupted.is_set() and done < size:
+                if interrupted.is_set() and done < format_.size and not format_.is_decided:
                     raise KeyboardInterrupt
-            deliveries.close()
             writer.finish()
             observers.tournament_finished(done)
     except BaseException as error:
-        go_on = ["arena", "resume", str(writer.tournament)]
-        if venue.database != storage.database_path(None):
-            go_on += ["--db", str(venue.database)]
-        stored = f"{done:,}" if test else f"{done:,} of {size:,}"
+        go_on = ["arena", "resume", str(results.tournament)]
+        if database != storage.database_path(None):
+            go_on += ["--db", str(database)]
+        stored = f"{done:,}" if total is None else f"{done:,} of {total:,}"
         error.add_note(f"{stored} matches are stored; go on with: {shlex.join(go_on)}")
         raise
+
+
+def _play(
+    resolved: ResolvedPlan, executor: MatchExecutor, results: ResultsSoFar, is_stored: bytearray
+) -> ResultStream[MatchRecord]:
+    """Play what the format calls for. The caller stores each list before it takes the next."""
+    format_ = resolved.format
+    with closing(executor):
+        while True:
+            with results.connection.begin():
+                schedule = format_.schedule(results)
+            left = schedule.size - is_stored.count(True)
+            if format_.is_decided or not left:
+                return
+            specs = resolved.specs(each for each in schedule.pairings if not is_stored[each.number])
+            with closing(executor.run(Batches(specs, left))) as stream:
+                for finished in stream:
+                    yield (admitted := format_.admit(finished))
+                    for record in admitted:
+                        is_stored[record.number] = True
+                    if format_.is_decided:
+                        return

@@ -5,12 +5,13 @@ from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
-from arena.errors import UsageError
-from arena.limits import Limits, limits_given
+from arena.api.errors import UsageError
+from arena.api.limits import Limits, limits_given
 from arena.tournament.plan import Entrant, Plan
 
 Settings = dict[str, Any]
 
+OUTPUT_FORMATS = ("table", "json", "jsonl", "csv")
 LIMITS = tuple(field.name for field in fields(Limits))
 
 
@@ -19,7 +20,9 @@ def plan_of(settings: Mapping[str, Any]) -> Plan:
     if "game" not in settings:
         raise UsageError("name a game and its agents, as in `arena run tictactoe random greedy`")
     if "sprt" in settings and "rounds" in settings:
-        raise UsageError("a sequential test plays until it decides; for rounds, set max_pairs")
+        raise UsageError(
+            "a sequential test plays until it decides", hint="for rounds, set max_pairs"
+        )
     terms = {field.name: settings[field.name] for field in fields(Plan) if field.name in settings}
     if isinstance(terms.get("openings"), Path):
         terms["openings_file"] = terms.pop("openings")

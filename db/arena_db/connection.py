@@ -34,7 +34,9 @@ def reading(path: Path) -> Iterator[Connection]:
     with _explained(path):
         found = _format_of(path)
         if found is None:
-            raise DatabaseError(f"there is no database at {path}; start one with `arena run`")
+            raise DatabaseError(
+                f"there is no database at {path}", hint="start one with `arena run`"
+            )
         if found != FORMATS[-1]:
             _migrate(path)
         with _connect(path, _reading_mode(path), "BEGIN", "query_only = ON") as connection:
@@ -58,7 +60,7 @@ def _format_of(path: Path) -> str | None:
     if not path.exists():
         return None
     if not path.is_file():
-        raise DatabaseError(f"{path} is not a file; {_ELSEWHERE}")
+        raise DatabaseError(f"{path} is not a file", hint=_ELSEWHERE)
     with closing(_open(path, _reading_mode(path))) as file:
         file.execute("BEGIN")
         (application,) = file.execute("PRAGMA application_id").fetchone()
@@ -71,8 +73,8 @@ def _format_of(path: Path) -> str | None:
         (found,) = file.execute("SELECT max(version_num) FROM alembic_version").fetchone()
     if found not in FORMATS:
         raise DatabaseError(
-            f"{path} is from a newer release (format {found}; this one reads up to {FORMATS[-1]}); "
-            f"upgrade the arena, or {_ELSEWHERE}"
+            f"{path} is from a newer release (format {found}",
+            hint=f"this one reads up to {FORMATS[-1]}); upgrade the arena, or {_ELSEWHERE}",
         )
     return str(found)
 
@@ -136,7 +138,7 @@ def _explained(path: Path) -> Iterator[None]:
         if _code(cause) == sqlite3.SQLITE_NOTADB:
             raise _not_ours(path) from None
         way_out = _WAYS_OUT.get(_code(cause), _ELSEWHERE)
-        raise DatabaseError(f"can't use {path}: {cause}; {way_out}") from error
+        raise DatabaseError(f"can't use {path}: {cause}", hint=way_out) from error
 
 
 def _code(error: BaseException | None) -> int:
@@ -145,4 +147,4 @@ def _code(error: BaseException | None) -> int:
 
 
 def _not_ours(path: Path) -> DatabaseError:
-    return DatabaseError(f"{path} is not an arena database, and was left as it is; {_ELSEWHERE}")
+    return DatabaseError(f"{path} is not an arena database, and was left as it is", hint=_ELSEWHERE)

@@ -7,6 +7,11 @@ from difflib import get_close_matches
 class DatabaseError(Exception):
     """The file can't be used."""
 
+    def __init__(self, problem: str, *, hint: str) -> None:
+        super().__init__(f"{problem}; {hint}")
+        self.problem = problem
+        self.hint = hint
+
 
 class QueryError(DatabaseError):
     """The file is sound, but the question is wrong."""
@@ -17,4 +22,4 @@ def not_found(problem: str, text: str, known: Iterable[str], otherwise: str) -> 
     spellings = {name.lower(): name for name in known}
     nearest = get_close_matches(text.lower(), spellings, n=1)
     way_out = f"did you mean {spellings[nearest[0]]!r}?" if nearest else otherwise
-    return QueryError(f"{problem} {text!r}; {way_out}")
+    return QueryError(f"{problem} {text!r}", hint=way_out)

@@ -16,8 +16,8 @@ def add_tournament(connection: Connection, tournament: TournamentRecord) -> int:
     same_name = select(table.c.id).where(table.c.name == tournament.name)
     if tournament.name and (taken := connection.scalar(same_name)):
         raise QueryError(
-            f"tournament {taken} is already named {tournament.name!r}; "
-            f"choose another name, or finish it with `arena resume {taken}`"
+            f"tournament {taken} is already named {tournament.name!r}",
+            hint=f"choose another name, or finish it with `arena resume {taken}`",
         )
     row = tournament._asdict() | {"status": "unfinished", "started_at": timestamp()}
     added = connection.execute(insert(table).values(row))

@@ -17,11 +17,11 @@ import distributed  # noqa: F401  (Now, so that no run pays for it.)
 import psutil
 
 import arena
-from arena import storage
-from arena.cluster.scheduler import session
-from arena.tournament.fixtures import Fixtures
-from arena.workers.refereeing import REFEREEING
-from arena.workers.worker import Worker
+from arena.executors.cluster.scheduler import session
+from arena.executors.match_task import PLAY_MATCH
+from arena.executors.worker import Worker
+from arena.tournament import storage
+from arena.tournament.resolve import resolve
 from arena_db.writer import Writer, add_tournament
 from tests.dask_cluster import Cluster
 
@@ -38,7 +38,7 @@ def against_local(folder, pairs=3):
         arena.run(PLAN, db=folder / "arena.db", **where)
         return monotonic() - began
 
-    Fixtures.draw_up(PLAN).prepare()
+    resolve(PLAN).prepare()
     times, matches = [], 2 * PLAN.rounds
     for pair in range(pairs):
         here = timed(jobs=2)
@@ -56,21 +56,23 @@ def against_local(folder, pairs=3):
 
 def seconds_a_match(folder, matches=10_000, together=200):
     """The host's time to make a spec, and to read and write its record."""
-    fixtures = Fixtures.draw_up(replace(PLAN, rounds=matches // 2))
-    with closing(Worker(REFEREEING)) as worker:
-        samples = list(worker.work(list(islice(fixtures.specs(), 20))))
+    resolved = resolve(replace(PLAN, rounds=matches // 2))
+    with closing(Worker(PLAY_MATCH)) as worker:
+        samples = list(
+            worker.work(list(islice(resolved.specs(resolved.format.schedule(None).pairings), 20)))
+        )
     records = [pickle.dumps(samples[n % len(samples)]._replace(number=n)) for n in range(matches)]
-    specs, writing = fixtures.specs(), 0
+    specs, writing = resolved.specs(resolved.format.schedule(None).pairings), 0
     with storage.writing(folder / "arena.db") as connection:
         with connection.begin():
-            writer = Writer(connection, add_tournament(connection, fixtures.record()))
-            writer.enter(fixtures.entrant_records())
+            writer = Writer(connection, add_tournament(connection, resolved.record()))
+            writer.enter(resolved.entrant_records())
         began = monotonic()
         for first in range(0, matches, together):
             pickle.dumps(list(islice(specs, together)))
-            delivery = [pickle.loads(each) for each in records[first : first + together]]
+            finished = [pickle.loads(each) for each in records[first : first + together]]
             writing -= monotonic()
-            writer.add_matches(delivery)
+            writer.add_matches(finished)
             writing += monotonic()
         seconds = monotonic() - began
     moves = sum(len(record.moves) for record in samples) / len(samples)
@@ -85,7 +87,7 @@ def seconds_a_task(folder, tasks=1_000, together=50):
     """The host's CPU time for one Dask task."""
 
     async def submit_all(scheduler):
-        [machine] = await scheduler.census()
+        [machine] = await scheduler.list_workers()
         function = scheduler.submit(machine, type, b"")
 
         async def feed():

@@ -26,7 +26,7 @@ def measure(terminal, *words, period=0.2):
     while True:
         with suppress(psutil.Error):
             sizes = [each.memory_info().rss for each in (host, *host.children(recursive=True))]
-            playing = sizes[0] if len(sizes) > 2 else 0  # The second is the warden.
+            playing = sizes[0] if len(sizes) > 2 else 0  # The second is the reaper.
             peaks = tuple(map(max, peaks, (sizes[0], sum(sizes), playing)))
         with suppress(subprocess.TimeoutExpired):
             assert run.wait(period) == 0

@@ -14,7 +14,7 @@ from pathlib import Path
 from time import perf_counter
 
 from arena.discovery.catalog import Catalog
-from arena.discovery.recipe import prepared_game
+from arena.discovery.spec import prepared_game
 from arena.report.page import render_report
 from tests.report.browser import CHROMIUM, DRIVER, Browser
 from tests.report.invented import invent
@@ -51,7 +51,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         db = given.db or Path(folder, "arena.db")
         if not db.exists():
-            game = prepared_game(Catalog().recipe("game", given.game), "referee")
+            game = prepared_game(Catalog().spec("game", given.game), "referee")
             invent(db, game, AGENTS, rounds=2, matches=MATCHES, games=1_000)
         measure(db, Path(folder, "report.html"))
 

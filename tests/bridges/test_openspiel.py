@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import arena
 from arena import Trait
-from arena.replay import Opening, random_step, reach, seen_by
+from arena.match.steps import Opening, random_step, reach, seen_by
 from arena_bridges.openspiel.game import OpenSpiel
 
 pyspiel = pytest.importorskip("pyspiel")

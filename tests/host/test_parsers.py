@@ -12,24 +12,24 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import arena
-from arena.dates import read_time
+from arena.api.limits import read_clock
 from arena.discovery import options
 from arena.discovery.catalog import Catalog
-from arena.discovery.offers import read_inventory
-from arena.discovery.recipe import build_trusted, prepared_game
+from arena.discovery.manifest import read_manifest
 from arena.discovery.sources import Source
-from arena.isolation.forfeit import Forfeit
-from arena.isolation.protocol import decode_reply
-from arena.limits import read_clock
-from arena.match.figures import clean_figures
-from arena.positions import read_line, read_positions
-from arena.replay import Opening, random_step, reach, texts_of
-from arena.text import printable, storable
+from arena.discovery.spec import build_trusted, prepared_game
+from arena.match.stats import clean_stats
+from arena.match.steps import Opening, random_step, reach, texts_of
+from arena.process.forfeit import Forfeit
+from arena.process.protocol import decode_reply
+from arena.results.dates import read_time
+from arena.text.escaping import printable, storable
+from arena.tournament.positions import read_line, read_positions
 from arena_games.tictactoe import TicTacToe
 
 CATALOG = Catalog()
 OFFERS = [
-    o for kind in ("game", "agent") for o in CATALOG.offers(kind) if o.source.name != "bridges"
+    o for kind in ("game", "agent") for o in CATALOG.infos(kind) if o.source.name != "bridges"
 ]
 ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=30)
 JSON = st.recursive(
@@ -65,20 +65,20 @@ def test_a_malformed_option_is_refused(text):
         convert(text)
 
 
-@pytest.mark.parametrize("offer", [o for o in OFFERS if o.options], ids=lambda offer: offer.name)
+@pytest.mark.parametrize("info", [o for o in OFFERS if o.options], ids=lambda info: info.name)
 @given(data=st.data())
-def test_any_option_value_builds_the_plugin_or_is_refused(offer, data):
-    key = data.draw(st.sampled_from([option.name for option in offer.options]) | ANY_TEXT)
+def test_any_option_value_builds_the_plugin_or_is_refused(info, data):
+    key = data.draw(st.sampled_from([option.name for option in info.options]) | ANY_TEXT)
     value = data.draw(st.integers(-2, 12) | st.integers() | st.floats() | ANY_TEXT)
     with suppress(arena.UsageError):
-        built = build_trusted(CATALOG.recipe(offer.kind, f"{offer.name}:{key}={value}"))
-        assert built.name == offer.name
+        built = build_trusted(CATALOG.spec(info.kind, f"{info.name}:{key}={value}"))
+        assert built.name == info.name
 
 
-@pytest.mark.parametrize("name", [offer.name for offer in OFFERS if offer.kind == "game"])
+@pytest.mark.parametrize("name", [info.name for info in OFFERS if info.kind == "game"])
 @given(data=st.data())
 def test_a_mangled_position_or_line_is_read_or_refused(name, data):
-    game = prepared_game(CATALOG.recipe("game", name), "referee")
+    game = prepared_game(CATALOG.spec("game", name), "referee")
     state, steps, rng = game.start(), [], Random(data.draw(st.integers(0, 99)))
     while len(steps) < 6 and not game.is_over(state):
         steps.append(random_step(game, state, rng))
@@ -114,7 +114,7 @@ def test_a_reply_that_is_not_ours_is_a_forfeit(line):
 
 @given(st.dictionaries(st.sampled_from([*arena.Stats.__slots__, "seconds", "ply"]), JSON))
 def test_only_figures_that_sqlite_can_hold_survive(figures):
-    clean = clean_figures(figures)
+    clean = clean_stats(figures)
     assert set(clean) <= set(arena.Stats.__slots__)
     assert all(move.encode() for move in clean.pop("pv", []))
     assert math.isfinite(clean.pop("value", 0))
@@ -123,9 +123,9 @@ def test_only_figures_that_sqlite_can_hold_survive(figures):
 
 @given(st.sampled_from(["name", "options", "traits", "players", "games", "summary"]), JSON)
 def test_any_description_of_a_drop_in_is_read_or_is_a_load_error(key, value):
-    offer = {"kind": "agent", "name": "a", "summary": "", "options": [], "traits": 0, key: value}
-    inventory = read_inventory(Source("a", "a.py"), {"offers": [offer], "observes": False})
-    assert bool(inventory.error) != bool(inventory.offers)
+    info = {"kind": "agent", "name": "a", "summary": "", "options": [], "traits": 0, key: value}
+    inventory = read_manifest(Source("a", "a.py"), {"offers": [info], "observes": False})
+    assert bool(inventory.error) != bool(inventory.infos)
 
 
 @given(ANY_TEXT)
@@ -158,7 +158,7 @@ def test_an_age_counts_back_from_now_and_a_zone_is_honoured():
     ],
 )
 def test_a_line_may_be_written_as_game_records_and_spreadsheets_do(name, typed, plain):
-    game = prepared_game(CATALOG.recipe("game", name), "referee")
+    game = prepared_game(CATALOG.spec("game", name), "referee")
     assert reach(game, read_line(game, typed))[0] == reach(game, read_line(game, plain))[0]
 
 

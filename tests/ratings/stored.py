@@ -1,7 +1,7 @@
 """Puts made-up results in a database, as a tournament would."""
 
-from arena import storage
 from arena.match.scoring import outcomes
+from arena.tournament import storage
 from arena_db.records import EntrantRecord, MatchRecord, ResultRecord, TournamentRecord, timestamp
 from arena_db.writer import Writer, add_tournament
 

@@ -6,7 +6,7 @@ import time
 import pytest
 
 import arena
-from arena.tournament.sequential import SequentialTest
+from arena.tournament.formats.sequential_test import SequentialTest
 from arena_db.records import MatchRecord, ResultRecord
 from tests.submissions import NIM, played
 

@@ -3,11 +3,11 @@
 from itertools import islice
 from random import Random
 
-from arena import storage
 from arena.match import scoring
-from arena.replay import random_step
-from arena.tournament.fixtures import Fixtures
+from arena.match.steps import random_step
+from arena.tournament import storage
 from arena.tournament.plan import Entrant, Plan
+from arena.tournament.resolve import resolve
 from arena_db.records import LogRecord, MatchRecord, MoveRecord, ResultRecord, timestamp
 from arena_db.writer import Writer, add_tournament
 
@@ -25,12 +25,12 @@ def invent(db, game, agents, *, rounds=1, matches=None, games=50):
     """
     rng = Random(1)
     entrants = [Entrant("random", name=name_of(agent)) for agent in range(agents)]
-    fixtures = Fixtures.draw_up(Plan(game.name, entrants, rounds=rounds, seed=1))
+    resolved = resolve(Plan(game.name, entrants, rounds=rounds, seed=1))
     played = sorted((random_game(game, rng) for _ in range(games)), key=lambda each: each[0])
     seatings = (
         (round_, seats)
         for round_ in range(1, rounds + 1)
-        for seats in fixtures.schedule.seatings(round_)
+        for seats in resolved.format.seatings(round_)
     )
     records = (
         record_of(number, round_, seats, pick(played, seats, agents, rng), rng)
@@ -38,8 +38,8 @@ def invent(db, game, agents, *, rounds=1, matches=None, games=50):
     )
     with storage.writing(db) as connection:
         with connection.begin():
-            writer = Writer(connection, add_tournament(connection, fixtures.record()))
-            writer.enter(fixtures.entrant_records())
+            writer = Writer(connection, add_tournament(connection, resolved.record()))
+            writer.enter(resolved.entrant_records())
         while batch := list(islice(records, BATCH)):
             writer.add_matches(batch)
         if matches is None:

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena import Picture, Shape
-from arena.replay import random_step
-from arena.report.discretion import discreet
+from arena.match.steps import random_step
 from arena.report.drawings import Drawings
+from arena.report.redaction import redact
 from arena.report.selection import by_interest
 from arena_db.queries.overview import Brief
 from arena_db.records import ResultRecord
@@ -89,7 +89,7 @@ def test_an_unfit_picture_gives_way_to_text_with_one_warning(picture, cause, cap
     ],
 )
 def test_a_path_keeps_only_its_last_name(text, posted):
-    assert discreet(text) == posted
+    assert redact(text) == posted
 
 
 @pytest.mark.parametrize(
@@ -97,12 +97,12 @@ def test_a_path_keeps_only_its_last_name(text, posted):
     ["tree:leaves=3/12/8", "ada/bot", "bar/22 13/7*/5", "a / b / c", "https://example.org/a/b"],
 )
 def test_other_slashes_stay(text):
-    assert discreet(text) == text
+    assert redact(text) == text
 
 
 @given(st.text() | st.text("/\\ a:'~"))
 def test_any_text_can_be_posted_within_its_limit(text):
-    assert len(discreet(text, 40).encode().decode()) <= 40
+    assert len(redact(text, 40).encode().decode()) <= 40
 
 
 def test_agents_take_turns_to_add_a_best_win_a_worst_loss_and_close_matches():

@@ -8,7 +8,7 @@ import pytest
 import arena
 from arena.discovery.catalog import Catalog
 from arena.study.review.horizon import collapses
-from arena.study.review.judge import Panel, judge
+from arena.study.review.judge import ReviewSettings, judge
 from arena_db.records import MatchRecord, MoveRecord
 from arena_games.pig import Pig
 from arena_games.tictactoe import TicTacToe
@@ -29,13 +29,13 @@ def true_value(state):
 def verdict_on(game, moves, budget):
     """On the last of the moves."""
     catalog = Catalog()
-    panel = Panel.convene(catalog, catalog.recipe("game", game), budget)
-    rules = panel.game.build()
+    settings = ReviewSettings.for_game(catalog, catalog.spec("game", game), budget)
+    rules = settings.game.build()
     state = rules.start()
     for text in moves.split():
         before, move = state, rules.read_move(state, text)
         state = rules.play(state, move)
-    return judge(panel, before, move, 1, 1, False)
+    return judge(settings, before, move, 1, 1, False)
 
 
 @pytest.fixture(scope="module")

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from os import PathLike
 
+from arena.api.errors import UsageError
+from arena.api.limits import Limits, check_number
+from arena.api.turn import MAX_DEPTH
 from arena.discovery.catalog import Catalog
-from arena.discovery.recipe import Recipe, prepared_game
-from arena.errors import UsageError
-from arena.limits import Limits, check_number
-from arena.positions import read_opening
-from arena.progress import progress_bar
-from arena.replay import Opening
+from arena.discovery.spec import Spec, prepared_game
+from arena.match.steps import Opening
 from arena.study.analysis import Analyst
-from arena.turn import MAX_DEPTH
+from arena.tournament.positions import read_opening
+from arena.tournament.progress import progress_bar
 from arena_db.records import Row
 
 NODES = 1_000_000
@@ -36,18 +36,20 @@ def compare(
     check_number("depth", depth, 1, MAX_DEPTH)
     check_number("nodes", nodes, 1, 10**12)
     catalog = Catalog(plugins).warn_of_failures()
-    recipe = catalog.recipe("game", game)
-    rules = prepared_game(recipe, "referee")
+    spec = catalog.spec("game", game)
+    rules = prepared_game(spec, "referee")
     searches = catalog.experts("compare", rules)
     if agent is not None and (own := catalog.player(agent, rules)) not in searches:
         if "depth" not in catalog.settings(own):
-            raise UsageError(f"{own.name} has no option `depth` to compare it by; leave it out")
+            raise UsageError(
+                f"{own.name} has no option `depth` to compare it by", hint="leave it out"
+            )
         searches.append(own)
     opening = read_opening(rules, position, moves)
     rows: list[Row] = []
     with progress_bar(None, "searches", shown=progress) as bar:
         for search in searches:
-            for row in _deepen(recipe, search, opening, depth or MAX_DEPTH, nodes):
+            for row in _deepen(spec, search, opening, depth or MAX_DEPTH, nodes):
                 rows.append(row)
                 bar.update()
             depth = depth or rows[-1]["depth"]
@@ -60,9 +62,7 @@ def compare(
     ]
 
 
-def _deepen(
-    game: Recipe, search: Recipe, opening: Opening, deepest: int, most: int
-) -> Iterator[Row]:
+def _deepen(game: Spec, search: Spec, opening: Opening, deepest: int, most: int) -> Iterator[Row]:
     counts = [1, 1]
     for depth in range(1, deepest + 1):
         arguments = tuple((dict(search.arguments) | {"depth": depth}).items())

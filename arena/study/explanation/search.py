@@ -5,17 +5,17 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any, NamedTuple
 
+from arena.api.errors import ArenaError, UsageError
+from arena.api.game import AnyGame
+from arena.api.limits import Limits, check_number, is_timed
+from arena.api.trace import MAX_LEVELS, MAX_NODES, read_trace
 from arena.discovery.catalog import Catalog
-from arena.discovery.recipe import prepared_game
-from arena.errors import ArenaError, UsageError
-from arena.game import AnyGame
-from arena.isolation import Isolation
-from arena.limits import Limits, check_number, is_timed
-from arena.positions import read_opening
-from arena.replay import reach
+from arena.discovery.spec import prepared_game
+from arena.match.steps import reach
+from arena.process.isolation import Isolation
 from arena.study.analysis import Analyst
 from arena.study.explanation.tree import Node, list_nodes
-from arena.trace import MAX_LEVELS, MAX_NODES, read_trace
+from arena.tournament.positions import read_opening
 
 LIMIT = 200
 """The nodes shown by default."""
@@ -62,34 +62,35 @@ def explain(
     """
     check_number("limit", limit, 1, MAX_NODES)
     catalog = Catalog(plugins, sandboxed=isolation == "sandbox").warn_of_failures()
-    recipe, limits = catalog.recipe("game", game), limits or Limits()
-    rules = prepared_game(recipe, "referee")
+    spec, limits = catalog.spec("game", game), limits or Limits()
+    rules = prepared_game(spec, "referee")
     if rules.traits:
         raise UsageError(
-            f"{rules.name} is a {rules.traits} game, whose tree is not one of MAX and MIN; "
-            "try `arena analyse`"
+            f"{rules.name} is a {rules.traits} game, whose tree is not one of MAX and MIN",
+            hint="try `arena analyse`",
         )
     player, opening = catalog.player(agent, rules), read_opening(rules, position, moves)
     if not (limits.depth or limits.nodes or is_timed(limits)):
         depth = _fitting_depth(rules, reach(rules, opening)[0], limit)
         has_own = catalog.settings(player).get("depth") is not None
         limits = replace(limits, depth=None if has_own else depth, nodes=_DEFAULT_NODES)
-    analyst = Analyst(recipe, player, limits, seed=seed, isolation=isolation)
-    answer = analyst.ask(opening, traced=True)
+    analyst = Analyst(spec, player, limits, seed=seed, isolation=isolation)
+    reply = analyst.ask(opening, traced=True)
     try:
-        root = read_trace(answer.trace)
+        root = read_trace(reply.trace)
     except ValueError as error:
         raise ArenaError(f"{player.text} sent a malformed trace: {error}") from None
-    if root is None and answer.figures.get("depth") == 0 and answer.figures.get("nodes", 0) > 1:
-        raise UsageError(f"{player.text} finished no depth; raise --nodes or --move-time")
+    if root is None and reply.stats.get("depth") == 0 and reply.stats.get("nodes", 0) > 1:
+        raise UsageError(f"{player.text} finished no depth", hint="raise --nodes or --move-time")
     if root is None:
         tracing = " or ".join(dict.fromkeys(r.name for r in catalog.experts("compare", rules)))
         raise UsageError(
-            f"{player.text} records no trace of its search; explain {tracing}, or a subclass"
+            f"{player.text} records no trace of its search",
+            hint=f"explain {tracing}, or a subclass",
         )
-    path = answer.figures.get("pv") or [answer.move]
-    found = answer.move, path, answer.figures.get("depth"), root.nodes, root.prunings
-    return Explanation(recipe.text, player.text, *found, list_nodes(root, path, limit))
+    path = reply.stats.get("pv") or [reply.move]
+    found = reply.move, path, reply.stats.get("depth"), root.nodes, root.prunings
+    return Explanation(spec.text, player.text, *found, list_nodes(root, path, limit))
 
 
 def _fitting_depth(game: AnyGame, state: Any, limit: int) -> int:

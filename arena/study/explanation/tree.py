@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from arena.trace import MAX_TEXT, Visit
+from arena.api.trace import MAX_TEXT, Visit
 
 Bound = Literal["exact", "lower", "upper"]
 

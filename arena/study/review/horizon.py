@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from arena.game import AnyGame
+from arena.api.game import AnyGame
 from arena_db.records import MatchRecord, MoveRecord
 
 COLLAPSE = 0.5

@@ -3,13 +3,13 @@
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
+from arena.api.errors import UsageError
+from arena.api.game import CHANCE, AnyGame
+from arena.api.traits import Trait
+from arena.api.turn import Budget, Turn
 from arena.discovery.catalog import Catalog
-from arena.discovery.recipe import Recipe, build_trusted, prepared_game
-from arena.errors import UsageError
-from arena.game import CHANCE, AnyGame
-from arena.match.figures import MAX_PV, path_text
-from arena.traits import Trait
-from arena.turn import Budget, Turn
+from arena.discovery.spec import Spec, build_trusted, prepared_game
+from arena.match.stats import MAX_PV, path_text
 from arena_db.verdicts import Verdict
 
 # As shares of the highest payoff.
@@ -21,25 +21,26 @@ DECIDED = 0.6
 _REMEMBERED = 4_096
 
 
-class Panel(NamedTuple):
+class ReviewSettings(NamedTuple):
     """Who judges a game, and the nodes that each search may spend."""
 
-    game: Recipe
-    solver: Recipe | None
-    advisor: Recipe
+    game: Spec
+    solver: Spec | None
+    advisor: Spec
     budget: int
 
     @classmethod
-    def convene(cls, catalog: Catalog, recipe: Recipe, budget: int) -> "Panel":
+    def for_game(cls, catalog: Catalog, spec: Spec, budget: int) -> "ReviewSettings":
         """Refuses a game in which a move has no one value."""
-        game = prepared_game(recipe, "referee")
+        game = prepared_game(spec, "referee")
         if beyond := game.traits & ~Trait.CHANCE:
             raise UsageError(
                 f"can't judge the moves of {game.name}, a {beyond} game: review needs two "
-                "opponents who take turns and see everything; `arena show` replays a match"
+                "opponents who take turns and see everything",
+                hint="`arena show` replays a match",
             )
         solver = None if game.chance else catalog.experts("solve", game)[0]
-        return cls(recipe, solver, catalog.experts("advise", game)[0], budget)
+        return cls(spec, solver, catalog.experts("advise", game)[0], budget)
 
     def prepare(self) -> None:
         for expert in filter(None, [self.solver, self.advisor]):
@@ -56,19 +57,21 @@ class Opinion(NamedTuple):
     path: tuple[str, ...] = ()
 
 
-def judge(panel: Panel, state: Any, move: Any, match: int, ply: int, horizon: bool) -> Verdict:
-    game = prepared_game(panel.game, "referee")
+def judge(
+    settings: ReviewSettings, state: Any, move: Any, match: int, ply: int, horizon: bool
+) -> Verdict:
+    game = prepared_game(settings.game, "referee")
     sign, played = 1 if game.to_move(state) == 0 else -1, game.move_text(move)
-    proof = _prove(panel, state, move)
-    own, best = proof or _estimate(panel, state, move)
+    proof = _prove(settings, state, move)
+    own, best = proof or _estimate(settings, state, move)
     value, best_value = sign * own.value + 0.0, max(sign * best.value, sign * own.value) + 0.0
     threw = _thrown(best_value, value) if proof else None
     return Verdict(
         match,
         ply,
         method="exact" if proof else "search",
-        judge=(panel.solver if proof and panel.solver else panel.advisor).text,
-        budget=panel.budget,
+        judge=(settings.solver if proof and settings.solver else settings.advisor).text,
+        budget=settings.budget,
         depth=None if proof else best.depth,
         value=value,
         best=best.path[0] if best_value > value else played,
@@ -80,55 +83,57 @@ def judge(panel: Panel, state: Any, move: Any, match: int, ply: int, horizon: bo
     )
 
 
-def _prove(panel: Panel, state: Any, move: Any) -> tuple[Opinion, Opinion] | None:
+def _prove(settings: ReviewSettings, state: Any, move: Any) -> tuple[Opinion, Opinion] | None:
     """The exact worth of the move and of the best one, if the solver finishes in time."""
-    game = prepared_game(panel.game, "referee")
-    if panel.solver is None:
+    game = prepared_game(settings.game, "referee")
+    if settings.solver is None:
         return None
-    after, budget = game.play(state, move), Budget(panel.budget)
-    best = _ask(panel.game, panel.solver, state, budget)
+    after, budget = game.play(state, move), Budget(settings.budget)
+    best = _ask(settings.game, settings.solver, state, budget)
     if best and best.path[0] == game.move_text(move):
         return best, best
-    own = _ask(panel.game, panel.solver, after, budget)
+    own = _ask(settings.game, settings.solver, after, budget)
     if own and own.value * (1 if game.to_move(state) == 0 else -1) >= game.payoff_range[1]:
         return own, own  # Nothing could be better.
     return (own, best) if own and best else None
 
 
-def _estimate(panel: Panel, state: Any, move: Any) -> tuple[Opinion, Opinion]:
+def _estimate(settings: ReviewSettings, state: Any, move: Any) -> tuple[Opinion, Opinion]:
     """The likely worth of the move, and of the one that a deeper search prefers."""
-    game, budget = prepared_game(panel.game, "referee"), Budget(panel.budget)
-    advice = _weigh(panel, state, budget)
+    game, budget = prepared_game(settings.game, "referee"), Budget(settings.budget)
+    advice = _weigh(settings, state, budget)
     rival = next((m for m in game.moves(state) if (game.move_text(m),) == advice.path[:1]), move)
     if rival == move:
         return advice, advice
     futures = game.play(state, move), game.play(state, rival)
-    own, best = (_weigh(panel, future, budget) for future in futures)
+    own, best = (_weigh(settings, future, budget) for future in futures)
     # An evaluation swings from odd depths to even, so the two are compared at one depth.
     if own.depth and best.depth and own.depth != best.depth:
-        budget = Budget(panel.budget, min(own.depth, best.depth))
-        own, best = (_weigh(panel, future, budget) for future in futures)
+        budget = Budget(settings.budget, min(own.depth, best.depth))
+        own, best = (_weigh(settings, future, budget) for future in futures)
     return own, advice._replace(value=best.value)
 
 
-def _weigh(panel: Panel, state: Any, budget: Budget) -> Opinion:
+def _weigh(settings: ReviewSettings, state: Any, budget: Budget) -> Opinion:
     """The advisor's opinion. A chance node shares the budget among its outcomes."""
-    game = prepared_game(panel.game, "referee")
+    game = prepared_game(settings.game, "referee")
     if game.is_over(state) or game.to_move(state) != CHANCE:
-        return _ask(panel.game, panel.advisor, state, budget) or Opinion(game.evaluate(state, 0))
+        return _ask(settings.game, settings.advisor, state, budget) or Opinion(
+            game.evaluate(state, 0)
+        )
     outcomes, weights = game.moves(state), game.weights(state)
     if not (share := ((budget.nodes or 0) - 1) // len(outcomes)):
         return Opinion(game.evaluate(state, 0))
     budget = budget._replace(nodes=share)
-    opinions = [_weigh(panel, game.play(state, outcome), budget) for outcome in outcomes]
+    opinions = [_weigh(settings, game.play(state, outcome), budget) for outcome in outcomes]
     mean = sum(w * each.value for w, each in zip(weights, opinions, strict=True)) / sum(weights)
     return Opinion(mean, min((each.depth for each in opinions if each.depth), default=None))
 
 
 @lru_cache(_REMEMBERED)
-def _ask(recipe: Recipe, expert: Recipe, state: Any, budget: Budget) -> Opinion | None:
+def _ask(spec: Spec, expert: Spec, state: Any, budget: Budget) -> Opinion | None:
     """A new instance answers each question, so no verdict depends on the ones before it."""
-    game = prepared_game(recipe, "referee")
+    game = prepared_game(spec, "referee")
     if game.is_over(state):
         return Opinion(game.payoffs(state)[0])
     agent, turn = expert.build(), Turn.at(game, state, budget)
@@ -144,7 +149,7 @@ def _ask(recipe: Recipe, expert: Recipe, state: Any, budget: Budget) -> Opinion 
 
 
 @cache
-def _prepare(game: Recipe, expert: Recipe) -> None:
+def _prepare(game: Spec, expert: Spec) -> None:
     build_trusted(expert).prepare(prepared_game(game, "referee"))
 
 

@@ -5,24 +5,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 from os import PathLike
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
-from arena import storage
+from arena.api.errors import ArenaError
+from arena.api.limits import check_number
 from arena.discovery.catalog import Catalog
-from arena.discovery.recipe import prepared_game
-from arena.isolation.forfeit import explain
-from arena.limits import check_number
-from arena.processes.cores import core_count
-from arena.progress import progress_bar
-from arena.replay import Opening, reach
-from arena.storage import File, Which
+from arena.discovery.spec import prepared_game
+from arena.executors.batches import Batches
+from arena.executors.executor import Task
+from arena.executors.local import check_jobs, local_executor
+from arena.match.steps import Opening, reach
 from arena.study.review.horizon import collapses
-from arena.study.review.judge import Panel, judge
-from arena.study.stored_game import stored_game
-from arena.tournament.venue import MAX_JOBS
-from arena.workers.batches import Batches
-from arena.workers.pool import work_locally
-from arena.workers.worker import Duty
+from arena.study.review.judge import ReviewSettings, judge
+from arena.text.tracebacks import describe_error
+from arena.tournament import storage
+from arena.tournament.progress import progress_bar
+from arena.tournament.storage import File, Which
+from arena.tournament.stored_game import stored_game
 from arena_db.queries import matches, reviews, tournaments
 from arena_db.records import Row
 from arena_db.verdicts import Verdict, add_verdicts
@@ -30,14 +29,14 @@ from arena_db.verdicts import Verdict, add_verdicts
 DEEPER = 10
 """By default the judges get so many times the nodes that any entrant had."""
 
-_STRETCH = 10
+_CHUNK_MOVES = 10
 _MATCHES_AT_ONCE = 50
 
 
-class Stretch(NamedTuple):
+class Chunk(NamedTuple):
     """A few moves of one match: a worker's task."""
 
-    panel: Panel
+    settings: ReviewSettings
     match: int
     line: Opening
     plies: Sequence[int]
@@ -91,29 +90,30 @@ def review_tournament(
 
 def _judge_the_rest(tournament: int, match: int | None, terms: _Terms) -> None:
     check_number("nodes", terms.nodes, 1, 10**13)
-    check_number("jobs", terms.jobs, 1, MAX_JOBS)
+    check_jobs(terms.jobs)
     with storage.reading(terms.db) as connection:
         stored = tournaments.load(connection, tournament)
         backlog = reviews.backlog(connection, tournament, match, terms.nodes)
     if not backlog:
         return
     catalog = Catalog(terms.plugins).warn_of_failures()
-    recipe = stored_game(stored.record, catalog)
+    spec = stored_game(stored.record, catalog)
     budgets = [entrant.limits.get("nodes", 0) for entrant in stored.entrants]
-    most = max(prepared_game(recipe, "referee").default_nodes, *budgets)
-    panel = Panel.convene(catalog, recipe, terms.nodes or DEEPER * most)
-    panel.prepare()
-    stretches = _stretches(panel, iter(backlog), terms)
-    batches = Batches(stretches, sum(math.ceil(count / _STRETCH) for count in backlog.values()))
+    most = max(prepared_game(spec, "referee").default_nodes, *budgets)
+    settings = ReviewSettings.for_game(catalog, spec, terms.nodes or DEEPER * most)
+    settings.prepare()
+    chunks = _chunks(settings, iter(backlog), terms)
+    batches = Batches(chunks, sum(math.ceil(count / _CHUNK_MOVES) for count in backlog.values()))
     done, total = 0, sum(backlog.values())
     try:
         with (
             storage.writing(terms.db) as connection,
             progress_bar(total, "move", shown=terms.progress) as bar,
-            closing(work_locally(_REVIEWING, batches, terms.jobs or core_count())) as deliveries,
+            closing(local_executor(_REVIEW_CHUNK, terms.jobs)) as executor,
+            closing(executor.run(batches)) as stream,
         ):
-            for delivery in deliveries:
-                if verdicts := [verdict for stretch in delivery for verdict in stretch]:
+            for finished in stream:
+                if verdicts := [verdict for chunk in finished for verdict in chunk]:
                     add_verdicts(connection, verdicts)
                     done += len(verdicts)
                 bar.update(len(verdicts))
@@ -122,9 +122,9 @@ def _judge_the_rest(tournament: int, match: int | None, terms: _Terms) -> None:
         raise
 
 
-def _stretches(panel: Panel, ids: Iterator[int], terms: _Terms) -> Iterator[Stretch]:
+def _chunks(settings: ReviewSettings, ids: Iterator[int], terms: _Terms) -> Iterator[Chunk]:
     """Each step may be taken on another thread, so no connection is held from one to the next."""
-    game = prepared_game(panel.game, "referee")
+    game = prepared_game(settings.game, "referee")
     while some := list(islice(ids, _MATCHES_AT_ONCE)):
         with storage.reading(terms.db) as connection:
             loaded = [
@@ -133,27 +133,27 @@ def _stretches(panel: Panel, ids: Iterator[int], terms: _Terms) -> Iterator[Stre
             ]
         for (id_, _, record), plies in loaded:
             texts, fallen = tuple(move.move for move in record.moves), collapses(game, record)
-            for first in range(0, len(plies), _STRETCH):
-                own = plies[first : first + _STRETCH]
-                yield Stretch(panel, id_, Opening(record.position, texts[: own[-1]]), own, fallen)
+            for first in range(0, len(plies), _CHUNK_MOVES):
+                own = plies[first : first + _CHUNK_MOVES]
+                yield Chunk(settings, id_, Opening(record.position, texts[: own[-1]]), own, fallen)
 
 
-def _review(stretch: Stretch) -> list[Verdict] | str:
-    panel, match, line, plies, fallen = stretch
+def _review(chunk: Chunk) -> list[Verdict]:
+    settings, match, line, plies, fallen = chunk
     try:
-        panel.prepare()
-        _, steps = reach(prepared_game(panel.game, "referee"), line)
+        settings.prepare()
+        _, steps = reach(prepared_game(settings.game, "referee"), line)
         return [
-            judge(panel, taken.before, taken.moves[0], match, ply, ply in fallen)
+            judge(settings, taken.before, taken.moves[0], match, ply, ply in fallen)
             for ply, taken in enumerate(steps, 1)
             if ply in plies
         ]
     except Exception as error:
-        return _failure(stretch, explain(error))
+        _fail(chunk, describe_error(error))
 
 
-def _failure(stretch: Stretch, cause: str) -> str:
-    return f"can't review match {stretch.match}: {cause}"
+def _fail(chunk: Chunk, cause: str) -> NoReturn:
+    raise ArenaError(f"can't review match {chunk.match}: {cause}")
 
 
-_REVIEWING: Duty[Stretch, list[Verdict]] = Duty(_review, _failure)
+_REVIEW_CHUNK: Task[Chunk, list[Verdict]] = Task(_review, _fail)

@@ -32,7 +32,7 @@ def load(connection: Connection, match: int) -> StoredMatch:
     which = {"id": match}
     head = connection.execute(_HEAD, which).first() if 0 < match <= MAX_ID else None
     if head is None:
-        raise QueryError(f"there is no match {match}; `arena history` lists them")
+        raise QueryError(f"there is no match {match}", hint="`arena history` lists them")
     record = MatchRecord(
         head.number,
         head.round,

@@ -25,7 +25,7 @@ def sql(connection: Connection, query: str, parameters: Sequence[Any] = ()) -> I
     try:
         cursor = file.execute(query, parameters)
         if cursor.description is None:
-            raise QueryError("the query is empty; write a SELECT")
+            raise QueryError("the query is empty", hint="write a SELECT")
         names = _distinct([column[0] for column in cursor.description])
         for row in cursor:
             values = (value.hex() if isinstance(value, bytes) else value for value in row)
@@ -35,11 +35,11 @@ def sql(connection: Connection, query: str, parameters: Sequence[Any] = ()) -> I
         if code == sqlite3.SQLITE_INTERRUPT:
             raise KeyboardInterrupt from None
         if code in (sqlite3.SQLITE_AUTH, sqlite3.SQLITE_READONLY):
-            raise QueryError("sql is read-only; write a SELECT") from None
+            raise QueryError("sql is read-only", hint="write a SELECT") from None
         cause, way_out = str(error).rstrip("."), "write one SELECT"
         if cause.startswith("no such"):
             way_out = "SELECT sql FROM sqlite_master shows the schema"
-        raise QueryError(f"the query failed: {cause}; {way_out}") from None
+        raise QueryError(f"the query failed: {cause}", hint=way_out) from None
 
 
 def _authorise(action: int, subject: str | None, *_: str | None) -> int:

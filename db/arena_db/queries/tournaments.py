@@ -48,7 +48,7 @@ def find(connection: Connection, which: int | str | None) -> int:
     if found := connection.scalar(query):
         return int(found)
     if which is None:
-        raise QueryError("the database holds no tournament yet; start one with `arena run`")
+        raise QueryError("the database holds no tournament yet", hint="start one with `arena run`")
     names = connection.scalars(select(t.name).where(t.name.is_not(None))).all()
     raise not_found("there is no tournament", str(which), names, "`arena tournaments` lists them")
 

@@ -1,0 +1,1 @@
+"""All that a plugin's author reads: games, agents, turns, limits, hooks and errors."""

@@ -1,0 +1,71 @@
+"""Plays an agent in real matches, twice, and reports what would cost it in a tournament."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import chain
+
+from arena.api.game import AnyGame
+from arena.api.limits import Limits, is_timed, settle_limits
+from arena.checks import CheckResult
+from arena.discovery.spec import Spec
+from arena.executors.batches import Batches
+from arena.executors.local import local_executor
+from arena.executors.match_task import PLAY_MATCH
+from arena.match.spec import MatchSpec, ResolvedEntrant
+from arena.match.steps import Opening
+from arena.process.isolation import Isolation
+from arena.tournament.verify import differences
+from arena_db.records import MatchRecord
+
+_CHECKS = {"crash": "runs", "illegal": "legal moves", "timeout": "time", "memory": "memory"}
+_MAX_PLIES = 200
+_LABEL = "it"
+
+
+def check_agent(
+    subject: str,
+    agent: Spec,
+    sparring: Spec,
+    game: tuple[Spec, AnyGame],
+    limits: Limits,
+    isolation: Isolation,
+    seed: int,
+) -> Iterator[CheckResult]:
+    """It plays from every seat. The second time the order is reversed, in new processes."""
+    spec, rules = game
+    own = ResolvedEntrant(_LABEL, agent, settle_limits(rules, limits))
+    other = ResolvedEntrant("its opponent", sparring, settle_limits(rules, Limits(nodes=20)))
+    specs = []
+    for number in range(max(rules.players, 2)):
+        seats = tuple(own if s == number % rules.players else other for s in range(rules.players))
+        specs.append(MatchSpec(number, number, spec, seats, Opening(), seed, _MAX_PLIES, isolation))
+    first = _play(specs)
+    problems = dict(_forfeits(first))
+    for kind, check in _CHECKS.items():
+        if kind in problems or not problems:  # A forfeit leaves the other checks untried.
+            yield CheckResult(subject, check, problems.get(kind))
+    if not (problems or is_timed(limits)):
+        pairs = zip(first, reversed(_play(specs[::-1])), strict=True)
+        problem = next((text for pair in pairs for _, text in differences(*pair)), None)
+        way_out = "use turn.rng, read no clock, and keep nothing between matches"
+        yield CheckResult(subject, "repeats", problem and f"{problem}; {way_out}")
+
+
+def _play(specs: Sequence[MatchSpec]) -> list[MatchRecord]:
+    """Up to the first match that goes wrong: one timeout is slow enough."""
+    records: list[MatchRecord] = []
+    with closing(local_executor(PLAY_MATCH, jobs=1)) as executor:
+        for spec in specs:
+            records += chain.from_iterable(executor.run(Batches(iter([spec]), 1)))
+            if records[-1].ending in ("forfeit", "error"):
+                break
+    return records
+
+
+def _forfeits(records: Sequence[MatchRecord]) -> Iterator[tuple[str, str | None]]:
+    for record in records:
+        for entry in record.logs:
+            if entry.seat is None:
+                yield "crash", f"the match failed: {entry.message}"
+            elif (result := record.results[entry.seat]).forfeit and result.agent == _LABEL:
+                yield str(result.forfeit), entry.message

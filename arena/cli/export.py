@@ -1,0 +1,61 @@
+"""`export`."""
+
+import sys
+from contextlib import ExitStack, redirect_stdout
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from arena.api.errors import UsageError, suggest
+from arena.cli import flags
+from arena.cli.files import output_file
+from arena.cli.output import emit
+from arena.results.choices import Table
+from arena.text.escaping import printable
+from arena.tournament.settings import OUTPUT_FORMATS
+
+
+@flags.command("arena export --table moves --output moves.csv\narena export 3 --format pgn")
+@flags.tournament
+@click.option("--table", type=flags.choice(get_args(Table)), help="[default: results]")
+@click.option("--output", "-o", type=flags.FILE, help="A file.  [default: standard output]")
+@flags.db
+@flags.plugins
+@click.option(
+    "--format",
+    "form",
+    metavar="NAME",
+    help=f"{', '.join(OUTPUT_FORMATS)}, or a plugin's format for whole matches.  "
+    "[default: the file's suffix, or csv]",
+)
+def export(
+    tournament: str | None,
+    table: Table | None,
+    output: Path | None,
+    db: Path | None,
+    form: str | None,
+    **_: Any,
+) -> None:
+    """Write out a table or whole matches, for other tools.
+
+    Without TOURNAMENT it covers the whole database. Rows are streamed, so size is no object.
+    """
+    from arena.results.database import Database
+    from arena.results.transcripts import export_formats, export_matches
+
+    known = [*OUTPUT_FORMATS, *export_formats()]
+    suffix = output.suffix[1:].lower() if output else None
+    form = (form or (suffix if suffix in known else None) or "csv").lower()
+    if form not in known:
+        raise UsageError(f"there is no format {form[:60]!r}", hint=suggest(form, known))
+    if table and form not in OUTPUT_FORMATS:
+        raise UsageError(f"{form} holds whole matches", hint="drop --table")
+    with ExitStack() as held:
+        if output is not None:
+            held.enter_context(redirect_stdout(held.enter_context(output_file(output))))
+        if form in OUTPUT_FORMATS:
+            emit(Database(db).export(table or "results", tournament), form)
+        else:
+            for text in export_matches(form, tournament, db=db):
+                sys.stdout.write(printable(text, lines=True))

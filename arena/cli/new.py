@@ -1,0 +1,56 @@
+"""`new`."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena.cli import flags
+from arena.cli.output import emit
+from arena.text.escaping import printable
+
+
+@flags.command("arena new agent corners --game othello")
+@click.argument("kind", type=flags.choice(["agent", "game", "package"]))
+@click.argument("name")
+@click.option("--game", shell_complete=flags.names_of("game"), help="The game that an agent plays.")
+@click.option(
+    "--into",
+    type=click.Path(path_type=Path, file_okay=False),
+    default=".",
+    metavar="FOLDER",
+    help="Where to write.  [default: here]",
+)
+@flags.common
+def new(
+    kind: Any,
+    name: str,
+    game: str | None,
+    into: Path,
+    plugins: Sequence[Path],
+    form: str,
+    db: object,
+) -> None:
+    """Write an agent, a game or a package to start from.
+
+    It comes with a test, passes `arena check` as written, and overwrites nothing. An agent for a
+    board game, named with --game, starts as an evaluation function. A package installs with pip,
+    and holds a game and an agent.
+    """
+    from arena.scaffold import writing
+
+    started = writing.new(kind, name, game=game, folder=into, plugins=plugins)
+    if form != "table":
+        emit([{"file": str(path)} for path in started.files], form)
+        return
+    loading = [word for path in plugins for word in ("--plugins", str(path))]
+    steps = [
+        ["arena", "check", str(started.target), *(["--game", game] if game else []), *loading],
+        ["pytest", str(started.files[-1])],
+        *([["pip", "install", "--editable", str(started.target)]] if kind == "package" else []),
+    ]
+    lines = [f"Wrote {path}" for path in started.files]
+    lines += ["", "Next:", *(f"  {shlex.join(step)}" for step in steps)]
+    print("\n".join(map(printable, lines)))

@@ -1,0 +1,40 @@
+"""`play`."""
+
+import sys
+from typing import Any
+
+import click
+
+from arena.cli import flags
+from arena.cli.output import emit
+
+
+@flags.command("arena play connect4 pvs --seat 1")
+@flags.game
+@click.argument("agent", required=False, shell_complete=flags.names_of("agent"))
+@click.option("--seat", type=int, metavar="N", help="Your seat.  [default: 0]")
+@flags.position
+@flags.all_limits
+@flags.seed
+@flags.isolation
+@flags.common
+def play(game: str, agent: str | None, form: str, **given: Any) -> None:
+    """Play against an agent, in the terminal.
+
+    Type a move, or one of: moves, hint, undo, resign, quit. The agent takes every other seat, and
+    the limits are its alone. A finished match is stored, with you as `person`.
+    """
+    from arena.study.play import match
+    from arena.tournament import storage
+    from arena_db.queries import matches
+
+    if reconfigure := getattr(sys.stdin, "reconfigure", None):
+        reconfigure(errors="replace")
+    limits = flags.take_limits(given)
+    terms = {key: value for key, value in given.items() if value is not None}
+    screen = sys.stdout if form == "table" else sys.stderr
+    stored = match.play(game, agent, limits=limits, screen=screen, **terms)
+    if stored and form != "table":
+        with storage.reading(given["db"]) as connection:
+            results = matches.load(connection, stored).record.results
+        emit([{"match": stored, **result._asdict()} for result in results], form)

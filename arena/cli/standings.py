@@ -1,0 +1,122 @@
+"""`standings`."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from arena.cli import flags
+from arena.cli.output import Columns, Figure, Row, emit, figure, table
+from arena.text.escaping import printable
+
+_WIDTH = 80
+_SHORT_VERSION = 7
+
+
+@flags.command("arena standings\narena standings --game connect4 --anchor random")
+@flags.tournament
+@click.option("--game", metavar="GAME", help="Rate all the tournaments of this game together.")
+@click.option("--anchor", metavar="AGENT", help="Put this agent at 0 Elo.  [default: the mean]")
+@flags.common
+def standings(
+    tournament: str | None,
+    game: str | None,
+    anchor: str | None,
+    db: Path | None,
+    form: str,
+    **_: object,
+) -> None:
+    """Rank agents by Elo or payoff, with intervals.
+
+    TOURNAMENT is an id or a name, by default the latest. An agent whose code has changed has a
+    row for each version, written AGENT@VERSION.
+    """
+    from arena.results.database import Database
+
+    print_standings(Database(db).standings(tournament, game=game, anchor=anchor), form)
+
+
+def print_standings(rows: Sequence[Row], form: str) -> None:
+    """As tables, there is one for each group that has a scale of its own."""
+    if form != "table":
+        emit(rows, form)
+        return
+    groups = [list(group) for number, group in groupby(rows, lambda row: row["group"]) if number]
+    for group in groups:
+        if len(groups) > 1:
+            say(_title(group))
+        print(table(_told_apart(group), _columns(group)), end="\n\n")
+    for note in _notes(rows, groups):
+        say(note)
+
+
+def say(text: str) -> None:
+    print(textwrap.fill(printable(text), _WIDTH, break_on_hyphens=False, break_long_words=False))
+
+
+def _title(group: Sequence[Row]) -> str:
+    budgets = " or ".join(dict.fromkeys(row["budget"] for row in group))
+    return "Group {group}: {game}, rules version {rules_version}, ".format(**group[0]) + budgets
+
+
+def _told_apart(group: Sequence[Row]) -> list[Row]:
+    """Where a label stands for several rows, add to it what they differ in."""
+    versions = Counter(agent for agent, _ in {(row["agent"], row["version"]) for row in group})
+    budgets = Counter(agent for agent, _ in {(row["agent"], row["budget"]) for row in group})
+
+    def label(row: Row) -> str:
+        version = f"@{row['version'][:_SHORT_VERSION]}" * (versions[row["agent"]] > 1)
+        return f"{row['agent']}{version}" + f" ({row['budget']})" * (budgets[row["agent"]] > 1)
+
+    return [{**row, "agent": label(row)} for row in group]
+
+
+def _columns(group: Sequence[Row]) -> Columns:
+    by_elo = group[0]["ranked_by"] == "elo"
+    key, low, high = (
+        ("elo", "elo_low", "elo_high") if by_elo else ("mean_payoff", "payoff_low", "payoff_high")
+    )
+    largest = max(abs(row[key]) for row in group)
+    form = "z.0f" if by_elo or largest >= 1_000 else "z.1f" if largest >= 100 else "z.3f"
+
+    def interval(row: Row) -> Figure:
+        if row[low] == row[high]:
+            return Figure("-")
+        return Figure(f"{row[low]:{form}} to {row[high]:{form}}")
+
+    columns: dict[str, str | Callable[[Row], Figure]] = {
+        "#": "rank",
+        "agent": "agent",
+        "Elo" if by_elo else "payoff": figure(key, form),
+        "95% interval": interval,
+        "LOS": figure("los", ".0%"),
+    }
+    if group[0]["elo"] is None:
+        columns["matches"] = "matches"
+    else:
+        columns |= {"won": "wins", "drawn": "draws", "lost": "losses"}
+    if any(row["forfeits"] for row in group):
+        columns["forfeits"] = "forfeits"
+    return columns
+
+
+def _notes(rows: Sequence[Row], groups: Sequence[Sequence[Row]]) -> Iterator[str]:
+    if any(row["los"] is not None for row in rows):
+        yield "LOS is the likelihood that an agent is truly better than the next."
+    if len(groups) > 1:
+        yield "The groups never met under the same rules, so each has a scale of its own."
+    firsts = {(group[0]["game"], group[0]["rules_version"]): group[0] for group in groups}
+    for row in firsts.values():
+        if row["ranked_by"] == "elo":
+            where = " in {game}, rules version {rules_version}," * (len(firsts) > 1)
+            worth = "{first_move_elo:z.0f} Elo ({first_move_low:z.0f} to {first_move_high:z.0f})"
+            yield f"Moving first{where} is worth {worth}.".format(**row)
+    cycles = {frozenset(row["cycle"]): row["cycle"] for row in reversed(rows) if row["cycle"]}
+    for first, *rest in cycles.values():
+        chain = ", which beats ".join([*rest, first])
+        yield f"A cycle, which no ranking can show: {first} beats {chain}."
+    if idle := [row["agent"] for row in rows if row["group"] is None]:
+        yield f"No match counts yet for {', '.join(idle)}."

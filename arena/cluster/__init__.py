@@ -1,1 +1,0 @@
-"""Playing on Dask: `dispatch` runs in the host, and `outpost` on each of its workers."""

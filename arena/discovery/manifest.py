@@ -1,0 +1,114 @@
+"""What a plugin offers, described as plain data so that it can cross from another process."""
+
+from typing import Any, NamedTuple
+
+from arena.api.agent import Agent
+from arena.api.errors import ArenaError
+from arena.api.game import AnyGame
+from arena.api.traits import Trait
+from arena.discovery.options import Option, Value, options_of
+from arena.discovery.plugin import OBSERVER_HOOKS, Kind, Plugin, check_name
+from arena.discovery.sources import Source
+from arena.text.escaping import storable
+
+_MAX_TEXT = 200
+
+
+class PluginInfo(NamedTuple):
+    """A game or an agent, before any options are chosen."""
+
+    kind: Kind
+    name: str
+    source: Source
+    summary: str
+    options: tuple[Option, ...]
+    traits: Trait
+    """A game's own, or those that an agent can play."""
+    players: int
+    games: tuple[str, ...]
+    """The only games that an agent plays, if it names any."""
+    bases: tuple[str, ...]
+    """The names of the agents that an agent derives from."""
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.source.name}/{self.name}"
+
+
+class Manifest(NamedTuple):
+    """One plugin's offers, or the reason why it has none."""
+
+    source: Source
+    infos: tuple[PluginInfo, ...] = ()
+    observes: bool = False
+    error: str | None = None
+
+
+def describe(plugin: Plugin) -> dict[str, Any]:
+    """The plugin's offers, fit for JSON."""
+    infos = [_describe_game(cls) for cls in plugin.classes["game"].values()]
+    infos += [_describe_agent(cls) for cls in plugin.classes["agent"].values()]
+    return {"offers": infos, "observes": plugin.implements(*OBSERVER_HOOKS)}
+
+
+def read_manifest(source: Source, described: Any) -> Manifest:
+    """The inverse of `describe`. It trusts nothing, since a drop-in's process wrote the text."""
+    try:
+        infos = tuple(_read_info(source, info) for info in described["offers"])
+        return Manifest(source, infos, bool(described["observes"]))
+    except (TypeError, ValueError, LookupError, OverflowError):
+        return Manifest(source, error="its description is malformed; check its declarations")
+    except ArenaError as error:
+        return Manifest(source, error=str(error))
+
+
+def _describe_game(cls: type[AnyGame]) -> dict[str, Any]:
+    try:
+        game = cls()
+    except Exception:  # It needs options or an extra, so the class's own declarations must do.
+        game = object.__new__(cls)
+    return _common("game", cls) | {"traits": game.traits.value, "players": game.players}
+
+
+def _describe_agent(cls: type[Agent]) -> dict[str, Any]:
+    if not isinstance(cls.plays, Trait):
+        raise ArenaError(f"{cls.__name__}.plays must be an arena.Trait, such as Trait.CHANCE")
+    return _common("agent", cls) | {
+        "traits": cls.plays.value,
+        "games": [cls.games] if isinstance(cls.games, str) else list(cls.games),
+        "bases": [vars(base)["name"] for base in cls.__mro__[1:] if "name" in vars(base)],
+    }
+
+
+def _common(kind: Kind, cls: Any) -> dict[str, Any]:
+    summary = " ".join((cls.__doc__ or "").strip().split("\n\n")[0].split())[:_MAX_TEXT]
+    return {"kind": kind, "name": cls.name, "summary": summary, "options": options_of(cls)}
+
+
+def _read_info(source: Source, info: Any) -> PluginInfo:
+    return PluginInfo(
+        "game" if info["kind"] == "game" else "agent",
+        check_name(info["name"]),
+        source,
+        _text(info["summary"]),
+        tuple(_read_option(*option) for option in info["options"]),
+        Trait(info["traits"]),
+        int(info.get("players", 0)),
+        tuple(map(_text, info.get("games", ()))),
+        tuple(map(_text, info.get("bases", ()))),
+    )
+
+
+def _read_option(
+    name: Any, kind: Any, default: Any, required: Any, nullable: Any, choices: Any
+) -> Option:
+    if kind not in ("bool", "int", "float", "str", "value") or not isinstance(default, Value):
+        raise ValueError(kind)
+    if isinstance(default, str) or (isinstance(default, float) and default - default != 0):
+        default = _text(default)  # JSON has no infinity and no NaN.
+    texts = tuple(map(_text, choices))
+    return Option(_text(name), kind, default, bool(required), bool(nullable), texts)
+
+
+def _text(value: object) -> str:
+    return storable(str(value), _MAX_TEXT)

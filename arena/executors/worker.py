@@ -1,0 +1,80 @@
+"""A worker process, and the handle that replaces it when it dies."""
+
+import os
+import pickle
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import IO, Generic
+
+from arena.api.errors import ArenaError
+from arena.executors.batches import Item
+from arena.executors.executor import Result, Task
+from arena.process.child import Child, describe_exit, take_pipes
+
+ATTEMPTS = 3
+"""An item that kills so many workers in a row is given up."""
+_TIME_TO_EXIT = 0.5
+
+
+class Worker(Generic[Item, Result]):
+    """Does a task in a process of its own, and starts another if that one dies."""
+
+    def __init__(self, task: Task[Item, Result]) -> None:
+        self._task = task
+        self._child: Child | None = None
+        self.is_stopped = False
+
+    def work(self, items: Sequence[Item]) -> Iterator[Result]:
+        """Exactly one result for each item, in order, unless the worker is stopped."""
+        pending, deaths = deque(items), 0
+        while pending and not self.is_stopped:
+            child = self._child = self._child or Child(__name__)
+            try:
+                _send(child.requests, (self._task, list(pending)))
+                while pending and not self.is_stopped:
+                    result = pickle.load(child.replies)
+                    if isinstance(result, ArenaError):
+                        raise result
+                    pending.popleft()
+                    deaths = 0
+                    yield result
+            except (EOFError, OSError, pickle.UnpicklingError):
+                self._child = None
+                status = child.close(_TIME_TO_EXIT)
+                if (deaths := deaths + 1) == ATTEMPTS and not self.is_stopped:
+                    cause, deaths = f"the worker {describe_exit(status)}, {ATTEMPTS} times over", 0
+                    yield self._task.give_up(pending.popleft(), cause)
+
+    def stop(self) -> None:
+        """End `work` at once, from any thread."""
+        self.is_stopped = True
+        if child := self._child:
+            child.kill()
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+            self._child = None
+
+
+def _send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def main() -> None:
+    requests, replies = take_pipes()
+    is_set_up = False
+    try:
+        while True:
+            task, items = pickle.load(requests)
+            try:
+                if task.set_up_worker and not is_set_up:
+                    task.set_up_worker(items[0])
+                    is_set_up = True
+                for item in items:
+                    _send(replies, task.run(item))
+            except ArenaError as error:
+                _send(replies, error)
+    except (EOFError, BrokenPipeError):  # The host has gone.
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""Child processes, their limits, the protocol and the sandbox. Nothing here knows about games."""

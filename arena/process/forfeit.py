@@ -1,0 +1,26 @@
+"""The ways in which an agent loses a match without being outplayed."""
+
+from typing import Literal, get_args
+
+from arena.text.escaping import storable
+from arena.text.tracebacks import MAX_TRACEBACK, describe_error, plugin_traceback
+
+Kind = Literal["timeout", "crash", "illegal", "memory", "resigned"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+_MAX_MESSAGE = 600
+
+
+class Forfeit(Exception):
+    def __init__(self, kind: Kind, message: str, trace: str | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.message = storable(message, _MAX_MESSAGE)
+        self.traceback = trace and storable(trace, MAX_TRACEBACK)
+
+    @classmethod
+    def from_exception(cls, error: BaseException) -> "Forfeit":
+        if isinstance(error, Forfeit):
+            return error
+        kind: Kind = "memory" if isinstance(error, MemoryError) else "crash"
+        return cls(kind, describe_error(error), plugin_traceback(error))

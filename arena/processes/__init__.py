@@ -1,1 +1,0 @@
-"""Child processes and the clocks that watch them. Nothing here knows about games."""

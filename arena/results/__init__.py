@@ -1,0 +1,1 @@
+"""Reading stored results: the `Database` class, replays, transcripts and dates."""

@@ -1,0 +1,112 @@
+"""Loads stored tournaments as fields to be rated."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection
+
+from arena.ratings.field import Field, Version
+from arena.ratings.results import Flags, Ints, Results, find_repeats, numbered
+from arena_db.queries import scores
+from arena_db.records import Row
+
+_BUDGET = ("nodes", "depth", "move_time", "clock")
+
+
+def load_fields(connection: Connection, tournaments: Sequence[int]) -> list[Field]:
+    """A field for each set of rules that these tournaments were played under, the latest first."""
+    by_rules: dict[Hashable, list[Row]] = {}
+    for entry in scores.entries(connection, tournaments):
+        rules = entry["game_plugin"], _spelt(entry["game_options"]), entry["rules_version"]
+        traits = entry["players"], entry["ranked_by_payoff"]
+        by_rules.setdefault((rules, traits), []).append(entry)
+    latest_first = sorted(by_rules.values(), key=lambda entries: -entries[-1]["tournament"])
+    return [_load(connection, entries) for entries in latest_first]
+
+
+def _load(connection: Connection, entries: Sequence[Row]) -> Field:
+    latest, tournaments = entries[-1], sorted({entry["tournament"] for entry in entries})
+    matches = _arrays(scores.counted_matches(connection, tournaments), "id")
+    columns = _arrays(scores.counted_results(connection, tournaments), "match_id", "seat")
+    seats = {name: column.reshape(-1, latest["players"]) for name, column in columns.items()}
+
+    numbers = _number(_identities(entries))
+    versions = {
+        number: Version(
+            entry["agent"], entry["name"], entry["plugin"], entry["fingerprint"], _budget(entry)
+        )
+        for number, entry in zip(numbers, entries, strict=True)
+    }
+    agents = _look_up([entry["id"] for entry in entries], numbers, seats["entrant_id"])
+    seeds = _number(entry["seed"] for entry in entries)
+    seeds = _look_up([entry["tournament"] for entry in entries], seeds, matches["tournament_id"])
+    rounds = numbered(seeds, matches["round"])
+    repeats = _repeats(connection, tournaments, matches, agents, rounds)
+    return Field(
+        latest["game"],
+        latest["rules_version"],
+        latest["ranked_by_payoff"],
+        list(versions.values()),
+        Results(agents, seats["place"], seats["payoff"], rounds, repeats),
+        seats["outcome"],
+        seats["forfeit"] > 0,
+    )
+
+
+def _arrays(columns: Mapping[str, str], *order: str) -> dict[str, Any]:
+    arrays = {
+        name: np.fromstring(text, float if name == "payoff" else np.int64, sep=",")
+        for name, text in columns.items()
+    }
+    in_order = np.lexsort([arrays[name] for name in reversed(order)])
+    return {name: array[in_order] for name, array in arrays.items()}
+
+
+def _identities(entries: Sequence[Row]) -> list[Hashable]:
+    """A label is no part of a version, but twins in one tournament stay two entrants."""
+    twins: dict[Hashable, int] = {}
+    identities: list[Hashable] = []
+    for entry in entries:
+        code = entry["plugin"], entry["name"], entry["fingerprint"]
+        version = code, _spelt(entry["options"]), _budget(entry)
+        twin = twins[entry["tournament"], version] = (
+            twins.get((entry["tournament"], version), 0) + 1
+        )
+        identities.append((version, twin))
+    return identities
+
+
+def _repeats(
+    connection: Connection, tournaments: Sequence[int], matches: Any, agents: Ints, rounds: Ints
+) -> Flags:
+    digests, courses = np.unique(matches["digest"], return_inverse=True)
+    if len(digests) == len(rounds):  # The usual case needs no look at the moves.
+        return np.zeros(len(rounds), bool)
+    openings = scores.openings(connection, tournaments)
+    keys = zip(matches["tournament_id"].tolist(), matches["round"].tolist(), strict=True)
+    return find_repeats(agents, rounds, _number(openings[key] for key in keys), courses)
+
+
+def _number(things: Iterable[Hashable]) -> Ints:
+    """Number things from 0, in the order in which they first appear."""
+    numbers: dict[Hashable, int] = {}
+    return np.fromiter((numbers.setdefault(thing, len(numbers)) for thing in things), np.int64)
+
+
+def _look_up(ids: Sequence[int], values: Ints, wanted: Ints) -> Ints:
+    table = np.zeros(max(ids) + 1, np.int64)
+    table[ids] = values
+    return table[wanted]
+
+
+def _budget(entry: Row) -> str:
+    return _spelt({key: value for key, value in entry["limits"].items() if key in _BUDGET})
+
+
+def _spelt(settings: Mapping[str, Any]) -> str:
+    """As options are written. `1` and `1.0` are one value."""
+    return ",".join(
+        f"{key}={int(value) if isinstance(value, float) and value.is_integer() else value}"
+        for key, value in sorted(settings.items())
+    )

@@ -1,0 +1,62 @@
+"""Whole matches, written out in a format that a plugin offers."""
+
+from collections.abc import Iterator
+
+from arena.api.errors import UsageError
+from arena.api.hooks import ExportFormat, Transcript
+from arena.discovery.catalog import Catalog
+from arena.discovery.plugin import load_plugin
+from arena.tournament import storage
+from arena.tournament.storage import File, Which
+from arena_db.queries import matches, tournaments
+from arena_db.queries.matches import StoredMatch
+from arena_db.records import TournamentRecord
+
+
+def export_formats() -> dict[str, ExportFormat]:
+    """The installed plugins' formats, by name."""
+    working = [each.source for each in Catalog().manifests if not each.error]
+    answers = [a for source in working for a in load_plugin(source).call("arena_export_formats")]
+    return {form.name.lower(): form for answer in answers for form in answer}
+
+
+def export_matches(form: str, tournament: Which = None, *, db: File = None) -> Iterator[str]:
+    """Each match's text, streamed, from one tournament or by default from all that `form` fits."""
+    formats = export_formats()
+    if (chosen := formats.get(form.lower())) is None:
+        raise UsageError(
+            f"no plugin offers the format {form!r}", hint=f"they offer {', '.join(formats)}"
+        )
+    with storage.reading(db) as connection:
+        ids = [tournaments.find(connection, tournament)]
+        if tournament is None:
+            ids = sorted(row["id"] for row in tournaments.listing(connection))
+        records = {id_: tournaments.load(connection, id_).record for id_ in ids}
+        fitting = [i for i in ids if not chosen.games or records[i].game_name in chosen.games]
+        if not fitting:
+            raise UsageError(
+                f"{chosen.name} is for {' and '.join(chosen.games)}, and not for "
+                f"{records[ids[-1]].game_name}",
+                hint="use --table moves --format csv",
+            )
+        for id_ in fitting:
+            for match in matches.ids_of(connection, id_):
+                yield chosen.write(_transcript(records[id_], matches.load(connection, match)))
+
+
+def _transcript(tournament: TournamentRecord, match: StoredMatch) -> Transcript:
+    record = match.record
+    return Transcript(
+        tournament=match.tournament,
+        tournament_name=tournament.name,
+        game=tournament.game,
+        id=match.id,
+        number=record.number,
+        round=record.round,
+        ending=record.ending,
+        started_at=record.started_at,
+        position=record.position,
+        opening_plies=record.opening_plies,
+        results=tuple(result._asdict() for result in record.results),
+        moves=tuple(move._asdict() for move in record.moves),
+    )

@@ -1,0 +1,55 @@
+"""Perft: the number of move sequences of a given length, which tests a game's move generator."""
+
+from collections.abc import Sequence
+from itertools import product
+from os import PathLike
+from time import perf_counter
+from typing import Any
+
+from arena.api.errors import UsageError
+from arena.api.game import AnyGame, legal_moves
+from arena.api.limits import check_number
+from arena.api.turn import MAX_DEPTH
+from arena.discovery.catalog import Catalog
+from arena.discovery.spec import prepared_game
+from arena.kernel import KernelGame
+from arena.match.steps import Opening, movers, reach, step
+from arena.tournament.positions import read_opening
+from arena_db.records import Row
+
+
+def perft(
+    game: str,
+    depth: int,
+    *,
+    position: str | None = None,
+    moves: str = "",
+    plugins: Sequence[str | PathLike[str]] = (),
+) -> Row:
+    """Count the sequences of exactly `depth` moves. A game that ends sooner adds nothing."""
+    rules = prepared_game(Catalog(plugins).warn_of_failures().spec("game", game), "referee")
+    return count(rules, read_opening(rules, position, moves), depth)
+
+
+def count(game: AnyGame, opening: Opening, depth: int) -> Row:
+    check_number("depth", depth, 0, MAX_DEPTH)
+    if game.continuous:
+        raise UsageError(
+            f"{game.name}'s moves are continuous and can't be counted", hint="pick another"
+        )
+    state, _ = reach(game, opening)
+    if isinstance(game, KernelGame):
+        game.perft(state, 1)  # Loading the compiled code is start-up.
+    began = perf_counter()
+    nodes = game.perft(state, depth) if isinstance(game, KernelGame) else _walk(game, state, depth)
+    return {"depth": depth, "nodes": nodes, "seconds": perf_counter() - began}
+
+
+def _walk(game: AnyGame, state: Any, depth: int) -> int:
+    if depth == 0:
+        return 1
+    if game.is_over(state):
+        return 0
+    seats = movers(game, state)
+    choices = product(*(legal_moves(game, state, seat) for seat in seats))
+    return sum(_walk(game, step(game, state, seats, moves).after, depth - 1) for moves in choices)

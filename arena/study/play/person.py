@@ -1,0 +1,167 @@
+"""A person's seat. Like any seat it is given only prompts, so it has no secret to let slip."""
+
+import math
+import textwrap
+from collections.abc import Iterable, Sequence
+from time import monotonic
+from typing import Any, NamedTuple, TextIO
+
+from arena.api.box import Box, point_text
+from arena.api.errors import usage_error
+from arena.api.game import CHANCE, find_move
+from arena.api.turn import Seen
+from arena.discovery.spec import Spec, build_trusted, prepared_game
+from arena.match.clock import Clock
+from arena.match.player import MoveRequest, Seeds
+from arena.match.seats import LocalSeat, MoveReply
+from arena.match.spec import ResolvedEntrant
+from arena.process.forfeit import Forfeit
+from arena.study.play.takeback import Takeback
+from arena.text.escaping import printable
+
+COMMANDS = "Type a move, or one of: moves, hint, undo, resign, quit."
+
+_WIDTH = 80
+_FEW_MOVES = 12
+_MANY_MOVES = 400
+_GLUE = "\N{NO-BREAK SPACE}"
+
+
+class Departure(BaseException):
+    """The person has left, and the referee is not to make a result of it."""
+
+
+class EndOfInput(Departure):
+    pass
+
+
+class Console(NamedTuple):
+    keys: TextIO
+    screen: TextIO
+
+    def draw(self, text: str) -> None:
+        print(printable(text, lines=True), file=self.screen, flush=True)
+
+    def say(self, text: str) -> None:
+        self.draw(textwrap.fill(text, _WIDTH, break_on_hyphens=False).replace(_GLUE, " "))
+
+    def ask(self, question: str) -> str:
+        print(question, end="", file=self.screen, flush=True)
+        line = self.keys.readline()
+        if not (line and self.keys.isatty()):
+            self.draw("")
+        if not line:
+            raise EndOfInput
+        return line.strip()
+
+
+class Person:
+    """`aide` is the agent that gives the hints."""
+
+    def __init__(
+        self, console: Console, game: Spec, advisor: ResolvedEntrant, labels: Sequence[str]
+    ) -> None:
+        self.history: tuple[Seen, ...] = ()
+        self._console, self._game_spec, self._advisor, self._labels = console, game, advisor, labels
+        self._game = prepared_game(game, "agent")
+        self._moves = self._hints = self._takebacks = 0
+        self._is_catching_up = False
+
+    def start(self, seat: int, seeds: Seeds) -> None:
+        self._seat, self._seeds, self.history = seat, seeds, ()
+
+    def choose(self, request: MoveRequest, seconds: float, lateness: str) -> MoveReply:
+        """A person may think for as long as they like."""
+        self.history += request.news
+        self.show(() if self._is_catching_up else request.news, request.view)
+        self._is_catching_up = False
+        if isinstance(request.moves, Box) or len(request.moves) <= _FEW_MOVES:
+            self._list(request.moves)
+        began = monotonic()
+        while (move := self._heed(self._console.ask("Your move> "), request)) is None:
+            pass
+        self._moves += 1
+        thought = monotonic() - began
+        return MoveReply(move, {}, thought, thought, None)
+
+    def finish(self, payoffs: Sequence[float] | None) -> str | None:
+        """The match's log owns up to any help."""
+        helped = self._hints or self._takebacks
+        return f"hints: {self._hints}, moves taken back: {self._takebacks}" if helped else None
+
+    def show(self, news: Iterable[Seen], view: Any) -> None:
+        for mover, move in news:
+            if mover != self._seat:
+                self._console.say(f"{'chance' if mover == CHANCE else self._labels[mover]}: {move}")
+        self._console.draw(f"\n{self._game.draw_view(view)}\n")
+
+    def _heed(self, text: str, request: MoveRequest) -> str | None:
+        """The move that a line names, if any. A move wins over a command, unless after a `/`."""
+        try:
+            return self._game.move_text(self._read(text, request))
+        except ValueError as error:
+            mistake = usage_error(error).problem
+        match text.lower().removeprefix("/"):
+            case "hint":
+                self._hint(request)
+            case "undo":
+                self._undo()
+            case "resign":
+                raise Forfeit("resigned", "gave up the match")
+            case "quit" | "exit":
+                raise Departure
+            case "moves":
+                self._list(request.moves)
+            case "" | "help" | "?":
+                self._console.say(COMMANDS)
+            case _:
+                self._console.say(f"{mistake}.")
+                self._list(request.moves)
+        return None
+
+    def _read(self, text: str, request: MoveRequest) -> Any:
+        game = self._game
+        if game.hidden or game.simultaneous:  # `read_move` needs a state in which one seat moves.
+            return find_move(game, request.moves, text, exact=False)
+        return game.read_move(request.view, text)
+
+    def _list(self, moves: Sequence[Any]) -> None:
+        if isinstance(moves, Box):
+            listed = f"from {point_text(moves.low)} to {point_text(moves.high)}"
+        else:
+            texts = [self._game.move_text(move) for move in moves[:_MANY_MOVES]]
+            gap = " | " if any(" " in text for text in texts) else " "
+            listed = gap.join(text.replace(" ", _GLUE) for text in texts)
+            listed += f" and {len(moves) - len(texts):,} more" * (len(moves) > len(texts))
+        self._console.say(f"Legal moves: {listed}")
+
+    def _hint(self, request: MoveRequest) -> None:
+        """The aide is told what the person has been told, and no more."""
+        build_trusted(self._advisor.agent).prepare(self._game)
+        seat, budget = (
+            LocalSeat(self._game_spec, self._advisor),
+            Clock(self._advisor.limits).budget(),
+        )
+        try:
+            seat.start(self._seat, self._seeds)
+            reply = seat.choose(request._replace(news=self.history, budget=budget), math.inf, "")
+        except Forfeit as failure:
+            self._console.say(f"No hint: {self._advisor.agent.text} failed: {failure}")
+            return
+        finally:
+            seat.finish(None)
+        self._hints += 1
+        worth = f", worth {reply.stats['value']:.2f}" if "value" in reply.stats else ""
+        self._console.say(f"Hint from {self._advisor.agent.text}: {reply.move}{worth}")
+
+    def _undo(self) -> None:
+        if self._game.hidden:
+            self._console.say("There is no undo in a game with secrets: you'd keep what you saw.")
+        elif not self._moves:
+            self._console.say("You have made no move to take back.")
+        else:
+            self._console.say("Your last move is taken back.")
+            self._moves -= 1
+            self._takebacks += 1
+            self._is_catching_up = True
+            raise Takeback

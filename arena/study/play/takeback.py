@@ -1,0 +1,52 @@
+"""Undo. The referee starts again with the same dice, and each seat repeats what it said before."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from arena.api.turn import Seen
+from arena.match.player import MoveRequest, Seeds
+from arena.match.seats import MoveReply, Seat
+from arena.process.forfeit import Forfeit
+
+Script = list[tuple[int, MoveReply | Forfeit]]
+"""Every seat's answers so far, in the order in which they were given."""
+
+
+class Takeback(BaseException):
+    """Passes through the referee, which takes any ordinary exception for the game's fault."""
+
+
+def take_back(script: Script, seat: int) -> None:
+    """Drop a seat's last answer, and all that followed it."""
+    while script.pop()[0] != seat:
+        pass
+
+
+class ScriptedSeat:
+    """Gives a seat's answers from the script while they last, then asks it and writes them down."""
+
+    def __init__(self, seat: Seat, index: int, script: Script) -> None:
+        self._seat, self._index, self._script = seat, index, script
+        self._lines = deque(reply for speaker, reply in script if speaker == index)
+        self._missed: tuple[Seen, ...] = ()
+
+    def start(self, seat: int, seeds: Seeds) -> None:
+        self._seat.start(seat, seeds)
+
+    def choose(self, request: MoveRequest, seconds: float, lateness: str) -> MoveReply:
+        self._missed += request.news
+        if self._lines:
+            reply = self._lines.popleft()
+        else:
+            request, self._missed = request._replace(news=self._missed), ()
+            try:
+                reply = self._seat.choose(request, seconds, lateness)
+            except Forfeit as forfeit:
+                reply = forfeit
+            self._script.append((self._index, reply))
+        if isinstance(reply, Forfeit):
+            raise reply
+        return reply
+
+    def finish(self, payoffs: Sequence[float] | None) -> str | None:
+        return self._seat.finish(payoffs)

@@ -1,0 +1,1 @@
+"""Text from outside: users' files, source code, tracebacks, and what is safe to print."""

@@ -1,0 +1,109 @@
+"""Finds a plan's entrants in the catalog, and gives each a label and its limits."""
+
+import logging
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from arena.api.errors import UsageError, suggest
+from arena.api.game import AnyGame
+from arena.api.limits import check_number, settle_limits
+from arena.discovery.catalog import Catalog
+from arena.discovery.fingerprint import drop_in_files
+from arena.discovery.sources import strays_in
+from arena.discovery.spec import Spec
+from arena.match.spec import ResolvedEntrant
+from arena.text.escaping import printable
+from arena.tournament.plan import Entrant, Plan
+
+PERSON = "person"
+"""The label of a person who plays."""
+
+log = logging.getLogger("arena")
+
+
+def resolve_entrants(plan: Plan, catalog: Catalog, game: AnyGame) -> dict[Entrant, ResolvedEntrant]:
+    """Each entrant as it is stored, and as it plays. `random` twice is `random` and `random#2`."""
+    field = [(each, catalog.player(each.agent, game)) for each in plan.entrants]
+    if plan.all:
+        named = {(spec.source, spec.name) for _, spec in field}
+        others = [r for r in _submissions(plan, catalog, game) if (r.source, r.name) not in named]
+        field += [(Entrant(spec.text), spec) for spec in others]
+    chosen = Counter(entrant.name for entrant, _ in field if entrant.name)
+    if twice := [name for name, count in chosen.items() if count > 1]:
+        raise UsageError(f"two entrants are named {twice[0]!r}", hint="rename one")
+    taken, settled = set(chosen), {}
+    for entrant, spec in field:
+        label, copy = entrant.name or spec.text, 1
+        while entrant.name is None and label in taken:
+            label = f"{spec.text}#{(copy := copy + 1)}"
+        taken.add(label)
+        name = None if label == spec.text else label
+        limits = settle_limits(game, plan.limits, entrant.limits)
+        settled[replace(entrant, agent=spec.text, name=name)] = ResolvedEntrant(label, spec, limits)
+    return settled
+
+
+def seat_person(
+    plan: Plan, catalog: Catalog, game: AnyGame, seat: int
+) -> dict[Entrant, ResolvedEntrant]:
+    """The entrants of a person's match, by seat. The person's agent is the one that gives hints."""
+    check_number("seat", seat, 0, game.players - 1)
+    if not plan.agents and game.players > 1:
+        fitting = ", ".join(map(catalog.short_name, catalog.agents_for(game)[:20]))
+        raise UsageError(
+            "name an agent to play against", hint=f"these can play {game.name}: {fitting}"
+        )
+    opponents = [catalog.player(each.agent, game) for each in plan.entrants]
+    seated = {}
+    for index in range(game.players):
+        if index == seat:
+            advisor = catalog.experts("advise", game)[0]
+            seated[Entrant(PERSON)] = ResolvedEntrant(PERSON, advisor, settle_limits(game))
+        else:
+            (agent,) = opponents
+            needs_number = game.players > 2 or agent.text == PERSON
+            entrant = Entrant(agent.text, name=f"{agent.text}#{index}" if needs_number else None)
+            limits = settle_limits(game, plan.limits)
+            seated[entrant] = ResolvedEntrant(label_of(entrant), agent, limits)
+    return seated
+
+
+def label_of(entrant: Entrant) -> str:
+    return entrant.name or entrant.agent
+
+
+def find_entrant(entrants: list[Entrant], text: str) -> int:
+    """The place in the field of the entrant that a user means, by its label or its agent."""
+    labels = [label_of(each) for each in entrants]
+    for names in (labels, [each.agent for each in entrants]):
+        for fitting in ([n == text for n in names], [_loose(n) == _loose(text) for n in names]):
+            if any(fitting):
+                return fitting.index(True)
+    raise UsageError(f"{text!r} is not among the entrants", hint=suggest(text, labels))
+
+
+def _loose(text: str) -> str:
+    return "".join(text.lower().split())
+
+
+def _submissions(plan: Plan, catalog: Catalog, game: AnyGame) -> list[Spec]:
+    """Every drop-in agent that can play. The rest are listed, and stop nothing."""
+    if not plan.plugins:
+        raise UsageError(
+            "--all enters the agents found under --plugins", hint="name a folder with it"
+        )
+    drop_ins = [each for each in catalog.manifests if each.source.is_drop_in]
+    helpers = {file for each in drop_ins if each.infos for file in drop_in_files(each.source)}
+    for stray in (file for path in plan.plugins for file in strays_in(Path(path))):
+        log.warning(f"{stray.name} is left out: unpack it, or name it NAME.py without test_")
+    specs = []
+    for each in drop_ins:
+        if not (each.infos or each.error or each.observes or each.source.path in helpers):
+            log.warning(f"plugin {each.source.name} is left out: it has no subclass of arena.Agent")
+        for info in (info for info in each.infos if info.kind == "agent"):
+            try:
+                specs.append(catalog.player(catalog.short_name(info), game))
+            except UsageError as error:
+                log.warning(printable(f"{info.full_name} is left out: {error.problem}"))
+    return specs

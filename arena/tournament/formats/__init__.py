@@ -1,0 +1,1 @@
+"""Tournament formats. `format.py` is the interface, and `choice.py` picks a plan's format."""

@@ -1,0 +1,159 @@
+"""The sequential test of two entrants. It reads their pairs in the schedule's order, so that it
+stops at the same pair however many workers play them."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import groupby
+
+from sqlalchemy import Connection
+
+from arena.api.errors import UsageError
+from arena.ratings import pairs
+from arena.tournament.plan import Sprt, from_json
+from arena_db.queries import scores, tournaments
+from arena_db.records import MatchRecord, Row
+
+MAX_BARREN_PAIRS = 50
+"""After so many in a row that are errors or forced repeats, no evidence is to be had."""
+
+_PENTANOMIAL = (0.0, 0.25, 0.5, 0.75, 1.0)
+
+
+class SequentialTest:
+    """A round is a pair of matches. Its score is the first entrant's, which is the new one."""
+
+    def __init__(self, sprt: Sprt, new: str, old: str, *, by_payoff: bool) -> None:
+        self._sprt = sprt
+        self._new, self._old = new, old
+        self._by_payoff = by_payoff
+        self._rounds = self._barren = 0
+        self._llr = 0.0
+        self._lower = math.log(sprt.beta / (1 - sprt.alpha))
+        self._upper = math.log((1 - sprt.beta) / sprt.alpha)
+        self._waiting: dict[int, MatchRecord] = {}
+        self._leads: Counter[float] = Counter()
+        # A repeat is held back until the agents play some opening in a second way, which shows
+        # it to be a coincidence.
+        self._repeats: Counter[float] = Counter()
+        self._courses: dict[Hashable, list[int]] = {}
+        self._has_varied = False
+
+    @classmethod
+    def restore(cls, connection: Connection, tournament: int) -> "SequentialTest":
+        """The test as its stored pairs leave it."""
+        stored = tournaments.load(connection, tournament)
+        sprt = from_json(stored.record.plan).sprt
+        if sprt is None:
+            raise UsageError(
+                f"tournament {tournament} is no sequential test", hint="see its standings"
+            )
+        new, old = (entrant.agent for entrant in stored.entrants)
+        test = cls(sprt, new, old, by_payoff=stored.record.ranked_by_payoff)
+        openings = scores.openings(connection, [tournament])
+        for round_, seats in groupby(scores.seats(connection, tournament), lambda seat: seat.round):
+            test._count(openings[tournament, round_], list(seats))
+        test._weigh()
+        return test
+
+    def admit(self, records: Sequence[MatchRecord]) -> list[MatchRecord]:
+        """Take matches in any order, and give back those to store: the next whole pairs."""
+        self._waiting |= {record.number: record for record in records}
+        admitted: list[MatchRecord] = []
+        while self.verdict is None:
+            numbers = 2 * self._rounds + 1, 2 * self._rounds + 2
+            if not all(number in self._waiting for number in numbers):
+                break
+            admitted += (pair := [self._waiting.pop(number) for number in numbers])
+            seats = [
+                scores.Seat(match.round, match.digest, each.agent, each.place, each.payoff)
+                for match in pair
+                for each in match.results
+            ]
+            self._count(_opening(max(pair, key=lambda match: match.opening_plies)), seats)
+            self._weigh()
+        return admitted
+
+    @property
+    def verdict(self) -> str | None:
+        if self._llr >= self._upper:
+            return "H1"
+        if self._llr <= self._lower:
+            return "H0"
+        is_spent = self._rounds >= self._sprt.max_pairs or self._barren >= MAX_BARREN_PAIRS
+        return "inconclusive" if is_spent else None
+
+    @property
+    def status(self) -> str:
+        return f"LLR {self._llr:.2f} ({self._lower:.2f}, {self._upper:.2f})"
+
+    def report(self) -> Row:
+        sprt, tally, nothing = self._sprt, self._tally(), (None, None, None)
+        has_elo = tally and not self._by_payoff
+        elo = pairs.logistic_elo(tally) if has_elo else nothing
+        nelo = pairs.normalized_elo(tally) if tally else nothing
+        return {
+            "new": self._new,
+            "old": self._old,
+            "verdict": self.verdict,
+            "llr": self._llr,
+            "lower": self._lower,
+            "upper": self._upper,
+            "pairs": self._rounds,
+            "repeats": self._repeats.total(),
+            "pentanomial": None if self._by_payoff else [tally.get(s, 0) for s in _PENTANOMIAL],
+            **dict(zip(("elo", "elo_low", "elo_high"), elo, strict=True)),
+            **dict(zip(("nelo", "nelo_low", "nelo_high"), nelo, strict=True)),
+            "los": pairs.superiority(tally) if tally else None,
+            "model": sprt.model,
+            "elo0": sprt.elo0,
+            "elo1": sprt.elo1,
+            "alpha": sprt.alpha,
+            "beta": sprt.beta,
+            "max_pairs": sprt.max_pairs,
+        }
+
+    def _count(self, opening: Hashable, seats: Sequence[scores.Seat]) -> None:
+        self._rounds += 1
+        self._barren += 1
+        if (lead := self._lead(seats)) is None:
+            return
+        is_known, course = opening in self._courses, [seat.digest for seat in seats]
+        self._has_varied |= self._courses.setdefault(opening, course) != course
+        self._repeats[lead] += 1
+        if self._has_varied:
+            self._leads += self._repeats
+            self._repeats.clear()
+        elif not is_known:
+            self._repeats[lead] -= 1
+            self._leads[lead] += 1
+        else:
+            return
+        self._barren = 0
+
+    def _lead(self, seats: Sequence[scores.Seat]) -> float | None:
+        """The new entrant's over a pair, in places or in payoff. A match in error voids it."""
+        lead = 0.0
+        for seat in seats:
+            if seat.place is None or seat.payoff is None:
+                return None
+            merit = seat.payoff if self._by_payoff else -seat.place
+            lead += merit if seat.agent == self._new else -merit
+        return float(f"{lead:.2g}")  # Few distinct values keep the ratio cheap.
+
+    def _tally(self) -> pairs.Tally:
+        """Leads as scores. Payoffs take any scale, since the normalized model ignores it."""
+        widest = max(map(abs, self._leads), default=0) if self._by_payoff else 2
+        return {pairs.LEVEL + lead / (2 * widest or 1): n for lead, n in self._leads.items()}
+
+    def _weigh(self) -> None:
+        if tally := self._tally():
+            elo0, elo1, normalized = self._sprt.elo0, self._sprt.elo1, self._sprt.model
+            self._llr = pairs.log_likelihood_ratio(
+                tally, elo0, elo1, normalized=normalized == "normalized"
+            )
+
+
+def _opening(match: MatchRecord) -> Hashable:
+    """In the form that `scores.openings` gives."""
+    return match.position, "\n".join(m.move for m in match.moves[: match.opening_plies]) or None

@@ -1,0 +1,97 @@
+"""Resolves a plan, new or stored, and checks all that can be checked before a match is played."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from arena.api.errors import UsageError
+from arena.api.limits import Limits
+from arena.discovery.catalog import Catalog
+from arena.discovery.spec import build_game, build_trusted
+from arena.match.spec import ResolvedEntrant
+from arena.tournament.entrants import resolve_entrants, seat_person
+from arena.tournament.openings import listed_openings, read_book
+from arena.tournament.plan import MAX_MATCHES, Plan, from_json
+from arena.tournament.resolved import ResolvedPlan
+from arena_db.queries.tournaments import StoredTournament
+
+_SEED_BITS = 128
+
+
+def resolve(plan: Plan, *, person: int | None = None) -> ResolvedPlan:
+    """Fill in a plan's defaults, and look up what it names.
+
+    Given `person`, a person has that seat, and the plan's one agent has every other.
+    """
+    catalog = _catalog_for(plan).warn_of_failures()
+    game_spec = catalog.spec("game", plan.game)
+    game = build_game(game_spec)
+    if person is None:
+        entrants = resolve_entrants(plan, catalog, game)
+    else:
+        entrants = seat_person(plan, catalog, game, person)
+    openings = plan.openings
+    if plan.openings_file:  # The stored plan holds the lines, so that it needs no file.
+        openings = read_book(game, Path(plan.openings_file), plan.rounds)
+    default_plies = 0 if openings else game.opening_plies
+    settled = replace(
+        plan,
+        game=game_spec.text,
+        agents=list(entrants),
+        seed=secrets.randbits(_SEED_BITS) if plan.seed is None else plan.seed,
+        opening_plies=default_plies if plan.opening_plies is None else plan.opening_plies,
+        openings=openings,
+        openings_file=None,
+        max_plies=plan.max_plies or game.max_plies,
+        plugins=[Path(path).resolve() for path in plan.plugins],
+        all=False,
+    )
+    resolved = ResolvedPlan(settled, catalog, game_spec, game, tuple(entrants.values()))
+    _check(resolved)
+    return resolved
+
+
+def restore(stored: StoredTournament, plugins: Sequence[str | PathLike[str]]) -> ResolvedPlan:
+    """A stored tournament's plan, as it was resolved. `plugins` says where its drop-ins are now."""
+    plan = from_json(stored.record.plan)
+    plan = replace(plan, plugins=plugins or plan.plugins)
+    catalog = _catalog_for(plan)
+    game_spec = catalog.spec("game", plan.game, stored.record.game_plugin)
+    entrants = tuple(
+        ResolvedEntrant(
+            kept.agent, catalog.spec("agent", each.agent, kept.plugin), Limits(**kept.limits)
+        )
+        for each, kept in zip(plan.entrants, stored.entrants, strict=True)
+    )
+    return ResolvedPlan(plan, catalog, game_spec, build_game(game_spec), entrants)
+
+
+def _catalog_for(plan: Plan) -> Catalog:
+    return Catalog(plan.plugins, sandboxed=plan.isolation == "sandbox", limits=plan.limits)
+
+
+def _check(resolved: ResolvedPlan) -> None:
+    plan, game, entrants = resolved.plan, resolved.game, len(resolved.entrants)
+    if entrants < game.players:
+        seats = "1 seat" if game.players == 1 else f"{game.players} seats"
+        raise UsageError(
+            f"{game.name} has {seats} and {entrants} entered",
+            hint="name more agents (the same one may enter twice)",
+        )
+    if (size := resolved.format.size) > MAX_MATCHES:
+        groups = min(MAX_MATCHES // game.players // plan.rounds, 10 * entrants)
+        way_out = f"play an even sample with --sample {groups}"
+        raise UsageError(
+            f"the schedule has {size:,} matches, over the limit of {MAX_MATCHES:,}",
+            hint=way_out if groups >= entrants else "lower --rounds, or use --sample",
+        )
+    if (plan.opening_plies or 0) >= (plan.max_plies or 1):
+        raise UsageError("no agent would move after so long an opening", hint="raise --max-plies")
+    memories = [plan.limits.memory, *(each.limits.memory for each in plan.entrants)]
+    if plan.isolation == "none" and any(memories):
+        raise UsageError("--memory needs a process for each agent", hint="use --isolation process")
+    listed_openings(game, plan.openings)
+    for agent in resolved.installed_agents():
+        build_trusted(agent)

@@ -1,0 +1,113 @@
+"""A plan with everything looked up: the game built, the entrants found and the format chosen."""
+
+import platform
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+
+from arena.api.errors import ArenaError
+from arena.api.game import AnyGame
+from arena.api.limits import limits_given
+from arena.discovery.catalog import Catalog
+from arena.discovery.fingerprint import fingerprint
+from arena.discovery.spec import Spec, build_trusted
+from arena.match.spec import MatchSpec, ResolvedEntrant
+from arena.match.steps import Opening
+from arena.text.tracebacks import describe_error
+from arena.tournament.formats.choice import format_of
+from arena.tournament.formats.format import Format, Pairing
+from arena.tournament.openings import openings_of
+from arena.tournament.plan import Plan, to_json
+from arena_db.queries.tournaments import StoredTournament
+from arena_db.records import EntrantRecord, TournamentRecord
+
+
+@dataclass(frozen=True)
+class ResolvedPlan:
+    plan: Plan
+    """With nothing left to a default that a later release might change."""
+    catalog: Catalog
+    game_spec: Spec
+    game: AnyGame
+    entrants: tuple[ResolvedEntrant, ...]
+
+    @cached_property
+    def format(self) -> Format:
+        return format_of(self.plan, self.game)
+
+    def specs(self, pairings: Iterable[Pairing]) -> Iterator[MatchSpec]:
+        """The spec of each match, with its round's opening."""
+        plan, openings = self.plan, enumerate(openings_of(self.plan, self.game), 1)
+        terms = plan.seed or 0, plan.max_plies or self.game.max_plies, plan.isolation
+        reached, opening = 0, Opening()
+        for number, round_, seating in pairings:
+            while reached < round_:
+                reached, opening = next(openings)
+            seats = tuple(self.entrants[entrant] for entrant in seating)
+            yield MatchSpec(number, round_, self.game_spec, seats, opening, *terms)
+
+    def prepare(self) -> None:
+        """Compile and train here, once, so that the workers find it done."""
+        try:
+            self.game.prepare()
+            for agent in self.installed_agents():
+                build_trusted(agent).prepare(self.game)
+            next(openings_of(self.plan, self.game))
+        except ArenaError:
+            raise
+        except Exception as error:
+            raise ArenaError(
+                f"can't prepare to play {self.game.name}: {describe_error(error)}"
+            ) from error
+
+    def installed_agents(self) -> list[Spec]:
+        """The installed entrants, and the installed agents that drop-ins build on."""
+        catalog, agents = self.catalog, [each.agent for each in self.entrants]
+        drop_ins = [catalog.info_of(each) for each in agents if each.source.is_drop_in]
+        bases = {name for info in drop_ins for name in info.bases}
+        for info in catalog.agents_for(self.game) if bases else ():
+            if info.name in bases and not any(option.required for option in info.options):
+                agents.append(catalog.spec("agent", info.full_name))
+        return [agent for agent in dict.fromkeys(agents) if not agent.source.is_drop_in]
+
+    def record(self) -> TournamentRecord:
+        plan, game, game_spec = self.plan, self.game, self.game_spec
+        sources = {game_spec.source, *(each.agent.source for each in self.entrants)}
+        versions = {"arena": version("game-agent-arena"), "python": platform.python_version()}
+        versions |= {each.name: each.origin for each in sorted(sources) if not each.is_drop_in}
+        return TournamentRecord(
+            name=plan.name,
+            game=plan.game,
+            game_name=game_spec.name,
+            game_plugin=game_spec.source.name,
+            game_options=self.catalog.settings(game_spec),
+            game_fingerprint=fingerprint(game_spec),
+            rules_version=game.rules_version,
+            players=game.players,
+            ranked_by_payoff=game.ranked_by_payoff or game.players == 1,
+            seed=str(plan.seed),
+            size=self.format.size,
+            plan=to_json(plan),
+            versions=versions,
+        )
+
+    def entrant_records(self) -> list[EntrantRecord]:
+        return [
+            EntrantRecord(
+                label,
+                agent.name,
+                agent.source.name,
+                self.catalog.settings(agent),
+                fingerprint(agent),
+                limits_given(limits),
+            )
+            for label, agent, limits in self.entrants
+        ]
+
+    def changes_since(self, stored: StoredTournament) -> list[str]:
+        """The game and the entrants whose code is not what it was in a stored tournament."""
+        pairs = zip(stored.entrants, self.entrant_records(), strict=True)
+        changed = [then.agent for then, now in pairs if then.fingerprint != now.fingerprint]
+        is_same_game = stored.record.game_fingerprint == fingerprint(self.game_spec)
+        return changed if is_same_game else [stored.record.game, *changed]

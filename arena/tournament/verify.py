@@ -1,0 +1,142 @@
+"""Checks a stored tournament: every move against the rules, and every repeatable match again."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import zip_longest
+from os import PathLike
+from typing import NamedTuple
+
+from arena.api.errors import UsageError, summarise
+from arena.api.game import CHANCE, AnyGame
+from arena.api.limits import is_timed
+from arena.discovery.catalog import Catalog
+from arena.discovery.spec import prepared_game
+from arena.executors.batches import Batches
+from arena.match import scoring
+from arena.match.steps import Opening, reach
+from arena.tournament import storage
+from arena.tournament.execution import Execution
+from arena.tournament.formats.format import ResultsSoFar
+from arena.tournament.progress import progress_bar
+from arena.tournament.resolve import restore
+from arena.tournament.storage import File, Which
+from arena.tournament.stored_game import stored_game
+from arena_db.queries import matches, tournaments
+from arena_db.records import MatchRecord, MoveRecord
+
+log = logging.getLogger("arena")
+
+
+class Discrepancy(NamedTuple):
+    match: int
+    agent: str | None
+    """The agent that did not repeat, if it is an agent's doing."""
+    problem: str
+
+
+class Verification(NamedTuple):
+    checked: int
+    replayed: int
+    discrepancies: list[Discrepancy]
+
+
+def verify(
+    tournament: Which = None,
+    *,
+    db: File = None,
+    jobs: int | None = None,
+    progress: bool = False,
+    plugins: Sequence[str | PathLike[str]] = (),
+) -> Verification:
+    """Check a tournament's matches, and play again those that no clock had a say in."""
+    execution = Execution(storage.database_path(db), jobs)
+    with storage.reading(db) as connection:
+        stored = tournaments.load(connection, tournaments.find(connection, tournament))
+        if not all(entrant.plugin for entrant in stored.entrants):  # A person can't be replayed.
+            game = prepared_game(stored_game(stored.record, Catalog(plugins)), "referee")
+            (id_,) = matches.ids_of(connection, stored.id)
+            problem = _against_the_rules(game, matches.load(connection, id_).record)
+            return Verification(1, 0, [Discrepancy(id_, None, problem)] if problem else [])
+        resolved = restore(stored, plugins)
+        if changed := resolved.changes_since(stored):
+            log.warning(f"the code of {', '.join(changed)} has changed since it played")
+        executor = execution.executor_for(resolved)
+        timed = {each.label for each in resolved.entrants if is_timed(each.limits)}
+        checked, found, repeatable = 0, [], {}
+        for id_ in matches.ids_of(connection, stored.id):
+            record = matches.load(connection, id_).record
+            checked += 1
+            if problem := _against_the_rules(resolved.game, record):
+                found.append(Discrepancy(id_, None, problem))
+            elif _is_repeatable(record, timed):
+                repeatable[record.number] = id_
+        schedule = resolved.format.schedule(ResultsSoFar(connection, stored.id))
+        specs = resolved.specs(each for each in schedule.pairings if each.number in repeatable)
+        with (
+            progress_bar(len(repeatable), "match", shown=progress) as bar,
+            closing(executor),
+            closing(executor.run(Batches(specs, len(repeatable)))) as stream,
+        ):
+            for records in stream:
+                for again in records:
+                    id_ = repeatable[again.number]
+                    if difference := next(
+                        differences(matches.load(connection, id_).record, again), None
+                    ):
+                        found.append(Discrepancy(id_, *difference))
+                bar.update(len(records))
+    return Verification(checked, len(repeatable), sorted(found, key=lambda each: each.match))
+
+
+def _against_the_rules(game: AnyGame, record: MatchRecord) -> str | None:
+    try:
+        state, steps = reach(game, Opening(record.position, tuple(m.move for m in record.moves)))
+        seats = [None if seat == CHANCE else seat for taken in steps for seat in taken.movers]
+        if seats != [move.seat for move in record.moves]:
+            return "a move is stored under the wrong seat"
+        if record.ending != "played":
+            return None
+        if not game.is_over(state):
+            return "its moves do not end the game"
+        payoffs = scoring.final_payoffs(game, state)
+    except UsageError as error:
+        return error.problem
+    except Exception as error:
+        return None if record.ending == "error" else f"the game fails: {summarise(error)}"
+    if payoffs != [result.payoff for result in record.results]:
+        return f"the rules give the payoffs {payoffs}"
+    if scoring.outcomes(scoring.places(payoffs, ()), ()) != [r.outcome for r in record.results]:
+        return "its outcomes do not follow from its payoffs"
+    return None
+
+
+def _is_repeatable(record: MatchRecord, timed: set[str]) -> bool:
+    return record.ending != "error" and not any(
+        result.agent in timed or result.forfeit in ("timeout", "memory")
+        for result in record.results
+    )
+
+
+def differences(first: MatchRecord, again: MatchRecord) -> Iterator[tuple[str | None, str]]:
+    """The first one names the culprit; the others follow from it."""
+    for then, now in zip(first.results, again.results, strict=True):
+        if then.agent != now.agent:
+            yield None, f"the schedule puts {now.agent} in seat {now.seat}"
+    for before, after in zip_longest(first.moves, again.moves):
+        if before and after and _gist(before) != _gist(after):
+            is_agents = before.seconds is not None or after.seconds is not None
+            agent = first.results[before.seat or 0].agent if is_agents else None
+            yield agent, f"ply {before.ply} was {_gist(before)} and is now {_gist(after)}"
+    for then, now in zip(first.results, again.results, strict=True):
+        if then.forfeit != now.forfeit:
+            yield (
+                then.agent,
+                f"its forfeit was {then.forfeit} and is now {now.forfeit}".replace("None", "none"),
+            )
+    if first.results != again.results or len(first.moves) != len(again.moves):
+        yield None, "it ends differently"
+
+
+def _gist(move: MoveRecord) -> str:
+    return move.move if move.nodes is None else f"{move.move} after {move.nodes:,} nodes"

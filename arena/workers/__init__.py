@@ -1,1 +1,0 @@
-"""Processes that do a duty in batches, and are replaced if they die."""

@@ -1,0 +1,107 @@
+import pytest
+
+import arena
+from arena.discovery.catalog import Catalog
+from tests.submissions import NIM, hand_in
+
+CATALOG = Catalog()
+GUESS = """
+import arena
+
+class Guess(arena.Game):
+    chance = hidden = True
+    def start(self): return ()
+    def to_move(self, state): return (arena.CHANCE, 0, 1)[len(state)]
+    def moves(self, state): return (1, 2, 3)
+    def play(self, state, move): return (*state, move)
+    def is_over(self, state): return len(state) == 3
+    def payoffs(self, state): return (-1, 1) if state[0] == state[2] else (1, -1)
+    def view(self, state, seat): return len(state), state[1:]
+    def move_seen(self, state, move, seat): return str(move) if state else "?"
+"""
+
+
+def bundled(kind, plugin):
+    return [info.name for info in CATALOG.infos(kind) if info.source.name == plugin]
+
+
+def problems(target, **terms):
+    results = arena.check(target, **terms)
+    assert results
+    return {each.check: each.problem for each in results if each.problem}
+
+
+@pytest.mark.parametrize(
+    "game",
+    [*bundled("game", "games"), "kuhn:players=3", "holdem:players=6", "dilemma:noise=0.1"],
+)
+def test_every_bundled_game_passes(game):
+    assert problems(game, matches=3) == {}
+
+
+@pytest.mark.parametrize("agent", bundled("agent", "agents"))
+def test_every_bundled_agent_passes(agent):
+    assert problems(agent, limits=arena.Limits(nodes=30), isolation="none") == {}
+
+
+@pytest.mark.parametrize(
+    ("source", "fault", "check"),
+    [
+        (NIM, "", None),
+        (NIM, "def start(self): return [7, 0]", "play, immutability"),
+        (NIM, "def move_text(self, move): return 'take'", "move text"),
+        (NIM, "def payoffs(self, state): return 1, 1", "payoffs"),
+        (NIM, "def payoffs(self, state): return 2, -2", "payoffs"),
+        (NIM, "def evaluate(self, state, seat): return 1", "evaluation"),
+        (
+            NIM,
+            "def position_text(self, state): return str(state[0])\n"
+            "    def read_position(self, text): return int(text), 0",
+            "position text",
+        ),
+        (
+            NIM,
+            "def play(self, s, m): return max(0, s[0] - __import__('random').randint(1, 3)), 0",
+            "moves",
+        ),
+        (GUESS, "", None),
+        (GUESS, "def view(self, state, seat): return state", "no leak"),
+        (GUESS, "def view(self, state, seat): return state[:1] if state[1:] else 0", "no leak"),
+        (GUESS, "def moves(self, state): return range(1, 3 + state[0] if state else 4)", "no leak"),
+        (GUESS, "def sample(self, view, rng): return ()", "samples"),
+    ],
+)
+def test_a_game_fails_the_check_whose_rule_it_breaks(terminal, source, fault, check):
+    assert set(problems(terminal.write("game.py", f"{source}    {fault}\n"))) == {check} - {None}
+
+
+@pytest.mark.parametrize(
+    ("body", "check"),
+    [
+        ("return turn.rng.choice(turn.moves)", None),
+        ("return (", "loads"),
+        ("return 1 / 0", "runs"),
+        ("return 0", "legal moves"),
+        ("while True: pass", "time"),
+        ("turn.stats.nodes = time.time_ns() % 10**9; return turn.moves[0]", "repeats"),
+    ],
+)
+def test_an_agent_fails_the_check_whose_rule_it_breaks(terminal, body, check):
+    path = hand_in(terminal, "mine", body)
+    rows = terminal.rows("check", path, "--watchdog", "1", status=int(check is not None))
+    assert {row["check"] for row in rows if row["problem"]} == {check} - {None}
+
+
+@pytest.mark.parametrize("base", ["AlphaBeta", "PVS"])
+def test_an_evaluation_that_returns_nothing_is_caught(terminal, base):
+    source = f"from arena_agents import {base}\nclass Mine({base}):\n    def evaluate(*_): pass"
+    found = problems(terminal.write("mine.py", source), isolation="none")
+    assert "evaluate returned None; return a number" in found["runs"]
+
+
+def test_an_agent_for_another_game_fails_and_stops_nothing(terminal):
+    hand_in(terminal, "picky", extra="games = ['chess']")
+    hand_in(terminal, "sound")
+    results = arena.check(terminal.folder / "class", game="tictactoe", isolation="none")
+    assert [each.check for each in results if each.problem] == ["fits the game"]
+    assert results[-1][:2] == ("sound in tictactoe", "repeats")

@@ -1,0 +1,141 @@
+import pytest
+
+from arena.discovery.catalog import Catalog
+from arena.discovery.fingerprint import _installed_files
+from tests.submissions import NIM, agent, hand_in
+
+
+def errors(terminal):
+    return {row["name"]: row["error"] for row in terminal.rows("plugins", "--plugins", "class")}
+
+
+def test_listings_show_traits_options_with_defaults_and_origin(terminal):
+    games = {row["name"]: row for row in terminal.rows("games")}
+    assert games["connect4"]["options"] == {"rows": 6, "columns": 7}
+    assert games["connect4"]["origin"].startswith("game-agent-arena")
+    assert (games["kuhn"]["hidden"], games["dilemma"]["zero_sum"]) == (True, False)
+    assert "rows=6 columns=7" in terminal("games").stdout
+    fitting = {row["name"] for row in terminal.rows("agents", "--game", "backgammon")}
+    assert {"random", "expectiminimax", "mcts"} <= fitting
+    assert not {"alphabeta", "density", "tit_for_tat"} & fitting
+
+
+def test_a_plugin_that_fails_is_reported_with_its_cause_and_the_rest_work(terminal):
+    hook = "import arena\n{}\ndef {}(): return {}"
+    hand_in(terminal, "sound")
+    hand_in(terminal, "imports", before="import nowhere")
+    terminal.write("class/unmarked.py", hook.format("", "arena_agents", "[]"))
+    terminal.write("class/misspelt.py", hook.format("@arena.hookimpl", "arena_agent", "[]"))
+    terminal.write("class/raises.py", hook.format("@arena.hookimpl", "arena_games", "1 / 0"))
+    terminal.write("class/wrong.py", hook.format("@arena.hookimpl", "arena_games", "[int]"))
+    terminal.write("class/typo.py", agent("typo").replace("def choose", "def chose"))
+    terminal.write("class/named.py", agent("a\x1b[2Jb"))
+    found = errors(terminal)
+    assert found["sound"] is found["games"] is None
+    assert "No module named 'nowhere' (imports.py, line 3)" in found["imports"]
+    assert "put @arena.hookimpl above it" in found["unmarked"]
+    assert "did you mean 'arena_agents'?" in found["misspelt"]
+    assert "ZeroDivisionError" in found["raises"]
+    assert "return subclasses of Game" in found["wrong"]
+    assert "define choose" in found["typo"]
+    assert "can't be a name" in found["named"]
+
+
+def test_where_names_clash_the_plugin_picks_one_and_an_installed_name_is_never_shadowed(terminal):
+    terminal.write("class/ann.py", agent("mine", "return turn.moves[0]"))
+    terminal.write("class/bob.py", agent("mine", "return turn.moves[-1]"))
+    terminal.write("class/random.py", agent("random", "return 'shadowed'"))
+    words = ["analyse", "tictactoe", "--plugins", "class"]
+    assert "write ann/mine or bob/mine" in terminal.error(*words, "mine")
+    assert terminal.rows(*words, "bob/mine")[0]["move"] == "9"
+    assert terminal.rows(*words, "random")[0]["move"] in "123456789"
+    terminal("run", "tictactoe", "--all", "--plugins", "class")
+    entered = terminal.sql("SELECT agent FROM entrants")
+    assert entered == [("ann/mine",), ("bob/mine",), ("random/random",)]
+    assert {row["plugin"] for row in terminal.rows("standings")} == {"ann", "bob", "random"}
+
+
+def test_nothing_is_loaded_from_the_working_folder_unasked(terminal):
+    for name in ("mine", "click", "pluggy", "random"):
+        terminal.write(f"{name}.py", "open('loaded', 'w')")
+    run = terminal.start("run", "tictactoe", "random", "greedy")
+    run.communicate()
+    assert run.returncode == 0
+    assert not (terminal.folder / "loaded").exists()
+
+
+def test_a_subclass_with_one_method_is_a_new_agent_with_its_bases_options(terminal):
+    source = """
+        from arena_agents import AlphaBeta
+        class Corner(AlphaBeta):
+            def evaluate(self, state, seat):
+                return 20 if self.game.board(state)[2][0] == "xo"[seat] else 0
+    """
+    terminal.write("my agent.v2.py", source)
+    [row] = terminal.rows("analyse", "tictactoe", "corner:depth=1", "--plugins", "my agent.v2.py")
+    assert (row["move"], row["nodes"]) == ("7", 10)
+
+
+def test_an_unpacked_archive_is_found_a_level_down(terminal):
+    terminal.write("class/ann/hand-in/agent.py", agent("ann", before="import helper"))
+    terminal.write("class/ann/hand-in/helper.py", "")
+    terminal.write("class/ann/__MACOSX/._agent.py", "class \0(")
+    assert terminal.rows("agents", "--plugins", "class")[-1]["name"] == "ann"
+
+
+def test_a_hidden_game_without_a_view_is_refused(terminal):
+    terminal.write("nim.py", f"{NIM}    hidden = True\n")
+    assert "define view" in terminal.error("run", "nim", "random", "random", "--plugins", "nim.py")
+
+
+def test_observers_hear_of_each_match_and_one_that_fails_stops_nothing(terminal):
+    source = """
+        import arena
+        @arena.hookimpl
+        def arena_match_finished(match): print("heard", match.number, *match.agents)
+        @arena.hookimpl
+        def arena_tournament_finished(tournament): print("ended", tournament.matches)
+    """
+    terminal.write("class/listens.py", source)
+    terminal.write("class/fails.py", source.replace("print", "exit"))
+    heard = terminal("run", "tictactoe", "random", "greedy", "--plugins", "class").stderr
+    assert "heard 1 random greedy" in heard and "heard 2 greedy random" in heard
+    assert "ended 2" in heard
+    assert heard.count("plugin fails is told no more") == 1
+
+
+def test_help_imports_nothing_heavy(terminal):
+    imports = terminal.start("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()[1]
+    assert "click" in imports
+    assert not [name for name in ("sqlalchemy", "alembic", "numba", "numpy") if name in imports]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("sta", {"standings", "stats"}), ("run conn", {"connect4"}), ("run chess alp", {"alphabeta"})],
+)
+def test_the_shell_completes_commands_games_and_agents(terminal, line, expected):
+    words = {"COMP_WORDS": f"arena {line}", "COMP_CWORD": str(len(line.split()))}
+    offered = terminal.start(env={"_ARENA_COMPLETE": "bash_complete", **words}).communicate()[0]
+    assert {each.partition(",")[2] for each in offered.split()} == expected
+
+
+def test_all_accounts_for_every_file_that_was_handed_in(terminal):
+    hand_in(terminal, "notepad").write_text(agent("notepad"), encoding="utf-16")
+    for name in ("zoe.zip", "wes.ipynb", "xia.py.txt", "gus/agent.py", "gus/old.py"):
+        terminal.write(f"class/{name}", agent("gus"))
+    warnings = terminal("run", "tictactoe", "random", "--all", "--plugins", "class").stderr
+    assert terminal.sql("SELECT agent FROM entrants") == [("random",), ("notepad",)]
+    assert all(f"{name} is left out" in warnings for name in ("zoe.zip", "wes.ipynb", "xia.py.txt"))
+    assert "Submission in agent.py and Submission in old.py" in warnings
+
+
+def test_a_file_that_was_not_loaded_is_pointed_out(terminal):
+    terminal.write("mine.py", agent("mine"))
+    assert "add --plugins mine.py" in terminal.error("run", "tictactoe", "mine", "random")
+
+
+def test_an_installed_games_fingerprint_covers_its_kernel_and_no_other_game():
+    files = _installed_files(Catalog().spec("game", "chess"))
+    assert ("chess", "evaluation.py") in {file.parts[-2:] for file in files}
+    assert "othello" not in {file.parent.name for file in files}
