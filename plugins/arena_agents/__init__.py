@@ -1,4 +1,8 @@
-"""The bundled agents. Importing them must stay cheap: Numba loads only when a kernel is used."""
+"""The bundled agents: a package for each family, and in it a module for each algorithm.
+
+The depth-limited searches share `deepening` and `evaluation`, and `compiled` has the searches that
+Numba compiles. Importing all this must stay cheap: Numba loads only when a kernel is used.
+"""
 
 import arena
 from arena_agents.baselines import Greedy, Random

@@ -1,71 +1,64 @@
-"""What the depth-limited searches share: the evaluation, the budget, and iterative deepening."""
+"""Iterative deepening, the one loop behind every depth-limited search."""
 
 import math
-from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import arena
-from arena_agents.compiled import has_kernel
-from arena_agents.expectiminimax.root import check_depth
 
 
-class Finding(NamedTuple):
-    """What a search to one depth found."""
+class SearchResult(NamedTuple):
+    """The result of a search to one depth."""
 
     value: float
     path: Sequence[Any]
+    """The principal variation."""
     ends_in: int | None
-    """Set if the value is proven."""
-    exhaustive: bool
-    """Whether no line was cut short, so that a deeper search would find the same."""
+    """The plies to the end of the game, if the value is proven and they are known."""
+    is_final: bool
+    """Whether a deeper search would find the same value."""
 
 
-class Deepening(arena.Agent):
-    """A search that goes one ply deeper each time, and trusts only a depth that it finished."""
+def check_depth(depth: int | None) -> int | None:
+    if depth is not None and not 1 <= depth <= arena.MAX_DEPTH:
+        raise ValueError(f"depth runs from 1 to {arena.MAX_DEPTH}")
+    return depth
 
-    plays = arena.Trait.NONE
-    game: arena.Game[Any, Any]
-    depth: int | None = None
 
-    def __init__(self, depth: int | None) -> None:
-        self.depth = check_depth(depth)
+def deepen(
+    turn: arena.Turn,
+    search_to: Callable[[int], SearchResult],
+    fixed_depth: int | None,
+    *,
+    always_from_one: bool = False,
+) -> Any:
+    """Search one ply deeper each time, until the budget is spent or the value is final.
 
-    def evaluate(self, state: Any, seat: int) -> float:
-        """How good an unfinished state is for a seat. Override it, on any scale."""
-        return self.game.evaluate(state, seat)
+    Each finished iteration is written to `turn.stats`, and an unfinished one is dropped.
 
-    def static_value(self, state: Any, seat: int) -> float:
-        """`evaluate`, refused if it is no number: a forgotten `return` would go unnoticed."""
-        value = self.evaluate(state, seat)
-        if not hasattr(value, "__float__") or value != value:
-            raise arena.ArenaError(f"evaluate returned {value!r:.40}; return a number")
-        return value
+    :param search_to: Searches to one depth, or raises `OutOfBudget`.
+    :param fixed_depth: Search once, to this depth, whatever the node budget.
+    :param always_from_one: Deepen from depth 1 even to a fixed depth.
+    :returns: The first move of `turn.stats.pv`, or with no such path the move of highest priority.
+    """
+    stats = turn.stats
+    stats.leaves = stats.cutoffs = stats.depth = 0
+    first, last = 1, min(fixed_depth or arena.MAX_DEPTH, turn.budget.depth or arena.MAX_DEPTH)
+    if fixed_depth:
+        turn.node_limit = math.inf
+        if not always_from_one:
+            first = last
+    with suppress(arena.OutOfBudget):
+        for depth in range(first, last + 1):
+            stats.value, stats.pv, stats.ends_in, is_final = search_to(depth)
+            stats.depth = depth
+            # An end beyond the depth came from an extension or quiescence; a quicker one may exist.
+            if is_final or (stats.ends_in is not None and stats.ends_in <= depth):
+                break
+    return stats.pv[0] if stats.pv else highest_priority_move(turn)
 
-    @abstractmethod
-    def search_to(self, turn: arena.Turn, depth: int) -> Finding:
-        """Search to one depth, or raise `OutOfBudget`."""
 
-    def depths(self, limit: int) -> Iterable[int]:
-        return range(1, limit + 1) if self.depth is None else [limit]
-
-    def runs_on_kernel(self, game: arena.Game[Any, Any]) -> bool:
-        return has_kernel(game) and type(self).evaluate is Deepening.evaluate
-
-    def choose(self, turn: arena.Turn) -> Any:
-        self.game, stats = turn.game, turn.stats
-        stats.nodes = stats.leaves = stats.cutoffs = stats.depth = 0
-        if self.depth is not None:
-            turn.node_limit = math.inf
-        limit = min(self.depth or arena.MAX_DEPTH, turn.budget.depth or arena.MAX_DEPTH)
-        with suppress(arena.OutOfBudget):
-            for depth in self.depths(limit):
-                stats.value, stats.pv, stats.ends_in, exhaustive = self.search_to(turn, depth)
-                stats.depth = depth
-                # An end beyond the depth was found by a side line, and a quicker one may exist.
-                if exhaustive or (stats.ends_in is not None and stats.ends_in <= depth):
-                    break
-        if stats.pv:
-            return stats.pv[0]
-        return max(turn.moves, key=lambda move: turn.game.priority(turn.state, move))
+def highest_priority_move(turn: arena.Turn) -> Any:
+    """The move to play when a search has no result."""
+    return max(turn.moves, key=lambda move: turn.game.priority(turn.state, move))

@@ -1,10 +1,11 @@
-"""One ply on the evaluation."""
+"""Greedy play: a search of one ply, scored by the evaluation."""
 
 from contextlib import suppress
 from typing import Any
 
 import arena
 from arena import Trait
+from arena_agents.evaluation import find_evaluation
 
 
 class Greedy(arena.Agent):
@@ -15,6 +16,7 @@ class Greedy(arena.Agent):
 
     def choose(self, turn: arena.Turn) -> Any:
         game, seat = turn.game, turn.seat
+        evaluate = find_evaluation(self, game).function
         valued = []
         with suppress(arena.OutOfBudget):
             turn.tick()
@@ -22,7 +24,7 @@ class Greedy(arena.Agent):
                 turn.tick()
                 state = game.play(turn.state, move)
                 over = game.is_over(state)
-                value = game.payoffs(state)[seat] if over else game.evaluate(state, seat)
+                value = game.payoffs(state)[seat] if over else evaluate(state, seat)
                 valued.append((value, over, move))
         if not valued:
             return turn.moves[0]

@@ -1,4 +1,4 @@
-"""The baseline for every game."""
+"""Uniformly random play, the baseline for every game."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import arena
 
 
 class Random(arena.Agent):
-    """Plays any legal move, each as likely as the next."""
+    """Plays a legal move chosen uniformly at random."""
 
     name = "random"
 

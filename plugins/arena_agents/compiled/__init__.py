@@ -1,6 +1,8 @@
 """The searches that Numba compiles. Each is compiled once, and reaches any game through `Rules`.
 
-A score is an integer for the seat to move: an evaluation, or an `ending` counted from the root.
+A score is an integer for the seat to move: an evaluation, or a terminal score (a mate score,
+in chess), which `ending` makes from a payoff and its distance from the root.
+
 A module holds the compiled functions first, then the class that calls them from Python.
 """
 
@@ -16,5 +18,5 @@ _RULES = ("to_move", "moves", "play", "is_over", "payoffs", "evaluate", "is_nois
 
 
 def has_kernel(game: arena.Game[Any, Any]) -> bool:
-    """Whether a kernel plays this game, with none of its answers overridden in Python."""
+    """Whether a kernel plays this game, with none of its methods overridden in Python."""
     return all(getattr(type(game), name) is getattr(KernelGame, name) for name in _RULES)

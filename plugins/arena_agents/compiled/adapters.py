@@ -1,4 +1,4 @@
-"""How a game's states, moves and values become a compiled search's words, and come back."""
+"""Converts a game's states, moves and values to a compiled search's integers, and back."""
 
 import ctypes
 import struct
@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import arena
 from arena.kernel import KernelGame, Rules, load_rules
 from arena_agents.compiled import callbacks
+from arena_agents.evaluation import Evaluation
 
 _MAX_KEYS = 1 << 19
 _PRIORITY_SCALE, _MAX_PRIORITY = 64, 1_000_000
@@ -16,9 +17,11 @@ _LARGEST_FLOAT = 3e38
 
 
 class Adapter(Protocol):
+    """What a compiled search needs of a game."""
+
     game: Any
     rules: Rules
-    top: int
+    max_payoff: int
     """The highest payoff, as the kernel gives it."""
     nodes_between_polls: int
 
@@ -28,20 +31,27 @@ class Adapter(Protocol):
     def decode(self, state: Any, path: Sequence[int]) -> Sequence[Any]:
         """The game's own moves, for a path from this state."""
 
-    def worth(self, score: int) -> float:
+    def value(self, score: int) -> float:
         """An evaluation, on the game's own scale."""
 
     def payoff(self, payoff: int) -> float:
         """A kernel's payoff, on the game's own scale."""
 
 
+def adapter_for(game: Any, evaluation: Evaluation) -> Adapter:
+    """The game's kernel if it has the evaluation, and otherwise callbacks into Python."""
+    if evaluation.in_kernel:
+        return KernelAdapter(game)
+    return PythonAdapter(game, evaluation.function)
+
+
 class KernelAdapter:
-    """A game with a kernel needs next to nothing."""
+    """The adapter for a game with a kernel, whose states and moves are words already."""
 
     nodes_between_polls = 2048
 
     def __init__(self, game: KernelGame) -> None:
-        self.game, self.rules, self.top = game, game.rules, int(game.payoff_range[1])
+        self.game, self.rules, self.max_payoff = game, game.rules, int(game.payoff_range[1])
 
     def encode(self, state: bytes) -> tuple[list[int], list[int]]:
         return self.game.unpack(state), self.game.earlier(state)
@@ -49,7 +59,7 @@ class KernelAdapter:
     def decode(self, state: bytes, path: Sequence[int]) -> Sequence[int]:
         return path
 
-    def worth(self, score: int) -> float:
+    def value(self, score: int) -> float:
         return self.game.worth(score)
 
     def payoff(self, payoff: int) -> float:
@@ -57,7 +67,7 @@ class KernelAdapter:
 
 
 class PythonAdapter:
-    """Any game, answering the calls of the kernel in `callbacks`.
+    """The adapter for any game. It implements the functions that the `callbacks` kernel calls.
 
     A state is known by its ply, a move by a number for its text, and a value by the bits of a
     single-precision float, which sort as the values do.
@@ -70,7 +80,7 @@ class PythonAdapter:
         self.rules = load_rules(callbacks.__name__)
         low, high = game.payoff_range
         self._draw = (low + high) / 2
-        self.top = self._code(high)
+        self.max_payoff = self._to_score(high)
         self._seat = 0
         self._states: dict[int, Any] = {}
         self._moves: dict[int, dict[int, Any]] = {}
@@ -78,11 +88,11 @@ class PythonAdapter:
         self._keys: dict[Any, int] = {}
         self._keys_given = 0
         self._payoffs = {0: self._draw}
-        self._answers = [getattr(self, f"_answer_{name}") for name in callbacks.QUESTIONS]
+        self._callbacks = [getattr(self, f"_on_{name}") for name in callbacks.NAMES]
 
     def encode(self, state: Any) -> tuple[list[int], list[int]]:
         self._states[0], self._seat = state, self.game.to_move(state)
-        return [self._seat, 0, 0, 0, *map(id, self._answers)], []
+        return [self._seat, 0, 0, 0, *map(id, self._callbacks)], []
 
     def decode(self, state: Any, path: Sequence[int]) -> list[Any]:
         moves = []
@@ -91,14 +101,14 @@ class PythonAdapter:
             state = self.game.play(state, moves[-1])
         return moves
 
-    def worth(self, score: int) -> float:
+    def value(self, score: int) -> float:
         (size,) = _FLOAT.unpack(_BITS.pack(abs(score)))
         return float(f"{self._draw + (size if score > 0 else -size):.7g}")
 
     def payoff(self, payoff: int) -> float:
         return self._payoffs[payoff]
 
-    def _code(self, value: float) -> int:
+    def _to_score(self, value: float) -> int:
         size = min(_LARGEST_FLOAT, abs(value - self._draw))
         bits: int = _BITS.unpack(_FLOAT.pack(size))[0]
         return bits if value > self._draw else -bits
@@ -107,7 +117,7 @@ class PythonAdapter:
         numbers, text = self._numbers, self.game.move_text
         return {numbers.setdefault(text(m), len(numbers)): m for m in self.game.moves(state)}
 
-    def _answer_moves(self, ply: int, out: int) -> int:
+    def _on_moves(self, ply: int, out: int) -> int:
         moves = self._moves[ply] = self._numbered(self._states[ply])
         if not 0 < len(moves) <= callbacks.MAX_MOVES:
             raise arena.ArenaError(
@@ -117,21 +127,21 @@ class PythonAdapter:
         (ctypes.c_int64 * len(moves)).from_address(out)[:] = list(moves)
         return len(moves)
 
-    def _answer_play(self, ply: int, move: int) -> int:
+    def _on_play(self, ply: int, move: int) -> int:
         child = self._states[ply + 1] = self.game.play(self._states[ply], self._moves[ply][move])
         return callbacks.OVER if self.game.is_over(child) else self.game.to_move(child)
 
-    def _answer_outcome(self, ply: int, seat: int) -> int:
+    def _on_outcome(self, ply: int, seat: int) -> int:
         payoffs = self.game.payoffs(self._states[ply])
-        code = self._code(payoffs[seat])
-        self._payoffs[code], self._payoffs[-code] = payoffs[seat], payoffs[1 - seat]
-        return code
+        score = self._to_score(payoffs[seat])
+        self._payoffs[score], self._payoffs[-score] = payoffs[seat], payoffs[1 - seat]
+        return score
 
-    def _answer_evaluate(self, ply: int, seat: int) -> int:
-        code = self._code(self._evaluate(self._states[ply], self._seat))
-        return code if seat == self._seat else -code
+    def _on_evaluate(self, ply: int, seat: int) -> int:
+        score = self._to_score(self._evaluate(self._states[ply], self._seat))
+        return score if seat == self._seat else -score
 
-    def _answer_key(self, ply: int, _: int) -> int:
+    def _on_key(self, ply: int, _: int) -> int:
         # Not `hash`: it differs from one process to the next, and is the same for -1 and -2.
         state = self._states[ply]
         key = self._keys.get(state)
@@ -142,13 +152,13 @@ class PythonAdapter:
             key = self._keys[state] = self._keys_given
         return key
 
-    def _answer_priority(self, ply: int, move: int) -> int:
+    def _on_priority(self, ply: int, move: int) -> int:
         priority = self.game.priority(self._states[ply], self._moves[ply][move]) * _PRIORITY_SCALE
         return int(max(-_MAX_PRIORITY, min(_MAX_PRIORITY, priority)))
 
-    def _answer_is_noisy(self, ply: int, move: int) -> int:
+    def _on_is_noisy(self, ply: int, move: int) -> int:
         return bool(self.game.is_noisy(self._states[ply], self._moves[ply][move]))
 
-    def _answer_is_forced(self, ply: int, _: int) -> int:
+    def _on_is_forced(self, ply: int, _: int) -> int:
         game, state = self.game, self._states[ply]
         return all(game.is_noisy(state, move) for move in game.moves(state))

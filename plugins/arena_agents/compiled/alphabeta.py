@@ -6,18 +6,18 @@ from arena_agents.compiled import MAX_PLY
 from arena_agents.compiled.adapters import KernelAdapter
 from arena_agents.compiled.context import (
     INFINITY,
-    Walk,
-    Walker,
+    CompiledSearch,
+    SearchContext,
     clear_path,
     extend_path,
     is_drawn_by_repetition,
     tick,
 )
-from arena_agents.deepening import Finding
+from arena_agents.deepening import SearchResult
 
 
 class Search(Struct):
-    walk: Walk
+    context: SearchContext
     prunes: bool
     ordering: bool
     quiescence: bool
@@ -26,37 +26,37 @@ class Search(Struct):
 
 def static_score(search: Search, state: Words, depth: int, ply: int) -> int:
     """The score of a leaf, or `ONGOING` if the search goes on from here."""
-    walk = search.walk
-    clear_path(walk, ply)
-    payoff = walk.rules.outcome(state)
+    context = search.context
+    clear_path(context, ply)
+    payoff = context.rules.outcome(state)
     if payoff != ONGOING:
-        walk.leaves += 1
+        context.leaves += 1
         return ending(payoff, ply if search.mate_distance else 0)
-    if walk.rules.repetitions and is_drawn_by_repetition(walk, state, ply):
-        walk.leaves += 1
+    if context.rules.repetitions and is_drawn_by_repetition(context, state, ply):
+        context.leaves += 1
         return 0
     if depth > 0:
         return ONGOING
-    walk.guesses += 1
+    context.estimates += 1
     if search.quiescence and ply < MAX_PLY:
         return ONGOING
-    walk.leaves += 1
-    return walk.rules.evaluate(state)
+    context.leaves += 1
+    return context.rules.evaluate(state)
 
 
-def keep_noisy(walk: Walk, state: Words, moves: Words, count: int) -> int:
+def keep_noisy(context: SearchContext, state: Words, moves: Words, count: int) -> int:
     kept = 0
     for index in range(count):
         moves[kept] = moves[index]
-        kept += walk.rules.is_noisy(state, moves[index])
+        kept += context.rules.is_noisy(state, moves[index])
     return kept
 
 
-def sort_by_priority(walk: Walk, state: Words, moves: Words, count: int) -> None:
+def sort_by_priority(context: SearchContext, state: Words, moves: Words, count: int) -> None:
     """An insertion sort, which is stable like Python's."""
     ranks = offset(moves, count)
     for index in range(count):
-        move, rank, place = moves[index], walk.rules.priority(state, moves[index]), index
+        move, rank, place = moves[index], context.rules.priority(state, moves[index]), index
         while place and ranks[place - 1] < rank:
             moves[place], ranks[place] = moves[place - 1], ranks[place - 1]
             place -= 1
@@ -65,58 +65,58 @@ def sort_by_priority(walk: Walk, state: Words, moves: Words, count: int) -> None
 
 def alphabeta(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: int) -> int:
     """The score of a node that is not a leaf. Leaves are scored in the loop, to save a call."""
-    walk = search.walk
-    moves = offset(state, walk.rules.words)
-    count, best = walk.rules.moves(state, moves), -INFINITY
-    if depth <= 0 and not walk.rules.is_forced(state):
-        noisy = keep_noisy(walk, state, moves, count)
+    context = search.context
+    moves = offset(state, context.rules.words)
+    count, best = context.rules.moves(state, moves), -INFINITY
+    if depth <= 0 and not context.rules.is_forced(state):
+        noisy = keep_noisy(context, state, moves, count)
         if noisy < count:
-            walk.leaves += noisy == 0
-            count, best = noisy, walk.rules.evaluate(state)
+            context.leaves += noisy == 0
+            count, best = noisy, context.rules.evaluate(state)
     if search.ordering:
-        sort_by_priority(walk, state, moves, count)
+        sort_by_priority(context, state, moves, count)
     child = offset(moves, count)
     for index in range(count):
         alpha = max(alpha, best)
         if alpha >= beta and search.prunes:
-            walk.cutoffs += 1
+            context.cutoffs += 1
             break
-        if not tick(walk):
+        if not tick(context):
             break
-        walk.rules.play(state, moves[index], child)
+        context.rules.play(state, moves[index], child)
         same_seat = child[SEAT] == state[SEAT]
         score = static_score(search, child, depth - 1, ply + 1)
         if score == ONGOING:
             low, high = (alpha, beta) if same_seat else (-beta, -alpha)
             score = alphabeta(search, child, depth - 1, ply + 1, low, high)
-            if walk.stopped:
+            if context.stopped:
                 break
         if not same_seat:
             score = -score
         if alpha < score < beta:
-            extend_path(walk, ply, moves[index])
+            extend_path(context, ply, moves[index])
         best = max(best, score)
     return best
 
 
 def search_root(search: Search, depth: int) -> int:
-    walk = search.walk
-    if not tick(walk):
+    context = search.context
+    if not tick(context):
         return 0
-    score = static_score(search, walk.root, depth, 0)
+    score = static_score(search, context.root, depth, 0)
     if score != ONGOING:
         return score
-    return alphabeta(search, walk.root, depth, 0, -INFINITY, INFINITY)
+    return alphabeta(search, context.root, depth, 0, -INFINITY, INFINITY)
 
 
-class Twin(Walker):
+class CompiledAlphaBeta(CompiledSearch):
     """The compiled form of a `Textbook` search with these switches."""
 
     def __init__(self, game: KernelGame, **switches: bool) -> None:
         self._search, self._search_root = Search(**switches), compiled(search_root)
-        super().__init__(self._search.walk, KernelAdapter(game))
+        super().__init__(self._search.context, KernelAdapter(game))
 
-    def search_to(self, turn: arena.Turn, depth: int) -> Finding:
-        with self.spending(turn):
+    def search_to(self, turn: arena.Turn, depth: int) -> SearchResult:
+        with self.within_budget(turn):
             score = self._search_root(self._search, depth)
-        return self.finding(turn.state, score, timed=self._search.mate_distance)
+        return self.result(turn.state, score, mate_distance=self._search.mate_distance)

@@ -1,4 +1,4 @@
-"""What every compiled search keeps as it walks a tree: the budget, the counts and the best path.
+"""The search context that every compiled search keeps: the budget, the counts and the best path.
 
 States and their moves lie on one stack, each ply after the last:
 
@@ -24,7 +24,7 @@ from arena.kernel import (
 )
 from arena_agents.compiled import MAX_PLY
 from arena_agents.compiled.adapters import Adapter
-from arena_agents.deepening import Finding
+from arena_agents.deepening import SearchResult
 
 INFINITY = 1 << 50
 PATH_ROW = MAX_PLY + 1
@@ -32,7 +32,7 @@ MAX_EARLIER = 1024
 """How many of the match's positions a search remembers, to see them repeat."""
 
 
-class Walk(Struct):
+class SearchContext(Struct):
     rules: Rules
     root: Words
     keys: Words
@@ -46,80 +46,81 @@ class Walk(Struct):
     nodes: int
     leaves: int
     cutoffs: int
-    guesses: int
-    """Lines cut short. Where this does not rise, the value is exact."""
+    estimates: int
+    """The lines scored by an estimate. A subtree that adds none has an exact value."""
 
 
-def tick(walk: Walk) -> bool:
-    """Count a node, or say that the search must unwind. Its scores then mean nothing."""
-    if walk.nodes >= walk.next_poll:
-        walk.next_poll = call_python(walk.poll, walk.nodes, 0)
-        if walk.next_poll < 0:
-            walk.stopped = True
+def tick(context: SearchContext) -> bool:
+    """Count a node. False means that the search must unwind, and its scores are then invalid."""
+    if context.nodes >= context.next_poll:
+        context.next_poll = call_python(context.poll, context.nodes, 0)
+        if context.next_poll < 0:
+            context.stopped = True
             return False
-    walk.nodes += 1
+    context.nodes += 1
     return True
 
 
-def is_drawn_by_repetition(walk: Walk, state: Words, ply: int) -> bool:
-    """Note the state's key, and apply the game's own rule."""
-    here = walk.earlier + ply
-    walk.keys[here] = walk.rules.key(state)
-    return repeats(walk.keys, here, state[REVERSIBLE]) + 1 >= walk.rules.repetitions
+def is_drawn_by_repetition(context: SearchContext, state: Words, ply: int) -> bool:
+    """Record the state's key, and return whether the game's repetition rule draws it."""
+    here = context.earlier + ply
+    context.keys[here] = context.rules.key(state)
+    return repeats(context.keys, here, state[REVERSIBLE]) + 1 >= context.rules.repetitions
 
 
-def is_cycle(walk: Walk, state: Words, ply: int) -> bool:
+def is_cycle(context: SearchContext, state: Words, ply: int) -> bool:
     """Whether the position is drawn by repetition, or has come back since the root.
 
     What could be repeated once can be repeated again, so a search need not wait for the draw.
     """
-    if is_drawn_by_repetition(walk, state, ply):
+    if is_drawn_by_repetition(context, state, ply):
         return ply > 0
-    return repeats(walk.keys, walk.earlier + ply, min(state[REVERSIBLE], ply)) > 0
+    return repeats(context.keys, context.earlier + ply, min(state[REVERSIBLE], ply)) > 0
 
 
-def later(score: int, plies: int) -> int:
-    """The same score, seen from so many plies before."""
+def add_plies(score: int, plies: int) -> int:
+    """Add plies to a terminal score's distance. An evaluation is returned unchanged."""
     if score >= MAX_SCORE:
         return score - plies
     return score + plies if score <= -MAX_SCORE else score
 
 
-def clear_path(walk: Walk, ply: int) -> None:
-    walk.paths[ply * PATH_ROW] = 0
+def clear_path(context: SearchContext, ply: int) -> None:
+    context.paths[ply * PATH_ROW] = 0
 
 
-def extend_path(walk: Walk, ply: int, move: int) -> None:
+def extend_path(context: SearchContext, ply: int, move: int) -> None:
     """The best path from this ply becomes the move, then the best path from the next."""
-    paths, row, below = walk.paths, ply * PATH_ROW, (ply + 1) * PATH_ROW
+    paths, row, below = context.paths, ply * PATH_ROW, (ply + 1) * PATH_ROW
     for step in range(1, paths[below] + 1):
         paths[row + step + 1] = paths[below + step]
     paths[row], paths[row + 1] = paths[below] + 1, move
 
 
-class Walker:
-    """The Python side of a `Walk`: it owns the memory, and keeps the turn's budget."""
+class CompiledSearch:
+    """The Python side of a `SearchContext`: it owns the memory, and keeps the turn's budget."""
 
-    def __init__(self, walk: Walk, adapter: Adapter, max_ply: int = MAX_PLY + 1) -> None:
-        self.walk, self.adapter, self.game = walk, adapter, adapter.game
-        walk.rules = rules = adapter.rules
-        walk.root = allocate(int, (max_ply + 1) * (rules.words + 2 * rules.max_moves))
-        walk.keys = allocate(int, MAX_EARLIER + max_ply + 1)
-        walk.paths = allocate(int, (MAX_PLY + 1) * PATH_ROW)
+    def __init__(
+        self, context: SearchContext, adapter: Adapter, max_ply: int = MAX_PLY + 1
+    ) -> None:
+        self.context, self.adapter, self.game = context, adapter, adapter.game
+        context.rules = rules = adapter.rules
+        context.root = allocate(int, (max_ply + 1) * (rules.words + 2 * rules.max_moves))
+        context.keys = allocate(int, MAX_EARLIER + max_ply + 1)
+        context.paths = allocate(int, (MAX_PLY + 1) * PATH_ROW)
 
-    def place(self, state: Any) -> None:
-        """Make this state the root."""
+    def set_root(self, state: Any) -> None:
         words, keys = self.adapter.encode(state)
-        walk, keys = self.walk, keys[-MAX_EARLIER:]
-        for row, values in ((walk.root, words), (walk.keys, keys)):
+        context, keys = self.context, keys[-MAX_EARLIER:]
+        for row, values in ((context.root, words), (context.keys, keys)):
             for index, value in enumerate(values):
                 row[index] = value
-        walk.earlier = len(keys)
+        context.earlier = len(keys)
 
     @contextmanager
-    def spending(self, turn: arena.Turn, between_polls: int | None = None) -> Iterator[None]:
+    def within_budget(self, turn: arena.Turn, between_polls: int | None = None) -> Iterator[None]:
         """Let compiled code run from the turn's state, until it ends or raises `OutOfBudget`."""
-        walk, stats = self.walk, turn.stats
+        context, stats = self.context, turn.stats
         step = between_polls or self.adapter.nodes_between_polls
 
         def poll(nodes: int, _: int) -> int:
@@ -128,32 +129,34 @@ class Walker:
                 raise arena.OutOfBudget
             return int(min(nodes + step, turn.node_limit))
 
-        self.place(turn.state)
-        walk.poll, walk.next_poll, walk.stopped = id(poll), 0, False
-        walk.nodes, walk.leaves = stats.nodes or 0, stats.leaves or 0
-        walk.cutoffs, walk.guesses = stats.cutoffs or 0, 0
+        self.set_root(turn.state)
+        context.poll, context.next_poll, context.stopped = id(poll), 0, False
+        context.nodes, context.leaves = stats.nodes or 0, stats.leaves or 0
+        context.cutoffs, context.estimates = stats.cutoffs or 0, 0
         try:
             yield
         finally:
-            stats.nodes = walk.nodes
+            stats.nodes = context.nodes
             if stats.leaves is not None:
-                stats.leaves, stats.cutoffs = walk.leaves, walk.cutoffs
+                stats.leaves, stats.cutoffs = context.leaves, context.cutoffs
 
-    def finding(self, state: Any, score: int, *, timed: bool = True) -> Finding:
-        """What the root's score and best path come to. `timed` endings hold their distance."""
-        paths, exhaustive = self.walk.paths, not self.walk.guesses
+    def result(self, state: Any, score: int, *, mate_distance: bool = True) -> SearchResult:
+        """Decode the root's score and best path. `mate_distance` scores hold their distance."""
+        paths, exhaustive = self.context.paths, not self.context.estimates
         path = self.adapter.decode(state, [paths[step + 1] for step in range(paths[0])])
-        payoff = payoff_in(score)
+        payoff = payoff_of(score)
         if not payoff:
-            value = self.adapter.worth(score)
-            return Finding(value, path, len(path) if exhaustive else None, exhaustive)
-        plies = abs(ending(payoff, 0) - score) if timed else len(path)
-        proven = exhaustive or abs(payoff) >= self.adapter.top
-        return Finding(self.adapter.payoff(payoff), path, plies if proven else None, exhaustive)
+            value = self.adapter.value(score)
+            return SearchResult(value, path, len(path) if exhaustive else None, exhaustive)
+        plies = abs(ending(payoff, 0) - score) if mate_distance else len(path)
+        proven = exhaustive or abs(payoff) >= self.adapter.max_payoff
+        return SearchResult(
+            self.adapter.payoff(payoff), path, plies if proven else None, exhaustive
+        )
 
 
-def payoff_in(score: int) -> int:
-    """The payoff that `ending` made this score of; 0 for a draw or an evaluation."""
+def payoff_of(score: int) -> int:
+    """The payoff in a terminal score, as made by `ending`; 0 for a draw or an evaluation."""
     step = ending(2, 0) - ending(1, 0)
     size = max(0, -((MAX_SCORE - abs(score)) // step))
     return size if score > 0 else -size

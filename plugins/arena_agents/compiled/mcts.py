@@ -1,4 +1,4 @@
-"""Monte Carlo tree search on a kernel: the algorithm of `arena_agents.mcts`, for two seats.
+"""Monte Carlo tree search on a kernel: the algorithm of `mcts/mcts.py`, for two seats.
 
 The tree holds no states. Each simulation plays its way down from the root, which costs less than
 the memory would. A node's children lie side by side, in a random order.
@@ -24,7 +24,12 @@ from arena.kernel import (
 )
 from arena_agents.compiled import MAX_PLY
 from arena_agents.compiled.adapters import KernelAdapter
-from arena_agents.compiled.context import Walk, Walker, is_drawn_by_repetition, tick
+from arena_agents.compiled.context import (
+    CompiledSearch,
+    SearchContext,
+    is_drawn_by_repetition,
+    tick,
+)
 
 MAX_NODES = 1 << 21
 """A full tree stops growing, and its leaves go on collecting playouts."""
@@ -33,7 +38,7 @@ OPEN, NEVER = -1, -1e30
 
 
 class Node(Struct):
-    """Values are for the seat that played `move`."""
+    """A node of the tree. Its values are for the seat that played `move`."""
 
     move: int
     first_child: int
@@ -43,19 +48,19 @@ class Node(Struct):
     """`OPEN`, or the plies to the end once the value is proven."""
     value: float
     """The mean payoff so far, or the proven one."""
-    doubt: float
-    """One over the root of the visits; 0 for a proven value."""
+    exploration_term: float
+    """The node's factor in UCB1's exploration term: 1 / sqrt(visits), or 0 once it is proven."""
     seat: int
 
 
 class Search(Struct):
-    walk: Walk
+    context: SearchContext
     tree: Array[Node]
     size: int
-    trail: Words
+    path: Words
     """The nodes of this simulation, by ply."""
     exploration: float
-    top: int
+    max_payoff: int
     spread: int
     """The largest payoff seen so far, which scales the exploration."""
     seed: int
@@ -71,8 +76,8 @@ def random_word(search: Search) -> int:
 
 def expand(search: Search, node: Node, state: Words) -> None:
     """Add a child for each move, shuffled as they are added."""
-    moves = offset(state, search.walk.rules.words)
-    count, children = search.walk.rules.moves(state, moves), offset(search.tree, search.size)
+    moves = offset(state, search.context.rules.words)
+    count, children = search.context.rules.moves(state, moves), offset(search.tree, search.size)
     for index in range(count):
         other = shift_right(random_word(search), 32) * (index + 1) >> 32
         child = children[index]
@@ -96,16 +101,16 @@ def select(search: Search, node: Node, visits: int) -> int:
     best, best_bound = 0, NEVER
     for index in range(node.children):
         child = children[index]
-        bound = child.value + bonus * child.doubt
-        if child.ends_in != OPEN and child.value <= -search.top:
+        bound = child.value + bonus * child.exploration_term
+        if child.ends_in != OPEN and child.value <= -search.max_payoff:
             bound = NEVER
         if bound > best_bound:
             best, best_bound = index, bound
     return node.first_child + best
 
 
-def haste(node: Node) -> int:
-    """Among equal proven payoffs, the winner hurries and the loser delays."""
+def distance_rank(node: Node) -> int:
+    """Breaks a tie between proven payoffs: the quickest win or slowest loss ranks highest."""
     return -node.ends_in if node.value > 0 else node.ends_in
 
 
@@ -117,124 +122,124 @@ def best_proven(search: Search, node: Node) -> int:
         if child.ends_in != OPEN and (
             not best
             or child.value > rival.value
-            or (child.value == rival.value and haste(child) > haste(rival))
+            or (child.value == rival.value and distance_rank(child) > distance_rank(rival))
         ):
             best = index
     return best
 
 
 def prove(search: Search, node: Node) -> bool:
-    """Settle a node whose mover can win outright, or whose every move is settled."""
+    """Mark a node as proven if its mover has a proven win, or if every move is proven."""
     best = search.tree[best_proven(search, node)]
-    if best.value < search.top:
+    if best.value < search.max_payoff:
         for index in range(node.first_child, node.first_child + node.children):
             if search.tree[index].ends_in == OPEN:
                 return False
     node.value = best.value if best.seat == node.seat else -best.value
-    node.ends_in, node.doubt = best.ends_in + 1, 0.0
+    node.ends_in, node.exploration_term = best.ends_in + 1, 0.0
     return True
 
 
 def simulate(search: Search) -> None:
-    """Walk down to a new node, play on at random, and credit the result to the trail."""
-    walk, rules, tree, trail = search.walk, search.walk.rules, search.tree, search.trail
-    state, node, ply = walk.root, tree[0], 0
+    """One simulation: selection, expansion, a random playout and backpropagation."""
+    context, rules, tree, path = search.context, search.context.rules, search.tree, search.path
+    state, node, ply = context.root, tree[0], 0
     while node.ends_in == OPEN and ply < search.max_depth and (node.visits or not ply):
         if not node.children:
             if search.size + rules.max_moves > MAX_NODES:
                 break
             expand(search, node, state)
         ply += 1
-        trail[ply] = select(search, node, node.visits)
-        node, child = tree[trail[ply]], offset(state, rules.words)
+        path[ply] = select(search, node, node.visits)
+        node, child = tree[path[ply]], offset(state, rules.words)
         rules.play(state, node.move, child)
         state = child
-        drawn = rules.repetitions != 0 and is_drawn_by_repetition(walk, state, ply)
+        drawn = rules.repetitions != 0 and is_drawn_by_repetition(context, state, ply)
         if not node.visits:
             outcome = 0 if drawn else rules.outcome(state)
             if outcome != ONGOING:
                 node.value = outcome if state[SEAT] == node.seat else -outcome
-                node.ends_in, node.doubt = 0, 0.0
+                node.ends_in, node.exploration_term = 0, 0.0
     search.depth = max(search.depth, ply)
 
     proving = node.ends_in != OPEN
     if proving:
         payoff = int(-node.value if node.seat else node.value)
     else:
-        known, seed = walk.earlier + ply, random_word(search)
-        payoff = rules.playout(state, walk.keys, known, search.max_plies, seed)
+        known, seed = context.earlier + ply, random_word(search)
+        payoff = rules.playout(state, context.keys, known, search.max_plies, seed)
     search.spread = max(search.spread, abs(payoff))
     for step in range(ply, -1, -1):
-        node = tree[trail[step]]
+        node = tree[path[step]]
         node.visits += 1
         if node.ends_in == OPEN:
             share = 1 / node.visits
             node.value += ((-payoff if node.seat else payoff) - node.value) * share
-            node.doubt = math.sqrt(share)
+            node.exploration_term = math.sqrt(share)
             proving = proving and prove(search, node)
 
 
 def grow(search: Search) -> None:
-    walk, root = search.walk, search.tree[0]
+    context, root = search.context, search.tree[0]
     root.children = root.visits = search.spread = search.depth = 0
-    root.ends_in, root.value, root.seat, search.size = OPEN, 0.0, walk.root[SEAT], 1
-    walk.keys[walk.earlier] = walk.rules.key(walk.root)
-    while root.ends_in == OPEN and tick(walk):
+    root.ends_in, root.value, root.seat, search.size = OPEN, 0.0, context.root[SEAT], 1
+    context.keys[context.earlier] = context.rules.key(context.root)
+    while root.ends_in == OPEN and tick(context):
         simulate(search)
 
 
 def best_child(search: Search, parent: int) -> int:
-    """The most visited open child, unless a proven one is worth more; 0 if none was tried."""
+    """The most visited unproven child, unless a proven one is worth more; 0 if none was tried."""
     tree, node = search.tree, search.tree[parent]
-    favourite, visits, proven = 0, 0, best_proven(search, node)
+    most_visited, visits, proven = 0, 0, best_proven(search, node)
     for index in range(node.first_child, node.first_child + node.children):
         child = tree[index]
-        ties = child.visits == visits and visits > 0 and child.value > tree[favourite].value
+        ties = child.visits == visits and visits > 0 and child.value > tree[most_visited].value
         if child.ends_in == OPEN and (child.visits > visits or ties):
-            favourite, visits = index, child.visits
-    if not (proven and favourite):
-        return proven or favourite
-    # A tie goes to a proven win, but any hope comes before a proven loss.
-    is_lost = tree[proven].value <= -search.top
-    return favourite if is_lost or tree[favourite].value > tree[proven].value else proven
+            most_visited, visits = index, child.visits
+    if not (proven and most_visited):
+        return proven or most_visited
+    # A proven move wins a tie, but any unproven move is preferred to a proven loss.
+    is_lost = tree[proven].value <= -search.max_payoff
+    return most_visited if is_lost or tree[most_visited].value > tree[proven].value else proven
 
 
 def run(search: Search) -> None:
-    """Grow the tree until the budget is spent, and leave its best line in `trail`."""
+    """Grow the tree until the budget is spent, and leave its best line in `line`."""
     grow(search)
     ply = 0
-    while ply == 0 or search.trail[ply]:
-        search.trail[ply + 1] = best_child(search, search.trail[ply])
+    while ply == 0 or search.path[ply]:
+        search.path[ply + 1] = best_child(search, search.path[ply])
         ply += 1
 
 
-class Grower(Walker):
-    """Grows a new tree for each move, in memory that it keeps."""
+class CompiledMCTS(CompiledSearch):
+    """Runs the compiled MCTS. Each move gets a new tree, in the same memory."""
 
     def __init__(self, game: KernelGame, exploration: float) -> None:
         self._run = compiled(run)
         self._search = Search(
             tree=allocate(Node, MAX_NODES),
-            trail=allocate(int, MAX_PLY + 2),
+            path=allocate(int, MAX_PLY + 2),
             exploration=exploration,
-            top=int(game.payoff_range[1]),
+            max_payoff=int(game.payoff_range[1]),
             max_plies=game.max_plies,
         )
-        super().__init__(self._search.walk, KernelAdapter(game), MAX_PLY + game.max_plies)
+        super().__init__(self._search.context, KernelAdapter(game), MAX_PLY + game.max_plies)
 
     def choose(self, turn: arena.Turn) -> Any:
         search, stats = self._search, turn.stats
         search.seed = turn.rng.getrandbits(63)
         search.max_depth = min(turn.budget.depth or MAX_PLY, MAX_PLY)
-        with suppress(arena.OutOfBudget), self.spending(turn, SIMULATIONS_BETWEEN_POLLS):
+        with suppress(arena.OutOfBudget), self.within_budget(turn, SIMULATIONS_BETWEEN_POLLS):
             self._run(search)
-        path: list[Node] = []
-        while index := search.trail[len(path) + 1]:
-            path.append(search.tree[index])
+        line: list[Node] = []
+        while index := search.path[len(line) + 1]:
+            line.append(search.tree[index])
         stats.depth = search.depth
-        if not path:
+        if not line:
             return turn.rng.choice(turn.moves)
-        stats.pv, stats.value = [node.move for node in path], path[0].value
+        stats.pv, stats.value = [node.move for node in line], line[0].value
         if search.tree[0].ends_in != OPEN:
             stats.ends_in = search.tree[0].ends_in
-        return path[0].move
+        return line[0].move

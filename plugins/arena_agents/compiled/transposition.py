@@ -10,7 +10,7 @@ The move is an index into the position's legal moves, so it can never be an ille
 """
 
 from arena.kernel import Struct, Words, allocate, offset, prefetch, shift_right
-from arena_agents.compiled.context import later
+from arena_agents.compiled.context import add_plies
 
 LOWER, UPPER, EXACT = 1, 2, 3
 NO_MOVE = (1 << 10) - 1
@@ -51,7 +51,7 @@ def bucket_of(table: Table, key: int) -> Words:
     return offset(table.words, index * BUCKET_WORDS)
 
 
-def fetch_early(table: Table, key: int) -> None:
+def prefetch_bucket(table: Table, key: int) -> None:
     prefetch(bucket_of(table, key))
 
 
@@ -64,39 +64,42 @@ def probe(table: Table, key: int) -> int:
     return 0
 
 
-def move_in(data: int) -> int:
+def move_of(data: int) -> int:
     return data & NO_MOVE if data else NO_MOVE
 
 
-def bound_in(data: int) -> int:
+def bound_of(data: int) -> int:
     return data >> BOUND_SHIFT & EXACT
 
 
-def depth_in(data: int) -> int:
+def depth_of(data: int) -> int:
     return data >> DEPTH_SHIFT & EXHAUSTIVE
 
 
-def score_in(data: int, ply: int) -> int:
-    return later(data >> SCORE_SHIFT, ply)
+def score_of(data: int, ply: int) -> int:
+    return add_plies(data >> SCORE_SHIFT, ply)
 
 
 def pack(score: int, ply: int, depth: int, bound: int, move: int) -> int:
-    """An ending is stored by its distance from the position, which may recur at another ply."""
+    """An entry's second word. A terminal score's distance is counted from this position.
+
+    The position may recur at another ply, where a distance from the root would be wrong.
+    """
     fields = depth << DEPTH_SHIFT | bound << BOUND_SHIFT | min(move, NO_MOVE)
-    return later(score, -ply) << SCORE_SHIFT | fields
+    return add_plies(score, -ply) << SCORE_SHIFT | fields
 
 
 def store(table: Table, key: int, data: int) -> None:
     """Replace the position's own entry, or else an empty, an old or the shallowest one."""
-    bucket, victim, least = bucket_of(table, key), 0, 1 << 16
+    bucket, victim, lowest_rank = bucket_of(table, key), 0, 1 << 16
     for entry in range(0, BUCKET_WORDS, ENTRY_WORDS):
         if (bucket[entry] ^ key) & KEY_BITS == 0:
             victim = entry
             break
         is_fresh = shift_right(bucket[entry], AGE_SHIFT) == table.age
-        worth = depth_in(bucket[entry + 1]) + (is_fresh << 7) if bucket[entry + 1] else -1
-        if worth < least:
-            victim, least = entry, worth
+        rank = depth_of(bucket[entry + 1]) + (is_fresh << 7) if bucket[entry + 1] else -1
+        if rank < lowest_rank:
+            victim, lowest_rank = entry, rank
     table.filled += bucket[victim + 1] == 0
     bucket[victim], bucket[victim + 1] = table.age << AGE_SHIFT | key & KEY_BITS, data
     if table.buckets < min(table.filled, table.max_buckets):

@@ -21,7 +21,7 @@ Forecast = Sequence[tuple[Any, float]]
 
 
 def weigh_past(turn: arena.Turn, seat: int, recency: float) -> dict[str, float]:
-    """The texts of a seat's moves, each counted for less the older it is."""
+    """A weight for the text of each move that a seat has played. Older moves weigh less."""
     weights: dict[str, float] = {}
     weight = 1.0
     for mover, text in reversed(turn.history):
@@ -46,33 +46,35 @@ def clamp(box: arena.Box, point: Point) -> Point:
     return tuple(map(min, map(max, point, box.low), box.high))
 
 
-class Reply:
+class ResponseSearch:
     """One move's search, one round deep."""
 
     def __init__(self, turn: arena.Turn, recency: float | None) -> None:
         self.turn, self.game = turn, turn.game
         self.state = turn.game.sample(turn.view, turn.rng)
-        self.at_once = turn.game.to_move(self.state) == arena.SIMULTANEOUS
-        rivals = [seat for seat in range(turn.game.players) if seat != turn.seat and self.at_once]
+        self.simultaneous = turn.game.to_move(self.state) == arena.SIMULTANEOUS
+        rivals = [
+            seat for seat in range(turn.game.players) if seat != turn.seat and self.simultaneous
+        ]
         self.forecasts = [self.forecast(seat, recency) for seat in rivals]
 
     def forecast(self, seat: int, recency: float | None) -> Forecast:
         moves = self.game.moves_for(self.state, seat)
         if isinstance(moves, arena.Box):
             # Replying to the last move alone overshoots ever more among three or more firms
-            # (Theocharis, 1960). This share damps that swing.
+            # (Theocharis, 1960). This recency damps that swing.
             recency = 2 / (self.game.players + 1) if recency is None else recency
             return [(mean_point(moves, weigh_past(self.turn, seat, recency)), 1)]
         past = weigh_past(self.turn, seat, recency or 0)
         weights = [past.get(self.game.move_text(move), PRIOR) for move in moves]
         return [(move, weight / sum(weights)) for move, weight in zip(moves, weights, strict=True)]
 
-    def worth(self, move: Any) -> float:
+    def expected_value(self, move: Any) -> float:
         total = 0.0
         for profile in product(*self.forecasts):
             moves = [theirs for theirs, _ in profile]
             moves.insert(self.turn.seat, move)
-            state = self.game.play(self.state, tuple(moves) if self.at_once else move)
+            state = self.game.play(self.state, tuple(moves) if self.simultaneous else move)
             total += math.prod(chance for _, chance in profile) * self.value(state)
         return total
 
@@ -88,27 +90,27 @@ class Reply:
         return sum(w * self.value(game.play(state, each)) for each, w in outcomes) / sum(weights)
 
     def improvements(self) -> Iterator[tuple[Any, float]]:
-        """Ever better moves, each with its worth."""
+        """Yield each move that beats those before it, with its expected value."""
         moves, best = self.turn.moves, -math.inf
         if isinstance(moves, arena.Box):
             yield from self.climb(moves)
             return
         for move in self.turn.rng.sample(moves, len(moves)):
-            if (worth := self.worth(move)) > best:
-                best = worth
-                yield move, worth
+            if (expected := self.expected_value(move)) > best:
+                best = expected
+                yield move, expected
 
     def climb(self, box: arena.Box) -> Iterator[tuple[Point, float]]:
         """Compass search: step along any axis that helps, and halve the step when none does."""
         point, step = mean_point(box, {}), 0.5
-        yield point, (best := self.worth(point))
+        yield point, (best := self.expected_value(point))
         while step > PRECISION:
             start = point
             for axis, sign in product(range(len(point)), (-1, 1)):
                 x = point[axis] + sign * step * (box.high[axis] - box.low[axis])
                 near = clamp(box, (*point[:axis], x, *point[axis + 1 :]))
-                if (worth := self.worth(near)) > best:
-                    point, best = near, worth
+                if (expected := self.expected_value(near)) > best:
+                    point, best = near, expected
                     yield point, best
             if point == start:
                 step /= 2
@@ -139,7 +141,7 @@ class BestResponse(arena.Agent):
         stats = turn.stats
         stats.depth, stats.pv = 0, [turn.rng.choice(turn.moves)]
         with suppress(arena.OutOfBudget):
-            for move, worth in Reply(turn, self.recency).improvements():
-                stats.pv, stats.value = [move], worth
+            for move, expected in ResponseSearch(turn, self.recency).improvements():
+                stats.pv, stats.value = [move], expected
             stats.depth = 1
         return stats.pv[0]

@@ -6,7 +6,9 @@ from typing import Any
 
 import arena
 from arena import Trait
-from arena_agents.expectiminimax.root import Lookahead, Path, check_depth
+from arena_agents.deepening import SearchResult, check_depth
+from arena_agents.evaluation import Evaluation, find_evaluation
+from arena_agents.expectiminimax.root import Path, RootSearch
 
 Search = Callable[[Any, int, float, float], float]
 
@@ -14,24 +16,27 @@ UNKNOWN = (-math.inf, math.inf)
 TABLE_SIZE = 200_000
 
 
-class ExpectiminimaxSearch(Lookahead):
+class ExpectiminimaxSearch(RootSearch):
     """The searching seat maximises its payoff, every other minimises it, and chance averages."""
 
-    def __init__(self, turn: arena.Turn, prune: bool = True, table: bool = True) -> None:
-        super().__init__(turn)
+    def __init__(
+        self, turn: arena.Turn, evaluation: Evaluation, prune: bool = True, table: bool = True
+    ) -> None:
+        super().__init__(turn, evaluation)
         self.prune, self.table = prune, table
         self.bounds: dict[tuple[Any, int], tuple[float, float]] = {}
-        """What is known of the chance nodes and their outcomes so far, by state and depth."""
+        """The transposition table: bounds on chance nodes and outcomes, by state and depth."""
 
-    def iterate(self, moves: list[Any], depth: int) -> bool:
-        self.bounds.clear()  # Or a guess made in an earlier iteration would pass for a proof.
-        return super().iterate(moves, depth)
+    def search_to(self, depth: int) -> SearchResult:
+        # A hit on an earlier iteration's estimate would not set `reached_horizon`.
+        self.bounds.clear()
+        return super().search_to(depth)
 
-    def worth(self, state: Any, depth: int, to_beat: float) -> tuple[float, Path]:
-        return self.value(state, depth, to_beat, math.inf)
+    def child_value(self, state: Any, depth: int, alpha: float) -> tuple[float, Path]:
+        return self.value(state, depth, alpha, math.inf)
 
     def value(self, state: Any, depth: int, alpha: float, beta: float) -> tuple[float, Path]:
-        """Exact between `alpha` and `beta`; at or beyond either, only a bound."""
+        """The value and best path. A value at or beyond `alpha` or `beta` is only a bound."""
         game = self.game
         self.turn.tick()
         if game.is_over(state):
@@ -39,13 +44,13 @@ class ExpectiminimaxSearch(Lookahead):
             return game.payoffs(state)[self.seat], ()
         if depth == 0:
             self.leaves += 1
-            self.guessed = True
-            return game.evaluate(state, self.seat), ()
+            self.reached_horizon = True
+            return self.evaluate(state, self.seat), ()
         mover = game.to_move(state)
         if not self.prune:
             alpha, beta = UNKNOWN
         if mover == arena.CHANCE:
-            return self.recall(self.average, state, depth, alpha, beta), ()
+            return self.cached(self.average, state, depth, alpha, beta), ()
         maximising = mover == self.seat
         best_path: Path = ()
         for move in game.moves(state):
@@ -59,8 +64,8 @@ class ExpectiminimaxSearch(Lookahead):
                 break
         return alpha if maximising else beta, best_path
 
-    def recall(self, search: Search, state: Any, depth: int, alpha: float, beta: float) -> float:
-        """A value whose path nobody needs, searched only if no earlier visit has settled it."""
+    def cached(self, search: Search, state: Any, depth: int, alpha: float, beta: float) -> float:
+        """Transposition table lookup. It calls `search` only if the stored bounds don't suffice."""
         if not self.table:
             return search(state, depth, alpha, beta)
         low, high = self.bounds.get((state, depth), UNKNOWN)
@@ -76,7 +81,7 @@ class ExpectiminimaxSearch(Lookahead):
         return value
 
     def average(self, state: Any, depth: int, alpha: float, beta: float) -> float:
-        """Star1: stop once no values of the remaining outcomes could bring it into the window."""
+        """A chance node's value. Star1 cuts off once the average must fall outside the window."""
         game = self.game
         weights = game.weights(state)
         total = rest = sum(weights)
@@ -87,7 +92,7 @@ class ExpectiminimaxSearch(Lookahead):
             rest -= weight
             floor = (alpha * total - gained - rest * self.high) / weight
             ceiling = (beta * total - gained - rest * self.low) / weight
-            value = self.recall(self.outcome, game.play(state, outcome), depth, floor, ceiling)
+            value = self.cached(self.outcome, game.play(state, outcome), depth, floor, ceiling)
             if not floor < value < ceiling:
                 self.cutoffs += 1
                 return alpha if value <= floor else beta
@@ -101,8 +106,8 @@ class ExpectiminimaxSearch(Lookahead):
 class Expectiminimax(arena.Agent):
     """Minimax that averages over dice and draws; with one player it is expectimax.
 
-    `depth` searches once to that many moves, whatever the node budget. `star1` prunes.
-    `table` remembers the positions that several orders of play lead to.
+    `depth` searches once to that many moves, whatever the node budget. `star1` prunes at chance
+    nodes, and turns on alpha-beta at the others. `table` keeps a transposition table.
     """
 
     name = "expectiminimax"
@@ -112,4 +117,5 @@ class Expectiminimax(arena.Agent):
         self.depth, self.star1, self.table = check_depth(depth), star1, table
 
     def choose(self, turn: arena.Turn) -> Any:
-        return ExpectiminimaxSearch(turn, self.star1, self.table).choose(self.depth)
+        evaluation = find_evaluation(self, turn.game)
+        return ExpectiminimaxSearch(turn, evaluation, self.star1, self.table).choose(self.depth)

@@ -5,15 +5,17 @@ from typing import Any
 
 import arena
 from arena import Trait
+from arena_agents.deepening import check_depth
+from arena_agents.evaluation import find_evaluation
 from arena_agents.expectiminimax.expectiminimax import ExpectiminimaxSearch
-from arena_agents.expectiminimax.root import Lookahead, Path, check_depth
+from arena_agents.expectiminimax.root import Path, RootSearch
 from arena_agents.mcts.simulation import expectation
 
 
-class MaxnSearch(Lookahead):
+class MaxnSearch(RootSearch):
     """A position's value is a payoff for each seat, and the mover maximises its own."""
 
-    def worth(self, state: Any, depth: int, to_beat: float) -> tuple[float, Path]:
+    def child_value(self, state: Any, depth: int, alpha: float) -> tuple[float, Path]:
         values, path = self.values(state, depth)
         return values[self.seat], path
 
@@ -25,8 +27,8 @@ class MaxnSearch(Lookahead):
             return game.payoffs(state), ()
         if depth == 0:
             self.leaves += 1
-            self.guessed = True
-            return [game.evaluate(state, seat) for seat in range(game.players)], ()
+            self.reached_horizon = True
+            return [self.evaluate(state, seat) for seat in range(game.players)], ()
         mover, moves = game.to_move(state), game.moves(state)
         if mover == arena.CHANCE:
             outcomes = [self.values(game.play(state, move), depth)[0] for move in moves]
@@ -37,7 +39,7 @@ class MaxnSearch(Lookahead):
 
 
 class Maxn(arena.Agent):
-    """Search for any number of seats, each of which looks after its own payoff.
+    """Search for any number of seats, each of which maximises its own payoff.
 
     `depth` searches once to that many moves, whatever the node budget. `paranoid` assumes instead
     that all the others play against this seat, which lets it prune.
@@ -50,5 +52,5 @@ class Maxn(arena.Agent):
         self.depth, self.paranoid = check_depth(depth), paranoid
 
     def choose(self, turn: arena.Turn) -> Any:
-        search = ExpectiminimaxSearch(turn) if self.paranoid else MaxnSearch(turn)
-        return search.choose(self.depth)
+        search = ExpectiminimaxSearch if self.paranoid else MaxnSearch
+        return search(turn, find_evaluation(self, turn.game)).choose(self.depth)

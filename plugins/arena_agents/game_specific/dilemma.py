@@ -40,7 +40,7 @@ class Grudger(Strategy):
 
 
 class Pavlov(Strategy):
-    """Win-stay, lose-shift: cooperates after like moves (Nowak and Sigmund, 1993)."""
+    """Win-stay, lose-shift: cooperates after equal moves (Nowak and Sigmund, 1993)."""
 
     name = "pavlov"
 

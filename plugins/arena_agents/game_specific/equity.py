@@ -11,7 +11,7 @@ MAX_MARGIN = 1
 
 
 class Equity(arena.Agent):
-    """Deals out the unseen cards many times; raises a good hand, and calls at fair pot odds.
+    """Estimates its equity from random deals; raises a good hand, and calls at fair pot odds.
 
     It raises when its share of the pot is `margin` of the way from an even share to all of it.
     """

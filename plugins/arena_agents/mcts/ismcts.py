@@ -21,29 +21,29 @@ from arena_agents.mcts.simulation import (
 SMOOTHING = 0.75
 """How often a simultaneous move is drawn from the seat's past choices (Heinrich and Silver, 2015).
 
-By UCB alone, like seats would explore in step, and each would take the other for its mirror.
+By UCB alone, symmetric seats would explore in step, so only equal moves would ever meet.
 """
 
 
-class Decision:
-    """One seat's record of its moves in all the states that look the same to it."""
+class InformationSet:
+    """The visits and payoffs of a seat's moves, over all the states that look the same to it."""
 
     def __init__(self, seat: int, moves: Sequence[Any]) -> None:
         self.seat, self.moves = seat, moves
         self.visits, self.totals = [0] * len(moves), [0.0] * len(moves)
 
-    def select(self, ucb: Ucb, rng: Random, at_once: bool) -> int:
+    def select(self, ucb: Ucb, rng: Random, simultaneous: bool) -> int:
         """The index of an untried move, or else of the one with the highest bound."""
         if 0 in self.visits:
             return rng.choice([index for index, visits in enumerate(self.visits) if not visits])
-        if at_once and rng.random() < SMOOTHING:
+        if simultaneous and rng.random() < SMOOTHING:
             return rng.choices(range(len(self.moves)), self.visits)[0]
         bonus = ucb.bonus(sum(self.visits))
         records = zip(self.totals, self.visits, strict=True)
         bounds = [total / visits + bonus / math.sqrt(visits) for total, visits in records]
         return bounds.index(max(bounds))
 
-    def credit(self, index: int, payoffs: Sequence[float]) -> None:
+    def update(self, index: int, payoffs: Sequence[float]) -> None:
         self.visits[index] += 1
         self.totals[index] += payoffs[self.seat]
 
@@ -54,46 +54,46 @@ class Search:
     def __init__(self, turn: arena.Turn, exploration: float, playouts: bool) -> None:
         self.turn, self.game, self.playouts = turn, turn.game, playouts
         self.ucb = Ucb(exploration)
-        # Shuffled, so that ties don't make it predictable.
-        self.root = Decision(turn.seat, turn.rng.sample(turn.moves, len(turn.moves)))
-        self.decisions = {(turn.seat, turn.view): self.root}
+        # Shuffled, so that ties don't make the agent predictable.
+        self.root = InformationSet(turn.seat, turn.rng.sample(turn.moves, len(turn.moves)))
+        self.sets = {(turn.seat, turn.view): self.root}
         self.depth = 0
 
     def simulate(self) -> None:
-        """Deal a possible state, walk down it to a view not met before, and credit the result."""
+        """Sample a state, descend to a new information set, and backpropagate its estimate."""
         game, turn = self.game, self.turn
         state = game.sample(turn.view, turn.rng)
-        path: list[tuple[Decision, int]] = []
+        path: list[tuple[InformationSet, int]] = []
         depth, max_depth = 0, turn.budget.depth or arena.MAX_DEPTH
         while depth < max_depth and not game.is_over(state):
             mover = game.to_move(state)
             if mover == arena.CHANCE:
                 state = game.play(state, random_outcome(turn, state))
                 continue
-            known, at_once = len(self.decisions), mover == arena.SIMULTANEOUS
-            seats = range(game.players) if at_once else (mover,)
-            decisions = [self.decision(state, seat) for seat in seats]
-            if depth and len(self.decisions) > known:
+            known, simultaneous = len(self.sets), mover == arena.SIMULTANEOUS
+            seats = range(game.players) if simultaneous else (mover,)
+            sets = [self.information_set(state, seat) for seat in seats]
+            if depth and len(self.sets) > known:
                 break
-            choices = [(each, each.select(self.ucb, turn.rng, at_once)) for each in decisions]
-            moves = tuple(decision.moves[index] for decision, index in choices)
-            state = game.play(state, moves if at_once else moves[0])
+            choices = [(each, each.select(self.ucb, turn.rng, simultaneous)) for each in sets]
+            moves = tuple(information_set.moves[index] for information_set, index in choices)
+            state = game.play(state, moves if simultaneous else moves[0])
             path += choices
             depth += 1
         payoffs = self.estimate(state)
         self.ucb.observe(payoffs)
         self.depth = max(self.depth, depth)
-        for decision, index in path:
-            decision.credit(index, payoffs)
+        for information_set, index in path:
+            information_set.update(index, payoffs)
 
-    def decision(self, state: Any, seat: int) -> Decision:
+    def information_set(self, state: Any, seat: int) -> InformationSet:
         game = self.game
         key = seat, game.view(state, seat)
-        if key not in self.decisions:
-            at_once = game.to_move(state) == arena.SIMULTANEOUS
-            moves = game.moves_for(state, seat) if at_once else game.moves(state)
-            self.decisions[key] = Decision(seat, moves)
-        return self.decisions[key]
+        if key not in self.sets:
+            simultaneous = game.to_move(state) == arena.SIMULTANEOUS
+            moves = game.moves_for(state, seat) if simultaneous else game.moves(state)
+            self.sets[key] = InformationSet(seat, moves)
+        return self.sets[key]
 
     def estimate(self, state: Any) -> Sequence[float]:
         if self.playouts or self.game.is_over(state):
@@ -102,7 +102,7 @@ class Search:
 
 
 class ISMCTS(arena.Agent):
-    """Monte Carlo tree search over what a seat can see, dealing the unseen anew each time.
+    """Monte Carlo tree search over information sets, sampling the hidden state each time.
 
     `exploration` is UCB1's constant. `playouts` judges a new position by random play and not by
     the game's evaluation; by default it does so only where the game has no evaluation.

@@ -47,7 +47,7 @@ class Tree:
         self.depth = 0
 
     def simulate(self) -> None:
-        """Walk down to a new node, play on at random, and credit the result to the path."""
+        """One simulation: selection, expansion, a random playout and backpropagation."""
         path, max_depth = [self.root], self.turn.budget.depth or math.inf
         while path[-1].proven is None and len(path) <= max_depth:
             path.append(self.descend(path[-1]))
@@ -89,7 +89,7 @@ class Tree:
         return max(node.children, key=bound)
 
     def prove(self, node: Node) -> None:
-        """Settle a node whose mover can win outright, or whose every move is settled."""
+        """Mark a node as proven if its mover has a proven win, or if every move is proven."""
         proofs = {m: c.proven for m, c in node.children.items() if c.proven is not None}
         moves = self.game.moves(node.state)
         if node.mover == arena.CHANCE:
@@ -99,31 +99,37 @@ class Tree:
             return
         wins = any(proof[node.mover] >= self.game.payoff_range[1] for proof in proofs.values())
         if wins or len(proofs) == len(moves):
-            best = max((node.children[move] for move in proofs), key=lambda c: self.worth(node, c))
+            best = max(
+                (node.children[move] for move in proofs), key=lambda c: self.proven_rank(node, c)
+            )
             node.proven, node.ends_in = best.proven, best.ends_in + 1
 
-    def worth(self, node: Node, proven_child: Node) -> tuple[float, int]:
-        """The payoff first; then the winner hurries and the loser delays."""
+    def proven_rank(self, node: Node, proven_child: Node) -> tuple[float, int]:
+        """A sort key: the payoff, then the quickest win or the slowest loss."""
         value = proven_child.value(node.mover)
         winning = value > sum(self.game.payoff_range) / 2
         return value, -proven_child.ends_in if winning else proven_child.ends_in
 
     def best_move(self, node: Node) -> Any:
-        """The most visited open move, unless a proven one is worth more."""
+        """The most visited unproven move, unless a proven one is worth more."""
         tried = {move: child for move, child in node.children.items() if child.visits}
         if node.mover == arena.CHANCE:
             return max(tried, key=lambda move: tried[move].visits)
-        unsettled = [move for move, child in tried.items() if child.proven is None]
-        settled = [move for move, child in tried.items() if child.proven is not None]
-        finalists = []
-        if settled:
-            finalists.append(max(settled, key=lambda move: self.worth(node, tried[move])))
-        if unsettled:
-            favourite = max(unsettled, key=lambda m: (tried[m].visits, tried[m].value(node.mover)))
-            # A tie goes to the first: a proven win, but any hope before a proven loss.
-            lost = finalists and tried[finalists[0]].value(node.mover) <= self.game.payoff_range[0]
-            finalists.insert(0 if lost else 1, favourite)
-        return max(finalists, key=lambda move: tried[move].value(node.mover))
+        unproven = [move for move, child in tried.items() if child.proven is None]
+        proven = [move for move, child in tried.items() if child.proven is not None]
+        candidates = []
+        if proven:
+            candidates.append(max(proven, key=lambda move: self.proven_rank(node, tried[move])))
+        if unproven:
+            most_visited = max(
+                unproven, key=lambda m: (tried[m].visits, tried[m].value(node.mover))
+            )
+            # A proven move wins a tie, but any unproven move is preferred to a proven loss.
+            lost = (
+                candidates and tried[candidates[0]].value(node.mover) <= self.game.payoff_range[0]
+            )
+            candidates.insert(0 if lost else 1, most_visited)
+        return max(candidates, key=lambda move: tried[move].value(node.mover))
 
     def best_path(self) -> list[Any]:
         node, path = self.root, []
@@ -144,20 +150,20 @@ class MCTS(arena.Agent):
 
     def __init__(self, exploration: float = 1.4, compiled: bool = True) -> None:
         self.exploration, self.compiled = check_exploration(exploration), compiled
-        self._grower: Any = None
+        self.__compiled_search: Any = None
 
     def prepare(self, game: Any) -> None:
         if self.compiled and has_kernel(game):
-            from arena_agents.compiled.mcts import Grower
+            from arena_agents.compiled.mcts import CompiledMCTS
 
-            self._grower = Grower(game, self.exploration)
+            self.__compiled_search = CompiledMCTS(game, self.exploration)
 
     def choose(self, turn: arena.Turn) -> Any:
         limit_simulations(turn)
         if self.compiled and has_kernel(turn.game):
-            if self._grower is None or self._grower.game is not turn.game:
+            if self.__compiled_search is None or self.__compiled_search.game is not turn.game:
                 self.prepare(turn.game)
-            return self._grower.choose(turn)
+            return self.__compiled_search.choose(turn)
         tree = Tree(turn, self.exploration)
         with suppress(arena.OutOfBudget):
             while tree.root.proven is None:

@@ -24,7 +24,7 @@ def limit_simulations(turn: arena.Turn) -> None:
 
 
 def random_outcome(turn: arena.Turn, state: Any) -> Any:
-    """What chance does, drawn by its weights."""
+    """A chance node's outcome, drawn by its weights."""
     return turn.rng.choices(turn.game.moves(state), turn.game.weights(state))[0]
 
 
@@ -52,6 +52,7 @@ def has_evaluation(game: arena.Game[Any, Any]) -> bool:
 
 
 def sampling_objection(game: arena.Game[Any, Any]) -> str | None:
+    """Why an agent that samples states can't play this game, if it can't."""
     if game.hidden and type(game).sample is arena.Game.sample:
         return "it can't sample a state from a view"
     return None
@@ -78,7 +79,7 @@ class Ucb:
     def observe(self, payoffs: Sequence[float]) -> None:
         self.low, self.high = min(self.low, *payoffs), max(self.high, *payoffs)
 
-    def bonus(self, chances: int) -> float:
-        """The bonus of a move tried once in so many chances. It shrinks as the root of visits."""
+    def bonus(self, parent_visits: int) -> float:
+        """The exploration term of a move visited once. For n visits, divide it by sqrt(n)."""
         half_spread = (self.high - self.low) / 2 or 1
-        return self.exploration * half_spread * math.sqrt(math.log(chances))
+        return self.exploration * half_spread * math.sqrt(math.log(parent_visits))

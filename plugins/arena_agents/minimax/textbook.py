@@ -3,11 +3,16 @@
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import arena
 from arena_agents.compiled import MAX_PLY
-from arena_agents.deepening import Deepening, Finding
+from arena_agents.deepening import SearchResult, check_depth, deepen
+from arena_agents.evaluation import EvaluatingAgent, find_evaluation
+
+if TYPE_CHECKING:
+    from arena_agents.compiled.alphabeta import CompiledAlphaBeta
 
 Path = tuple[Any, ...]
 """The moves from the root."""
@@ -19,13 +24,18 @@ LOWEST: Value = (LOSS, -math.inf, 0)
 HIGHEST: Value = (WIN, math.inf, 0)
 
 
-class Textbook(Deepening):
-    """A search in plain Python, with a compiled twin that visits the same nodes."""
+class Textbook(EvaluatingAgent):
+    """A search in plain Python, with a compiled form that visits the same nodes.
 
+    Users subclass it, so a new private name takes two underscores and can't clash with theirs.
+    """
+
+    plays = arena.Trait.NONE
     prunes: ClassVar[bool]
-    # For a subclass whose own constructor does not call this one.
+    # Defaults for a subclass whose own constructor does not call this one.
+    depth: int | None = None
     ordering, quiescence, mate_distance, compiled = False, False, True, True
-    _twin: Any = None
+    __compiled_search: "CompiledAlphaBeta | None" = None
 
     def __init__(
         self,
@@ -35,7 +45,7 @@ class Textbook(Deepening):
         mate_distance: bool = True,
         compiled: bool = True,
     ) -> None:
-        super().__init__(depth)
+        self.depth = check_depth(depth)
         self.ordering, self.quiescence = ordering, quiescence
         self.mate_distance, self.compiled = mate_distance, compiled
 
@@ -44,36 +54,48 @@ class Textbook(Deepening):
         """The value of the state at the end of `path`, and the best path through it."""
 
     def runs_on_kernel(self, game: arena.Game[Any, Any]) -> bool:
+        """Whether the compiled form will search this game."""
         is_bundled = type(self).search.__module__.startswith(f"{__package__}.")
-        return self.compiled and is_bundled and super().runs_on_kernel(game)
+        return self.compiled and is_bundled and find_evaluation(self, game).in_kernel
 
     def prepare(self, game: arena.Game[Any, Any]) -> None:
         if self.runs_on_kernel(game):
-            self._twin_for(game)
+            self.__compiled_for(game)
 
-    def search_to(self, turn: arena.Turn, depth: int) -> Finding:
+    def choose(self, turn: arena.Turn) -> Any:
+        self.game, turn.stats.nodes = turn.game, 0
+        return deepen(turn, partial(self.search_to, turn), self.depth)
+
+    def search_to(self, turn: arena.Turn, depth: int) -> SearchResult:
+        """Search to one depth, or raise `OutOfBudget`."""
         if turn.trace is None and self.runs_on_kernel(turn.game):
-            finding: Finding = self._twin_for(turn.game).search_to(turn, depth)
-            return finding
+            return self.__compiled_for(turn.game).search_to(turn, depth)
         self._turn, self._exhaustive = turn, True
+        self.__evaluate = find_evaluation(self, turn.game).function
         (kind, value, _), path = self.search(turn.state, depth, ())
         low, high = self.game.payoff_range
         proven = self._exhaustive or (kind != UNDECIDED and not low < value < high)
-        return Finding(value, path, len(path) if proven else None, self._exhaustive)
+        return SearchResult(value, path, len(path) if proven else None, self._exhaustive)
 
-    def _twin_for(self, game: Any) -> Any:
-        from arena_agents.compiled.alphabeta import Twin
+    def __compiled_for(self, game: Any) -> "CompiledAlphaBeta":
+        from arena_agents.compiled.alphabeta import CompiledAlphaBeta
 
-        if self._twin is None or self._twin.game is not game:
+        if self.__compiled_search is None or self.__compiled_search.game is not game:
             switches = ("prunes", "ordering", "quiescence", "mate_distance")
-            self._twin = Twin(game, **{name: getattr(self, name) for name in switches})
-        return self._twin
+            self.__compiled_search = CompiledAlphaBeta(
+                game, **{name: getattr(self, name) for name in switches}
+            )
+        return self.__compiled_search
+
+    def static_value(self, state: Any, seat: int) -> float:
+        """The result of `evaluate`, checked to be a number."""
+        return self.__evaluate(state, seat)
 
     def is_max(self, state: Any) -> bool:
         return self.game.to_move(state) == self._turn.seat
 
     def expand(self, state: Any, depth: int, path: Path) -> tuple[Value | None, Sequence[Any]]:
-        """The value of stopping here, if the search may, and the moves to try."""
+        """The node's static value, or None if it must be searched, and the moves to try."""
         game, stats = self.game, self._turn.stats
         static: Value | None
         moves: Sequence[Any]
@@ -94,7 +116,7 @@ class Textbook(Deepening):
         if self.quiescence and len(path) < MAX_PLY:
             moves = self.game.moves(state)
             noisy = [move for move in moves if self.game.is_noisy(state, move)]
-            # Standing pat stands for a quiet move, so there has to be one.
+            # The mover may stand pat only if it has a quiet move.
             if len(noisy) == len(moves):
                 return None, moves
         return (UNDECIDED, self.static_value(state, self._turn.seat), 0), noisy

@@ -10,7 +10,7 @@ from arena_agents.compiled.transposition import (
     new_table,
     pack,
     probe,
-    score_in,
+    score_of,
     store,
 )
 from arena_games.checkers import Checkers
@@ -104,7 +104,7 @@ def kept(table: Table, count: int, win: int) -> int:
         store(table, mix(number), pack(win + number, 3, 1, EXACT, 0))
     found = 0
     for number in range(1, count + 1):
-        found += score_in(probe(table, mix(number)), 5) == win + number - 2
+        found += score_of(probe(table, mix(number)), 5) == win + number - 2
     return found
 
 

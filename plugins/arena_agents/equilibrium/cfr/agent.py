@@ -1,4 +1,4 @@
-"""The agent that plays a trained strategy, and the cache of those."""
+"""The `cfr` agent, which plays a trained strategy, and the cache of trained strategies."""
 
 import hashlib
 import inspect
@@ -21,7 +21,7 @@ _loaded: dict[Path, "Strategy"] = {}
 
 
 def cache_file(game: arena.Game[Any, Any], iterations: int) -> Path:
-    """Named for the game's options and rules, and the code of the game and of the training."""
+    """The strategy's file, named by a hash of the options, the game's code and CFR's code."""
     options = sorted(vars(game).items())
     digest = hashlib.sha256(repr((game.name, game.rules_version, options, iterations)).encode())
     sources = sorted(Path(__file__).parent.glob("*.py"))
@@ -36,7 +36,7 @@ def cache_file(game: arena.Game[Any, Any], iterations: int) -> Path:
 
 
 def strategy_for(game: arena.Game[Any, Any], iterations: int) -> "Strategy":
-    """From memory, from the cache, or else by training. An unwritable cache is only slower."""
+    """The strategy from memory, the cache or training. An unwritable cache only costs time."""
     path = cache_file(game, iterations)
     if path not in _loaded:
         try:
@@ -54,7 +54,7 @@ def strategy_for(game: arena.Game[Any, Any], iterations: int) -> "Strategy":
 
 
 class CFR(arena.Agent):
-    """Plays a near-equilibrium of a small game with secrets, found beforehand by CFR+.
+    """Plays a near-equilibrium of a small hidden-information game, found beforehand by CFR+.
 
     `iterations` is the length of the training, which is off the clock and cached.
     """

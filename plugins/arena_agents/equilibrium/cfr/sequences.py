@@ -13,14 +13,14 @@ import arena
 MAX_STATES = 100_000
 MAX_PLIES = 200
 MAX_LINES = 100 * MAX_STATES
-"""Of the product of the choices along one line: it tells a huge game from its first line."""
+"""The limit on the product of one line's branching factors, to refuse a huge game at once."""
 
 ROOT = 0
 """The empty sequence, which every seat starts from."""
 
 
 class Untrainable(Exception):
-    """The reason why a game has no sequence form here."""
+    """CFR can't train on the game. The message says why."""
 
 
 class InformationSet(NamedTuple):
@@ -34,10 +34,10 @@ class InformationSet(NamedTuple):
     """How many moves the seat has made before."""
 
 
-class Ending(NamedTuple):
+class Terminal(NamedTuple):
     state: Any
-    luck: float
-    """The probability that chance plays its part in reaching it."""
+    chance_reach: float
+    """The product of the probabilities of the chance outcomes that lead to the state."""
     sequences: tuple[int, ...]
 
 
@@ -46,44 +46,48 @@ def set_name(seat: int, view: Any) -> str:
 
 
 class SequenceForm:
-    """A game's information sets and endings, from a walk of its whole tree."""
+    """A game's information sets and terminal states, from a traversal of its whole tree."""
 
     def __init__(self, game: arena.Game[Any, Any]) -> None:
         self.game = game
         self.sets: dict[str, InformationSet] = {}
-        self.endings: list[Ending] = []
+        self.terminals: list[Terminal] = []
         self.levels = [0]
         """The length of each sequence."""
         self._states = 0
-        self._walk(game.start(), 1.0, (ROOT,) * game.players, plies=0, lines=1)
+        self._traverse(game.start(), 1.0, (ROOT,) * game.players, plies=0, lines=1)
 
-    def _walk(self, state: Any, luck: float, last: tuple[int, ...], plies: int, lines: int) -> None:
+    def _traverse(
+        self, state: Any, chance_reach: float, last: tuple[int, ...], plies: int, lines: int
+    ) -> None:
         game = self.game
         self._states += 1
         if self._states > MAX_STATES or plies > MAX_PLIES or lines > MAX_LINES:
             raise Untrainable(f"it is too large: the limit is a tree of {MAX_STATES:,} states")
         if game.is_over(state):
-            self.endings.append(Ending(state, luck, last))
+            self.terminals.append(Terminal(state, chance_reach, last))
             return
         mover = game.to_move(state)
         if mover == arena.CHANCE:
             weights = game.weights(state)
             for outcome, weight in zip(game.moves(state), weights, strict=True):
-                share = luck * weight / sum(weights)
-                self._walk(game.play(state, outcome), share, last, plies + 1, lines * len(weights))
+                share = chance_reach * weight / sum(weights)
+                self._traverse(
+                    game.play(state, outcome), share, last, plies + 1, lines * len(weights)
+                )
             return
-        at_once = mover == arena.SIMULTANEOUS
+        simultaneous = mover == arena.SIMULTANEOUS
         choices = []
-        for seat in range(game.players) if at_once else (mover,):
-            moves = game.moves_for(state, seat) if at_once else game.moves(state)
+        for seat in range(game.players) if simultaneous else (mover,):
+            moves = game.moves_for(state, seat) if simultaneous else game.moves(state)
             first = self._information_set(state, seat, last[seat], len(moves)).first
             choices.append(list(enumerate(moves, first)))
         lines *= math.prod(map(len, choices))
         for choice in product(*choices):
             sequences, moves = zip(*choice, strict=True)
-            after = sequences if at_once else (*last[:mover], *sequences, *last[mover + 1 :])
-            child = game.play(state, moves if at_once else moves[0])
-            self._walk(child, luck, after, plies + 1, lines)
+            after = sequences if simultaneous else (*last[:mover], *sequences, *last[mover + 1 :])
+            child = game.play(state, moves if simultaneous else moves[0])
+            self._traverse(child, chance_reach, after, plies + 1, lines)
 
     def _information_set(self, state: Any, seat: int, parent: int, moves: int) -> InformationSet:
         name = set_name(seat, self.game.view(state, seat))

@@ -23,9 +23,9 @@ class Trainer:
         self.parents = np.repeat([ROOT] + [each.parent for each in sets], sizes)
         lengths = np.array(form.levels)
         self.levels = [np.flatnonzero(lengths == n) for n in range(1, max(form.levels) + 1)]
-        self.luck = np.array([ending.luck for ending in form.endings])
-        self.last = np.array([ending.sequences for ending in form.endings]).T
-        self.payoffs = np.array([form.game.payoffs(each.state) for each in form.endings], float).T
+        self.chance_reach = np.array([terminal.chance_reach for terminal in form.terminals])
+        self.last = np.array([terminal.sequences for terminal in form.terminals]).T
+        self.payoffs = np.array([form.game.payoffs(each.state) for each in form.terminals], float).T
 
     def train(self, iterations: int) -> Strategy:
         regrets, total_reach = np.zeros(len(self.seats)), np.zeros(len(self.seats))
@@ -58,8 +58,8 @@ class Trainer:
         return reach
 
     def values(self, seat: int, policy: Floats, reach: Floats, payoffs: Floats) -> Floats:
-        """Counterfactual values: the payoffs below a sequence, by the others' chance of them."""
-        weights = self.luck * payoffs
+        """Counterfactual values: the payoffs below a sequence, weighted by the others' reach."""
+        weights = self.chance_reach * payoffs
         for other, last in enumerate(self.last):
             if other != seat:
                 weights *= reach[last]
