@@ -1,4 +1,4 @@
-"""A player: one method, and optional ones around a match."""
+"""The base class of agents: `choose`, and optional methods for before and after a match."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -28,11 +28,19 @@ class Agent(ABC):
 
     @abstractmethod
     def choose(self, turn: Turn) -> Any:
-        """Return one of `turn.moves`, or its text."""
+        """Choose a move. An exception forfeits the match.
+
+        :param turn: the position, the legal moves and the budget.
+        :returns: one of `turn.moves`, or its text.
+        """
 
     @classmethod
     def objection(cls, game: AnyGame) -> str | None:
-        """Why it can't play this game, where `plays` and `games` don't say: "it is too large"."""
+        """Refuse a game that `plays` and `games` would allow.
+
+        :param game: the game that is to be played.
+        :returns: the reason, such as "it is too large", or None to accept the game.
+        """
         return None
 
     def prepare(self, game: AnyGame) -> None:  # noqa: B027
@@ -40,10 +48,19 @@ class Agent(ABC):
 
         Called once in each process, off the clock. For an installed agent the first call is the
         host's, with no time limit, so that the workers find the cache filled.
+
+        :param game: the game that is to be played.
         """
 
     def start(self, game: AnyGame, seat: int) -> None:  # noqa: B027
-        """A match is about to begin. Off the clock, within the limit on start-up."""
+        """Get ready for a match. This is off the clock, but within the limit on start-up.
+
+        :param game: the game that is to be played.
+        :param seat: this agent's seat, from 0.
+        """
 
     def finish(self, payoffs: Sequence[float]) -> None:  # noqa: B027
-        """The match has ended."""
+        """Learn how the match ended.
+
+        :param payoffs: each seat's payoff.
+        """

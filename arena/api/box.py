@@ -30,7 +30,11 @@ class Box(Sequence[Point]):
             raise ValueError("a box needs finite bounds, each low one at most its high one")
 
     def sample(self, rng: Random) -> Point:
-        """A uniformly random point."""
+        """Draw a point uniformly.
+
+        :param rng: the generator to draw from.
+        :returns: the point.
+        """
         return tuple(rng.uniform(low, high) for low, high in self._axes())
 
     def __contains__(self, point: object) -> bool:

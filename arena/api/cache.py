@@ -9,7 +9,10 @@ _NAME = "game-agent-arena"
 
 
 def cache_dir() -> Path:
-    """`ARENA_CACHE`, or else the user's cache folder. In the sandbox it is read-only."""
+    """The folder in which to keep compiled code and trained strategies.
+
+    :returns: `ARENA_CACHE`, or else the user's cache folder. In the sandbox it is read-only.
+    """
     if chosen := os.environ.get(VARIABLE):
         return Path(chosen).absolute()
     from platformdirs import user_cache_path

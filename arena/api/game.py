@@ -52,27 +52,51 @@ class Game(ABC, Generic[State, Move]):
 
     @abstractmethod
     def start(self) -> State:
-        """The initial state."""
+        """Set up the game.
+
+        :returns: the initial state.
+        """
 
     @abstractmethod
     def to_move(self, state: State) -> int:
-        """A seat from 0, `CHANCE` or `SIMULTANEOUS`."""
+        """Tell whose turn it is.
+
+        :param state: a state of this game.
+        :returns: a seat from 0, `CHANCE` or `SIMULTANEOUS`.
+        """
 
     @abstractmethod
     def moves(self, state: State) -> Sequence[Move]:
-        """The legal moves in a stable order, a chance node's outcomes, or a `Box`."""
+        """List what can happen next.
+
+        :param state: a state of this game.
+        :returns: the legal moves in a stable order, a chance node's outcomes, or a `Box`.
+        """
 
     @abstractmethod
     def play(self, state: State, move: Move) -> State:
-        """The next state. At a simultaneous node `move` is a tuple, one move a seat."""
+        """Make a move, and leave the given state as it is.
+
+        :param state: a state of this game.
+        :param move: a legal move. At a simultaneous node it is a tuple, one move a seat.
+        :returns: the next state.
+        """
 
     @abstractmethod
     def is_over(self, state: State) -> bool:
-        """Whether the game has ended."""
+        """Tell whether the game has ended.
+
+        :param state: a state of this game.
+        :returns: True in a terminal state.
+        """
 
     @abstractmethod
     def payoffs(self, state: State) -> Sequence[float]:
-        """One number a seat, once the game has ended."""
+        """Score a game that has ended.
+
+        :param state: a state of this game.
+        :returns: one number a seat, within `payoff_range`.
+        """
 
     @property
     def traits(self) -> Trait:
@@ -94,35 +118,70 @@ class Game(ABC, Generic[State, Move]):
     # Depth-limited search
 
     def evaluate(self, state: State, seat: int) -> float:
-        """A guess at a seat's payoff, strictly inside the payoff range."""
+        """Guess a seat's payoff in an unfinished state.
+
+        :param state: a state of this game.
+        :param seat: a seat, from 0.
+        :returns: a number strictly inside the payoff range.
+        """
         return sum(self.payoff_range) / 2
 
     def is_noisy(self, state: State, move: Move) -> bool:
-        """Whether a move swings the evaluation, as a capture does. Quiescence follows these."""
+        """Tell whether a move swings the evaluation, as a capture does.
+
+        :param state: a state of this game.
+        :param move: one of the state's legal moves.
+        :returns: whether quiescence search should follow the move.
+        """
         return False
 
     def priority(self, state: State, move: Move) -> float:
-        """An ordering hint: a search tries the moves of higher priority first."""
+        """Give a hint for move ordering.
+
+        :param state: a state of this game.
+        :param move: one of the state's legal moves.
+        :returns: any number. A search tries the moves of higher priority first.
+        """
         return 0
 
     # Chance and simultaneous moves
 
     def weights(self, state: State) -> Sequence[float]:
-        """At a chance node, the relative likelihood of each of `moves(state)`."""
+        """Give the odds at a chance node.
+
+        :param state: a state of this game.
+        :returns: the relative likelihood of each of `moves(state)`.
+        """
         return [1] * len(self.moves(state))
 
     def moves_for(self, state: State, seat: int) -> Sequence[Move]:
-        """At a simultaneous node, one seat's legal moves."""
+        """List one seat's moves at a simultaneous node.
+
+        :param state: a state of this game.
+        :param seat: a seat, from 0.
+        :returns: its legal moves, or a `Box`.
+        """
         return self.moves(state)
 
     # Hidden information
 
     def view(self, state: State, seat: int) -> Any:
-        """All that a seat knows and remembers, immutable and hashable. Hidden games override it."""
+        """Leave out what a seat may not know. A hidden game overrides this.
+
+        :param state: a state of this game.
+        :param seat: a seat, from 0.
+        :returns: all that the seat knows and remembers, immutable and hashable.
+        """
         return state
 
     def sample(self, view: Any, rng: Random) -> State:
-        """A random state in which the seat would have this view."""
+        """Draw a state that fits a view (determinization).
+
+        :param view: a result of `view`.
+        :param rng: the generator to draw from.
+        :returns: a random state in which the seat would have this view.
+        :raises UsageError: if the game is hidden, and does not override this.
+        """
         if self.hidden:
             raise UsageError(
                 f"{self.name} can't sample a state from a view", hint="define `sample`"
@@ -131,45 +190,83 @@ class Game(ABC, Generic[State, Move]):
         return state
 
     def move_seen(self, state: State, move: Move, seat: int) -> str:
-        """In a hidden game, what `seat` sees when chance or another seat makes `move`.
+        """In a hidden game, tell a seat what it sees of a move by chance or by another seat.
 
-        The empty text means that it does not even notice that a move was made.
+        :param state: a state of this game.
+        :param move: one of the state's legal moves.
+        :param seat: the seat that watches.
+        :returns: a text. The empty text means that the seat does not notice the move at all.
         """
         return "?"
 
     # Text and drawing
 
     def move_text(self, move: Move) -> str:
-        """A move's text, unique in its position."""
+        """Write a move.
+
+        :param move: any move of this game.
+        :returns: a text that no other move of the same position has.
+        """
         return point_text(move) if self.continuous and isinstance(move, tuple) else str(move)
 
     def read_move(self, state: State, text: str) -> Move:
-        """The legal move that a person means by `text`. Override it to read other notations."""
+        """Read a move as a person writes it. Override this to read other notations.
+
+        :param state: a state of this game.
+        :param text: what was written.
+        :returns: the legal move that is meant.
+        :raises ValueError: if no legal move is meant.
+        """
         return find_move(self, self.moves(state), text, exact=False)
 
     def position_text(self, state: State) -> str | None:
-        """One line that `read_position` reads back, or None if the game has no such notation."""
+        """Write a position.
+
+        :param state: a state of this game.
+        :returns: one line that `read_position` reads back, or None if the game has no notation.
+        """
         return None
 
     def read_position(self, text: str) -> State:
-        """The state that `text` describes. Raises ValueError with the reason if there is none."""
+        """Read a position.
+
+        :param text: one line in the game's notation.
+        :returns: the state.
+        :raises ValueError: if the text is no position. The message gives the reason.
+        """
         raise UsageError(f"{self.name} has no position text", hint="give the moves that lead there")
 
     def board(self, state: State) -> Sequence[Sequence[str]]:
-        """A board game's cells, by rows from the top, with `.` for an empty one."""
+        """List a board game's cells.
+
+        :param state: a state of this game.
+        :returns: the rows from the top, with `.` for an empty cell.
+        """
         return ()
 
     def draw(self, state: State) -> str:
-        """The position as lines of text for a terminal."""
+        """Draw the position for a terminal.
+
+        :param state: a state of this game.
+        :returns: lines of text.
+        """
         rows = [" ".join(row) for row in self.board(state)]
         return "\n".join(rows) or self.position_text(state) or str(state)
 
     def draw_view(self, view: Any) -> str:
-        """A seat's view as lines of text for a terminal."""
+        """Draw a seat's view for a terminal.
+
+        :param view: a result of `view`.
+        :returns: lines of text.
+        """
         return str(view) if self.hidden else self.draw(view)
 
     def picture(self, state: State) -> Picture | None:
-        """The position as shapes for the report page. Without one, the page shows `draw`."""
+        """Draw the position for the report page.
+
+        :param state: a state of this game.
+        :returns: the shapes, or None to have the page show `draw`.
+        """
         return None
 
 

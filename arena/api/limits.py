@@ -1,4 +1,4 @@
-"""What an entrant may spend."""
+"""The limits on an agent's nodes, depth, time and memory."""
 
 import re
 from dataclasses import asdict, dataclass, replace

@@ -48,9 +48,14 @@ class Picture:
         columns: Sequence[str] = (),
         rows: Sequence[str] = (),
     ) -> "Picture":
-        """Draw a board: `pieces` gives a cell's shape, placed from that cell's corner.
+        """Draw a board of square cells.
 
-        The colours of `squares` alternate like a chessboard's. `columns` and `rows` are labels.
+        :param board: the cells, as `Game.board` gives them.
+        :param pieces: the shape for each kind of cell, placed from that cell's corner.
+        :param squares: colours that alternate like a chessboard's.
+        :param columns: labels under the board.
+        :param rows: labels to its left.
+        :returns: the picture.
         """
         left, width, height = _MARGIN if rows else 0, len(board[0]), len(board)
         under = _squares(left, tuple(map(len, board)), tuple(squares))

@@ -45,7 +45,14 @@ class Trace:
     def enter(
         self, move: str | None, maximising: bool, alpha: float = -math.inf, beta: float = math.inf
     ) -> None:
-        """Step into the node that `move` leads to, or into the root if it is None."""
+        """Step into a node.
+
+        :param move: the text of the move that leads to the node, or None for the root.
+        :param maximising: whether MAX moves there.
+        :param alpha: the lower end of the search's window.
+        :param beta: its upper end.
+        :raises ValueError: if the root has not been entered.
+        """
         if move is None:
             self._path, self._levels, self._widths = [], MAX_LEVELS, [0] * MAX_LEVELS
         elif not self._path:
@@ -56,7 +63,11 @@ class Trace:
         self._path.append(visit)
 
     def leave(self, value: float, pruned: Sequence[str] = ()) -> None:
-        """Step back out with the node's value, and the moves that a cutoff left unsearched."""
+        """Step back out of the current node.
+
+        :param value: the node's value, for MAX.
+        :param pruned: the texts of the moves that a cutoff left unsearched.
+        """
         visit = self._path[-1]
         visit.value = float(value)
         visit.prunings += len(pruned)

@@ -1,4 +1,4 @@
-"""What an agent is given for one move, and the figures that it gives back."""
+"""What an agent is given for one move, and the statistics that it reports."""
 
 import math
 from collections.abc import Sequence
@@ -65,7 +65,16 @@ class Stats:
 
 
 class Turn:
-    """One seat's turn to move. It holds nothing that the seat may not know."""
+    """One seat's turn to move. It holds nothing that the seat may not know.
+
+    :param game: the rules.
+    :param seat: the seat that is to move, from 0.
+    :param view: what the seat can see. In an open game that is the state.
+    :param moves: its legal moves.
+    :param history: the match's moves so far, as the seat saw them.
+    :param rng: the seat's own seeded generator.
+    :param budget: what this move may spend.
+    """
 
     def __init__(
         self,
@@ -103,7 +112,15 @@ class Turn:
         seat: int | None = None,
         seed: int = 0,
     ) -> "Turn":
-        """A turn in a given state, for trying an agent from Python or in a test."""
+        """Make a turn, to try an agent from Python or in a test.
+
+        :param game: the rules.
+        :param state: a state of this game.
+        :param budget: by default the game's budget in nodes.
+        :param seat: by default the seat to move.
+        :param seed: the seed of `turn.rng`.
+        :returns: the turn, with an empty history.
+        """
         seat = max(game.to_move(state), 0) if seat is None else seat
         budget = Budget(nodes=game.default_nodes) if budget is None else budget
         moves = legal_moves(game, state, seat)
@@ -121,7 +138,10 @@ class Turn:
         return self.view
 
     def tick(self) -> None:
-        """Count one node, or raise `OutOfBudget` if the nodes or the time are spent."""
+        """Count one node of the search.
+
+        :raises OutOfBudget: if the nodes or the time are spent.
+        """
         nodes = self.stats.nodes or 0
         if nodes >= self.node_limit or monotonic() > self.deadline:
             raise OutOfBudget("the budget is spent; catch arena.OutOfBudget and return a move")

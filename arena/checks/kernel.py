@@ -1,4 +1,4 @@
-"""Holds a kernel to its buffers, since compiled code checks no index."""
+"""Checks that a kernel stays within its buffers, since compiled code checks no index."""
 
 from collections.abc import Sequence
 from ctypes import c_int64

@@ -1,4 +1,4 @@
-"""Plays a game at random, and holds each state to the rules of the API."""
+"""Plays a game at random, and checks each state against the rules of the API."""
 
 import math
 import pickle

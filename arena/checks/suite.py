@@ -30,9 +30,19 @@ def check(
     isolation: Isolation = "process",
     plugins: Sequence[str | PathLike[str]] = (),
 ) -> list[CheckResult]:
-    """Check a drop-in's path, or a game, an agent or a plugin by name.
+    """Test a game or an agent against the rules of the API.
 
     In a test: `assert not [each for each in arena.check("kalah") if each.problem]`.
+
+    :param target: a drop-in's path, or the name of a game, an agent or a plugin.
+    :param game: the game to try agents on. By default the first that each plays.
+    :param limits: what the agent may spend. By default the game's budget in nodes.
+    :param matches: how many random matches to play of each game.
+    :param seed: the seed of all that is random.
+    :param isolation: where agents run: `none`, `process` or `sandbox`.
+    :param plugins: files or folders of drop-ins to load.
+    :returns: a `(subject, check, problem)` for each check. `problem` is None where it passed.
+    :raises UsageError: if the target or the game can't be found.
     """
     check_number("matches", matches, 1, 100_000)
     if not isinstance(target, str | PathLike):

@@ -1,4 +1,4 @@
-"""Every game and agent on offer, by name. Drop-ins are described by a process of their own."""
+"""Looks up games and agents by name. Each drop-in is described by a process of its own."""
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
@@ -49,7 +49,7 @@ class Catalog:
         return [info for each in self.manifests for info in each.infos if info.kind == kind]
 
     def short_name(self, info: PluginInfo) -> str:
-        """The offer's name, or `plugin/name` where the name alone would not pick it."""
+        """The game's or agent's name, or `plugin/name` where the name alone is ambiguous."""
         is_clear = self._named(info.kind, info.name) == [info]
         return info.name if is_clear else info.full_name
 
@@ -77,7 +77,7 @@ class Catalog:
         raise UsageError(f"there is no {kind} {name[:100]!r}", hint=way_out)
 
     def spec(self, kind: Kind, text: str, plugin: str | None = None) -> Spec:
-        """Read `name:key=value`. `plugin` says whose it was when it was first read."""
+        """Read `name:key=value`. `plugin` names the plugin that it came from when it was stored."""
         name, given = options.split(text)
         info = self.find(kind, f"{plugin}/{name.rpartition('/')[2]}" if plugin else name)
         arguments = options.convert(info.name, info.options, given)
@@ -111,7 +111,7 @@ class Catalog:
         return [agent for agent in self.infos("agent") if not self.objection(agent, game)]
 
     def player(self, text: str, game: AnyGame, plugin: str | None = None) -> Spec:
-        """The recipe for an agent, which is refused if it can't play the game."""
+        """The spec of an agent, which is refused if it can't play the game."""
         spec = self.spec("agent", text, plugin)
         if reason := self.objection(self.info_of(spec), game):
             fitting = ", ".join(map(self.short_name, self.agents_for(game)[:20]))
@@ -121,7 +121,7 @@ class Catalog:
         return spec
 
     def experts(self, job: ExpertJob, game: AnyGame) -> list[Spec]:
-        """The agents that installed plugins put forward for a job, and that can play the game."""
+        """The agents that installed plugins recommend for a job, and that can play the game."""
         texts = [
             text
             for each in self.manifests

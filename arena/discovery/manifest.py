@@ -1,4 +1,4 @@
-"""What a plugin offers, described as plain data so that it can cross from another process."""
+"""A plugin's games and agents as plain data, which another process can send as JSON."""
 
 from typing import Any, NamedTuple
 
@@ -36,7 +36,7 @@ class PluginInfo(NamedTuple):
 
 
 class Manifest(NamedTuple):
-    """One plugin's offers, or the reason why it has none."""
+    """One plugin's games and agents, or the reason why it failed to load."""
 
     source: Source
     infos: tuple[PluginInfo, ...] = ()
@@ -45,7 +45,7 @@ class Manifest(NamedTuple):
 
 
 def describe(plugin: Plugin) -> dict[str, Any]:
-    """The plugin's offers, fit for JSON."""
+    """The plugin's manifest, in a form that JSON can hold."""
     infos = [_describe_game(cls) for cls in plugin.classes["game"].values()]
     infos += [_describe_agent(cls) for cls in plugin.classes["agent"].values()]
     return {"offers": infos, "observes": plugin.implements(*OBSERVER_HOOKS)}

@@ -56,17 +56,17 @@ def symbol(name: str) -> str:
 
 
 class _Translator:
-    """Makes compiled twins of functions, so that their modules stay plain Python."""
+    """Makes compiled copies of functions, so that their modules stay plain Python."""
 
     def __init__(self, home: dict[str, Any], overrides: Mapping[str, Any]) -> None:
         self._home, self._overrides = home, overrides
-        self._twins: dict[Any, Any] = dict(INTRINSICS)
+        self._copies: dict[Any, Any] = dict(INTRINSICS)
         # An override takes the annotations of what it replaces, so it needs none of its own.
         self._models = {new: home[name] for name, new in overrides.items() if callable(new)}
 
     def function(self, function: Any) -> Any:
-        if function in self._twins:
-            return self._twins[function]
+        if function in self._copies:
+            return self._copies[function]
         code, seen = function.__code__, function.__globals__
         if seen is self._home:
             seen = {**seen, **self._overrides}
@@ -77,19 +77,19 @@ class _Translator:
             raise ArenaError(_explain(function, reason))
         namespace = {"__name__": function.__module__}
         code = code.replace(co_consts=tuple(map(_signed, code.co_consts)))
-        copy = FunctionType(code, namespace, None, function.__defaults__, function.__closure__)
-        twin = self._twins[function] = numba.njit(**_OPTIONS)(copy)
+        plain = FunctionType(code, namespace, None, function.__defaults__, function.__closure__)
+        copy = self._copies[function] = numba.njit(**_OPTIONS)(plain)
         for name in code.co_names:
             if name in seen:
                 namespace[name] = self._value(seen[name], code.co_names)
         if signature := _signature(self._models.get(function, function)):
             try:
                 with interrupt_held():
-                    twin.compile(signature)
+                    copy.compile(signature)
             except (NumbaError, TypeError) as error:
                 raise ArenaError(_explain(function, error)) from error
-            twin.disable_compile()
-        return twin
+            copy.disable_compile()
+        return copy
 
     def _value(self, value: Any, names: tuple[str, ...]) -> Any:
         if isinstance(value, FunctionType):
@@ -97,11 +97,11 @@ class _Translator:
         if isinstance(value, list):
             return np.array(_signed(value))
         if isinstance(value, ModuleType) and value.__name__ not in ("math", "numpy"):
-            twin = ModuleType(value.__name__)
+            copy = ModuleType(value.__name__)
             for name in vars(value).keys() & set(names):
                 rest = tuple(other for other in names if other != name)
-                setattr(twin, name, self._value(getattr(value, name), rest))
-            return twin
+                setattr(copy, name, self._value(getattr(value, name), rest))
+            return copy
         return _signed(value)
 
 

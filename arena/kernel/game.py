@@ -46,7 +46,12 @@ class KernelGame(Game[bytes, int]):
         _calls_of(self.kernel)
 
     def pack(self, words: Sequence[int]) -> bytes:
-        """The state with these words, from `SEAT` on. Missing ones are 0 until `setup` runs."""
+        """Make a state from words.
+
+        :param words: the words from `SEAT` on. Missing ones are 0 until the kernel's `setup` runs.
+        :returns: the state.
+        :raises ValueError: if there are more than `WORDS` words.
+        """
         if len(words) > (size := self.rules.words):
             raise ValueError(f"pack got {len(words)} words, but WORDS is {size}; raise WORDS")
         state = self._calls.State(*words)
@@ -54,11 +59,19 @@ class KernelGame(Game[bytes, int]):
         return bytes(state)
 
     def unpack(self, state: bytes) -> list[int]:
-        """A state's words, unsigned."""
+        """Read a state's words.
+
+        :param state: a state of this game.
+        :returns: the words, unsigned.
+        """
         return array("Q", state[: self._calls.size]).tolist()
 
     def earlier(self, state: bytes) -> list[int]:
-        """The keys of the earlier positions that may yet come again, oldest first."""
+        """List the earlier positions that may yet be repeated.
+
+        :param state: a state of this game.
+        :returns: their keys, oldest first.
+        """
         return array("Q", state[self._calls.size :]).tolist()
 
     def to_move(self, state: bytes) -> int:
@@ -96,11 +109,19 @@ class KernelGame(Game[bytes, int]):
         return self.worth(score if seat == state[0] else -score)
 
     def worth(self, score: int) -> float:
-        """A kernel's evaluation as a payoff. It must be odd, and rise strictly with the score."""
+        """Convert a kernel's evaluation to a payoff.
+
+        :param score: what the kernel's `evaluate` returned.
+        :returns: the payoff. It must be an odd function of the score, and rise strictly with it.
+        """
         return self.payoff_range[1] * score / (abs(score) + self._calls.scale)
 
     def is_forced(self, state: bytes) -> bool:
-        """Whether the mover must answer something, such as a check."""
+        """Tell whether the mover is in check, or must answer a like threat.
+
+        :param state: a state of this game.
+        :returns: whether quiescence may not stand pat here.
+        """
         return bool(self._calls.is_forced(state))
 
     def is_noisy(self, state: bytes, move: int) -> bool:
@@ -111,7 +132,13 @@ class KernelGame(Game[bytes, int]):
         return rank
 
     def perft(self, state: bytes, depth: int) -> int:
-        """The number of lines of exactly `depth` plies."""
+        """Count the move sequences of a given length.
+
+        :param state: a state of this game.
+        :param depth: the length, in plies.
+        :returns: the count.
+        :raises UsageError: if the depth is out of range.
+        """
         if not 0 <= depth <= MAX_DEPTH:
             raise UsageError(f"depth runs from 0 to {MAX_DEPTH}")
         return int(self._calls.perft(state, depth, id(_poll))) if depth else 1

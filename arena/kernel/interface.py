@@ -73,7 +73,7 @@ def is_noisy(state: Words, move: int) -> bool:
 
 
 def is_forced(state: Words) -> bool:
-    """Whether the mover must answer something: a check, or a compulsory capture.
+    """Whether the mover is in check, or under a like duty such as a compulsory capture.
 
     Quiescence then tries every move and may not stand pat, and `pvs` looks a ply further.
     """
@@ -90,16 +90,16 @@ def noisy_moves(state: Words, out: Words) -> int:
     return count
 
 
-# Gambles that `pvs` takes only where a kernel asks for them
+# Forward pruning: null move, late-move reductions, futility. `pvs` uses those that are defined.
 
 REDUCE = False
-"""Whether quiet moves late in the order may be searched less deeply."""
+"""Late-move reductions: whether quiet moves late in the order may be searched less deeply."""
 MARGIN = 0
-"""If not 0, the most that a ply of quiet play is likely to change the evaluation: about a pawn."""
+"""The futility margin: the most that a quiet ply is likely to gain, about a pawn. 0 is none."""
 
 
 def skip(state: Words, child: Words) -> bool:
-    """Write the state after a null move, with `REVERSIBLE` 0; or refuse, if zugzwang is likely."""
+    """The null move: write the next state, with `REVERSIBLE` 0. Refuse if zugzwang is likely."""
     return False
 
 

@@ -16,7 +16,12 @@ _FIELDS = Rules.__annotations__
 
 @cache
 def load_rules(module: str) -> Rules:
-    """The compiled form of the kernel in a module, named in full. Loaded once a process."""
+    """Compile a kernel, or find it in the cache. Each process loads it once.
+
+    :param module: the full name of the kernel's module.
+    :returns: its functions and constants.
+    :raises ArenaError: if the kernel is incomplete, or can't be compiled.
+    """
 
     kinds = {name: kind for name, kind in _FIELDS.items() if get_origin(kind)}
     exports = {name: getattr(interface, name) for name in ("describe", *kinds)}

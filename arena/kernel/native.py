@@ -31,7 +31,12 @@ _engines: list[Any] = []  # An engine owns its code, so it must outlive every po
 
 
 def compiled(function: Function) -> Function:
-    """The compiled form of an annotated function, to call from Python. Loaded once a process."""
+    """Compile a function, or find it in the cache. Each process loads it once.
+
+    :param function: a fully annotated function at the top of a module.
+    :returns: the compiled function, to call from Python.
+    :raises ArenaError: if it can't be compiled. The message names the line.
+    """
     return _compiled(function)  # type: ignore[no-any-return]
 
 

@@ -63,7 +63,12 @@ def prototype(parameters: list[Any], result: Any) -> Any:
 
 
 def allocate(kind: type[Item], count: int) -> Array[Item]:
-    """From Python, `count` zeroed items. A page costs nothing until it is touched."""
+    """Allocate a zeroed array, from Python. A page costs nothing until it is touched.
+
+    :param kind: `int`, `float` or a `Struct`.
+    :param count: the number of items.
+    :returns: a pointer to the first item, which keeps the memory alive.
+    """
     item = c_type(kind)  # type: ignore[arg-type]
     memory = mmap.mmap(-1, ctypes.sizeof(item) * count, access=mmap.ACCESS_COPY)
     items: Array[Item] = ctypes.pointer(item.from_buffer(memory))  # type: ignore[assignment]
@@ -71,62 +76,108 @@ def allocate(kind: type[Item], count: int) -> Array[Item]:
 
 
 def popcount(bits: int) -> int:
-    """The number of set bits."""
+    """Count a word's set bits.
+
+    :param bits: a 64-bit word.
+    :returns: the count.
+    """
     return (bits & ALL_BITS).bit_count()
 
 
 def lowest_bit(bits: int) -> int:
-    """The place of the lowest set bit, or 64 if there is none."""
+    """Find a word's lowest set bit.
+
+    :param bits: a 64-bit word.
+    :returns: its place from 0, or 64 if no bit is set.
+    """
     return (bits & -bits).bit_length() - 1 if bits else 64
 
 
 def highest_bit(bits: int) -> int:
-    """The place of the highest set bit, or -1 if there is none."""
+    """Find a word's highest set bit.
+
+    :param bits: a 64-bit word.
+    :returns: its place from 0, or -1 if no bit is set.
+    """
     return (bits & ALL_BITS).bit_length() - 1
 
 
 def shift_right(bits: int, places: int) -> int:
-    """Shift by 0 to 63 places, filling with zeros."""
+    """Shift a word to the right, filling with zeros.
+
+    :param bits: a 64-bit word.
+    :param places: from 0 to 63.
+    :returns: the shifted word.
+    """
     return (bits & ALL_BITS) >> places
 
 
 def swap_bytes(bits: int) -> int:
-    """Reverse the eight bytes, which turns a board of eight by eight upside down."""
+    """Reverse the eight bytes, which turns a board of eight by eight upside down.
+
+    :param bits: a 64-bit word.
+    :returns: the reversed word.
+    """
     return int.from_bytes((bits & ALL_BITS).to_bytes(8, "little"), "big")
 
 
 def mix(bits: int) -> int:
-    """Scramble a word, one to one (the finaliser of SplitMix64)."""
+    """Scramble a word, one to one (the finaliser of SplitMix64).
+
+    :param bits: a 64-bit word.
+    :returns: the scrambled word.
+    """
     bits = (bits ^ shift_right(bits, 30)) * 0xBF58476D1CE4E5B9 & ALL_BITS
     bits = (bits ^ shift_right(bits, 27)) * 0x94D049BB133111EB & ALL_BITS
     return bits ^ shift_right(bits, 31)
 
 
 def offset(items: Array[Item], count: int) -> Array[Item]:
-    """The same row, from `count` items further on."""
+    """Point further into an array.
+
+    :param items: a pointer to the first item.
+    :param count: how many items further.
+    :returns: the pointer.
+    """
     raise NotImplementedError("only compiled code can call this")
 
 
 def scratch(count: int) -> Words:
-    """Room for a constant number of words, not zeroed, until the calling function returns."""
+    """Make room on the stack, until the calling function returns.
+
+    :param count: the number of words, a constant.
+    :returns: a pointer to the words, which are not zeroed.
+    """
     raise NotImplementedError("only compiled code can call this")
 
 
 def address(items: Array[Item]) -> int:
-    """Where a row lies, to pass to `call_python`."""
+    """Find where an array lies in memory, to pass that to `call_python`.
+
+    :param items: a pointer to the first item.
+    :returns: the address.
+    """
     raise NotImplementedError("only compiled code can call this")
 
 
 def prefetch(items: Array[Item]) -> None:
-    """Start fetching the first item from memory."""
+    """Start fetching the first item from memory.
+
+    :param items: a pointer to the first item.
+    """
     raise NotImplementedError("only compiled code can call this")
 
 
 def call_python(function: int, first: int, second: int) -> int:
-    """Call the Python function with this `id` on two integers, and return its integer.
+    """Call a Python function from compiled code.
 
-    If it raises, this call and every later one return `FAILED`; the compiled code should unwind,
-    and its own caller then gets the exception. Signal handlers and other threads run only during
-    these calls, so a long loop makes one every millisecond or so.
+    Signal handlers and other threads run only during these calls, so a long loop makes one every
+    millisecond or so.
+
+    :param function: the function's `id`.
+    :param first: its first argument.
+    :param second: its second argument.
+    :returns: the function's integer. If it raises, this call and every later one return `FAILED`.
+        The compiled code should then unwind, and its own caller gets the exception.
     """
     raise NotImplementedError("only compiled code can call this")

@@ -49,9 +49,12 @@ class Rules(Struct):
 
 
 def ending(payoff: int, plies: int) -> int:
-    """The score of a payoff that comes after so many plies.
+    """Score a finished game: what chess programs call a mate score.
 
-    A win outranks every evaluation, a larger win a smaller, and then a sooner a later.
+    :param payoff: the payoff for the seat that the score is for.
+    :param plies: how many plies away the end is.
+    :returns: a score in which a win outranks every evaluation, a larger win a smaller, and then a
+        sooner win a later.
     """
     if payoff == 0:
         return 0
@@ -60,7 +63,13 @@ def ending(payoff: int, plies: int) -> int:
 
 
 def repeats(keys: Words, count: int, reversible: int) -> int:
-    """How often the position with the key `keys[count]` has come before in that row."""
+    """Count how often a position has come before.
+
+    :param keys: the keys of a line of positions, oldest first.
+    :param count: the index of the position's own key.
+    :param reversible: the plies since the last move that can't be undone.
+    :returns: the number of earlier times.
+    """
     found = 0
     for earlier in range(count - 2, max(count - reversible, 0) - 1, -1):
         found += keys[earlier] == keys[count]

@@ -33,7 +33,7 @@ class MoveRequest(NamedTuple):
     view: Any
     moves: Sequence[Any]
     news: tuple[Seen, ...]
-    """What the seat has seen since its last prompt."""
+    """What the seat has seen since its last request."""
     budget: Budget
     traced: bool = False
 
@@ -70,7 +70,7 @@ class Player:
         )
         trace = turn.trace = Trace() if request.traced else None
         move = self._agent.choose(turn)
-        reply = {"move": self._text_of(move, request.moves), "stats": self._figures(turn.stats)}
+        reply = {"move": self._text_of(move, request.moves), "stats": self._reported(turn.stats)}
         return reply if trace is None else reply | {"trace": trace.events}
 
     def finish(self, payoffs: Sequence[float] | None) -> None:
@@ -88,15 +88,15 @@ class Player:
         except Exception:
             raise Forfeit("illegal", f"returned {move!r:.60}; return one of turn.moves") from None
 
-    def _figures(self, stats: Any) -> dict[str, Any]:
-        figures = {
-            name: figure
+    def _reported(self, stats: Any) -> dict[str, Any]:
+        reported = {
+            name: stat
             for name in Stats.__slots__
-            if (figure := getattr(stats, name, None)) is not None
+            if (stat := getattr(stats, name, None)) is not None
         }
-        if "pv" in figures:
-            figures["pv"] = self._path(figures["pv"])
-        return clean_stats(figures)
+        if "pv" in reported:
+            reported["pv"] = self._path(reported["pv"])
+        return clean_stats(reported)
 
     def _path(self, pv: Any) -> list[str] | None:
         try:

@@ -38,10 +38,10 @@ class Scoresheet:
         if reply is None:
             self._moves.append(MoveRecord(*head))
         else:
-            figures = reply.stats
-            if "pv" in figures:
-                figures = figures | {"pv": path_text(figures["pv"])}
-            self._moves.append(MoveRecord(*head, reply.seconds, **figures))
+            stats = reply.stats
+            if "pv" in stats:
+                stats = stats | {"pv": path_text(stats["pv"])}
+            self._moves.append(MoveRecord(*head, reply.seconds, **stats))
 
     def score(self, ending: str, payoffs: Sequence[float]) -> None:
         self._ending, self.payoffs = ending, tuple(payoffs)

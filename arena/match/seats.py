@@ -1,4 +1,4 @@
-"""A seat is how the referee reaches an agent: in this process, or in one of the agent's own."""
+"""Seats: the referee's handles on agents, in this process or in processes of their own."""
 
 import sys
 from collections import OrderedDict
@@ -108,7 +108,7 @@ class LocalSeat:
 
 
 class ProcessSeat:
-    """Talks to the entrant's own process, which waits among the residents between matches."""
+    """Talks to the entrant's own process, which waits in the pool between matches."""
 
     def __init__(self, game: Spec, entrant: ResolvedEntrant, *, sandboxed: bool) -> None:
         self._key = game, entrant, sandboxed

@@ -10,7 +10,7 @@ from arena.process.isolation import Isolation
 
 
 class ResolvedEntrant(NamedTuple):
-    """An entrant as it sits down: its label, its code and its settled limits."""
+    """An agent with its label, options and limits, for one match."""
 
     label: str
     agent: Spec

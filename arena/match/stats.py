@@ -1,4 +1,4 @@
-"""An agent's search statistics, with all nonsense left out. A bad figure costs it nothing else."""
+"""Checks an agent's search statistics. An invalid one is dropped, and is no forfeit."""
 
 import math
 from numbers import Real
@@ -13,22 +13,22 @@ _COUNTS = dict.fromkeys(["nodes", "leaves", "cutoffs", "table_hits", "quiescence
 _COUNTS |= dict.fromkeys(["depth", "selective_depth", "ends_in"], MAX_PLIES)
 
 
-def clean_stats(figures: object) -> dict[str, Any]:
-    """The figures that make sense, as plain numbers, and the path as a list of texts."""
-    if not isinstance(figures, dict):
+def clean_stats(stats: object) -> dict[str, Any]:
+    """The valid statistics, as plain numbers, and the path as a list of texts."""
+    if not isinstance(stats, dict):
         return {}
     clean: dict[str, Any] = {}
-    for name, figure in figures.items():
-        if isinstance(figure, bool):
+    for name, stat in stats.items():
+        if isinstance(stat, bool):
             continue
         if name in _COUNTS:
-            if _is_number(figure) and 0 <= figure <= _COUNTS[name] and figure == int(figure):
-                clean[name] = int(figure)
+            if _is_number(stat) and 0 <= stat <= _COUNTS[name] and stat == int(stat):
+                clean[name] = int(stat)
         elif name == "value":
-            if _is_number(figure) and -MAX_COUNT <= figure <= MAX_COUNT and math.isfinite(figure):
-                clean[name] = float(figure) + 0.0  # That turns -0.0 into 0.0.
-        elif name == "pv" and isinstance(figure, list) and all(map(_is_move, figure[:MAX_PV])):
-            clean[name] = figure[:MAX_PV]
+            if _is_number(stat) and -MAX_COUNT <= stat <= MAX_COUNT and math.isfinite(stat):
+                clean[name] = float(stat) + 0.0  # That turns -0.0 into 0.0.
+        elif name == "pv" and isinstance(stat, list) and all(map(_is_move, stat[:MAX_PV])):
+            clean[name] = stat[:MAX_PV]
     return clean
 
 
@@ -37,8 +37,8 @@ def path_text(path: list[str] | None) -> str | None:
     return " ".join(move.replace(" ", ",") for move in path) if path else None
 
 
-def _is_number(figure: object) -> bool:
-    return isinstance(figure, (int, float, Real))  # The last is slow, and is for NumPy's.
+def _is_number(stat: object) -> bool:
+    return isinstance(stat, (int, float, Real))  # The last is slow, and is for NumPy's.
 
 
 def _is_move(text: object) -> bool:

@@ -1,4 +1,4 @@
-"""Walking through a game: who moves, what each seat sees, and a line of moves given as text."""
+"""Steps through a game: who moves, what each seat sees, and a line of moves given as text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice

@@ -20,7 +20,7 @@ from arena.process.output import Drain
 
 _MEGABYTE = 2**20
 _HOST_STARTUP = 300.0  # No agent's code has run yet, but a kernel may need compiling.
-_FAMILY_PERIOD = 0.2  # Listing a process's descendants is slow.
+_DESCENDANTS_PERIOD = 0.2  # Listing a process's descendants is slow.
 _TIME_TO_DUMP = 0.03
 _TIME_TO_EXIT = 0.5
 
@@ -41,12 +41,12 @@ class AgentProcess:
         self._memory = limits.memory or MEMORY
         self._startup_time = limits.startup_time or STARTUP_TIME
         self._baseline: int | None = None
-        self._family: list[psutil.Process] = []
-        self._family_listed_at = 0.0
+        self._descendants: list[psutil.Process] = []
+        self._descendants_listed_at = 0.0
         self._requests = 0
         self._deadline = Deadline(0)
         self._lateness = ""
-        self._verdict: Forfeit | None = None
+        self._forfeit: Forfeit | None = None
         self.is_alive = True
 
     def boot(self, game: object = None) -> None:
@@ -56,8 +56,8 @@ class AgentProcess:
             self.ask(deadline, "did not start", "boot", game, self._memory * _MEGABYTE)
         except Forfeit as failure:
             self.close()
-            last_words = (self.output() or "").strip().rpartition("\n")[2]
-            raise ArenaError(f"a seat's process failed: {failure.message} {last_words}") from None
+            last_line = (self.output() or "").strip().rpartition("\n")[2]
+            raise ArenaError(f"a seat's process failed: {failure.message} {last_line}") from None
         if self._sandboxed:
             self._process = self._process.children(recursive=True)[-1]
             self._queue = RunQueue(self._process.pid)
@@ -118,8 +118,8 @@ class AgentProcess:
                 line = self._child.replies.readline(protocol.MAX_REPLY + 1)
         finally:
             watchdog.unwatch(self._enforce)
-        if self._verdict:
-            raise self._verdict
+        if self._forfeit:
+            raise self._forfeit
         if not line:
             self.is_alive = False
             status = self._child.close(_TIME_TO_EXIT)
@@ -132,17 +132,17 @@ class AgentProcess:
 
     def _enforce(self) -> None:
         """Runs on the watchdog's thread. Killing the process ends the wait for its reply."""
-        if self._verdict:
+        if self._forfeit:
             return
         if self._deadline.has_passed():
-            self._verdict = Forfeit("timeout", self._lateness)
-            self._ask_where_it_is()
+            self._forfeit = Forfeit("timeout", self._lateness)
+            self._request_traceback()
         elif self._baseline is not None and self._grown_by() > self._memory:
-            self._verdict = Forfeit("memory", f"used over {self._memory} MB (--memory)")
-        if self._verdict or self._child.has_ended:  # A grandchild may be holding the pipe open.
+            self._forfeit = Forfeit("memory", f"used over {self._memory} MB (--memory)")
+        if self._forfeit or self._child.has_ended:  # A grandchild may be holding the pipe open.
             self._child.kill()
 
-    def _ask_where_it_is(self) -> None:
+    def _request_traceback(self) -> None:
         if hasattr(signal, "SIGUSR1"):
             with suppress(OSError):
                 os.kill(self._process.pid, signal.SIGUSR1)
@@ -152,11 +152,11 @@ class AgentProcess:
         """Resident megabytes over the baseline, its descendants' included."""
         resident = 0
         with suppress(psutil.Error):
-            thinks_long = self._deadline.elapsed() > _FAMILY_PERIOD / 4
-            if thinks_long and time.monotonic() > self._family_listed_at + _FAMILY_PERIOD:
-                self._family_listed_at = time.monotonic()
-                self._family = self._process.children(recursive=True)
-        for process in (self._process, *self._family):
+            thinks_long = self._deadline.elapsed() > _DESCENDANTS_PERIOD / 4
+            if thinks_long and time.monotonic() > self._descendants_listed_at + _DESCENDANTS_PERIOD:
+                self._descendants_listed_at = time.monotonic()
+                self._descendants = self._process.children(recursive=True)
+        for process in (self._process, *self._descendants):
             with suppress(psutil.Error):
                 resident += process.memory_info().rss
         return (resident - (self._baseline or 0)) / _MEGABYTE

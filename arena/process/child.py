@@ -101,7 +101,7 @@ def _new_mark() -> str:
 
 @cache
 def _reaper_mark() -> str:
-    """Start this process's warden, whose standard input ends when this process does."""
+    """Start this process's reaper, whose standard input ends when this process does."""
     mark = _new_mark()
     process = subprocess.Popen(
         [sys.executable, "-P", reaper.__file__, mark],

@@ -1,4 +1,4 @@
-"""A time limit that does not charge a busy machine to the one who is thinking."""
+"""A time limit that leaves out the time spent waiting for a core."""
 
 import os
 import threading

@@ -1,4 +1,4 @@
-"""What an agent prints, capped."""
+"""Collects what an agent prints, up to a cap."""
 
 import io
 import os
@@ -15,7 +15,7 @@ _PATIENCE = 1.0
 
 
 class Output(io.TextIOBase):
-    """Keeps the start and the end, where the first sign of trouble and the last words are."""
+    """Keeps the start and the end of the output, which hold the first and the last error."""
 
     def __init__(self) -> None:
         self._head = self._tail = b""
@@ -43,7 +43,7 @@ class Output(io.TextIOBase):
 
 
 class Drain:
-    """Reads a guest's output as it comes, so that printing never blocks it."""
+    """Reads a process's output as it comes, so that printing never blocks it."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
         self._output = Output()
@@ -51,7 +51,7 @@ class Drain:
         threading.Thread(target=self._read, args=(pipe,), name="drain", daemon=True).start()
 
     def take(self) -> str | None:
-        """A match's output. Call it once the guest has marked the match's end, or has ended."""
+        """A match's output. Call it once the process has marked the match's end, or has ended."""
         self._caught_up.wait(_PATIENCE)
         self._caught_up.clear()
         return self._output.take()

@@ -1,4 +1,4 @@
-"""The messages. A request is a pickle, since the guest trusts the host; a reply is a JSON line."""
+"""Messages to an agent's process are pickles. Its replies are untrusted, so they are JSON."""
 
 import io
 import json
@@ -9,7 +9,7 @@ from arena.process.forfeit import KINDS, Forfeit
 
 MAX_REPLY = 2**20
 END_OF_MATCH = b"\0arena: end of match\0"
-"""Written to the guest's output, so that the host knows when it has read a match's share."""
+"""Written to the process's output, to tell the host where one match's output ends."""
 
 
 def encode_request(request: object) -> bytes:
@@ -30,7 +30,7 @@ def write_reply(pipe: IO[bytes], number: int, outcome: Any) -> None:
 
 
 def decode_reply(line: bytes, number: int) -> Any:
-    """The value that answers request `number`, or a Forfeit that the guest owns up to.
+    """The value that answers request `number`, or a Forfeit that the process reports.
 
     Raises Forfeit if the line is neither.
     """

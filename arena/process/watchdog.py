@@ -1,4 +1,4 @@
-"""One thread that runs checks while the others wait, so that a limit holds during the thinking."""
+"""A thread that checks limits while the other threads wait for an agent's reply."""
 
 import threading
 import time

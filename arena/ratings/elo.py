@@ -97,9 +97,9 @@ class _Choices:
 
     def merged(self) -> "_Choices":
         """With a row for each distinct offer, which makes a long tournament cheap to fit."""
-        infos = numbered(*np.where(self.offered, self.agents + 1, 0).T)
-        kept = firsts(infos)
-        chosen = np.column_stack([totals(infos, seat) for seat in self.chosen.T])
+        offers = numbered(*np.where(self.offered, self.agents + 1, 0).T)
+        kept = firsts(offers)
+        chosen = np.column_stack([totals(offers, seat) for seat in self.chosen.T])
         return _Choices(self.agents[kept], self.offered[kept], chosen)
 
     def joined(self, other: "_Choices") -> "_Choices":
@@ -187,8 +187,8 @@ def _noise(results: Results, matches: Ints, played: _Choices, strengths: Floats)
     parameters = np.column_stack([members, np.full(len(members), size - 1)])
     seen = _outer_sum(parameters, sums, sums, size)
     # Few meetings show too little spread, and one shows none, so the model vouches for some more.
-    doubt = _ASSUMED_MEETINGS * _rarity(members)
-    assumed = played.weighted(np.minimum(doubt, 1)[meetings]).merged().scatter(strengths)
+    shortfall = _ASSUMED_MEETINGS * _rarity(members)
+    assumed = played.weighted(np.minimum(shortfall, 1)[meetings]).merged().scatter(strengths)
     return _round_effect(results.rounds[matches[one_each]], members, sums[:, :-1]) * seen + assumed
 
 

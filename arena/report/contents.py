@@ -1,4 +1,4 @@
-"""What a report says, read from the database. The replays come later, in the room that is left."""
+"""Reads a report's contents from the database, all but the replays."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Puts the page together: contents, replays, style and script, and a policy that bars the rest."""
+"""Puts the page together: contents, replays, style and script, and a Content-Security-Policy."""
 
 import base64
 import hashlib
@@ -48,7 +48,18 @@ def render_report(
     replays: int = REPLAYS,
     progress: bool = False,
 ) -> str:
-    """A tournament as one page of HTML, with at most `replays` matches to step through."""
+    """Render a tournament as one page of HTML, which needs no server and no network.
+
+    :param tournament: a tournament's id or name. By default the latest.
+    :param db: the database's path. By default `ARENA_DB`, or else `arena.db`.
+    :param plugins: files or folders of drop-ins to load.
+    :param anchor: the agent to put at 0 Elo. By default the mean is 0.
+    :param replays: the most matches to embed, as far as 10 MB allows.
+    :param progress: whether to show a progress bar on standard error.
+    :returns: the page.
+    :raises UsageError: if there is no such tournament or anchor.
+    :raises ArenaError: if the database can't be read.
+    """
     check_number("replays", replays, 0, _MAX_REPLAYS)
     with storage.reading(db) as connection:
         found = tournaments.find(connection, tournament)

@@ -1,4 +1,4 @@
-"""Stored text made fit for a page that is posted: it names files, but not where they are."""
+"""Removes folders from the paths in stored text, since a report is posted in public."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""From a name that a person likes to names that Python takes."""
+"""Turns any name into a valid module name and class name."""
 
 import keyword
 import re

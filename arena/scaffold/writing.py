@@ -1,4 +1,4 @@
-"""Fills in the templates, and writes them where nothing is."""
+"""Fills in the templates, and writes them without overwriting a file."""
 
 import json
 from collections.abc import Mapping, Sequence

@@ -36,14 +36,26 @@ def analyse(
     seed: int = 0,
     plugins: Sequence[str | PathLike[str]] = (),
 ) -> Row:
-    """An agent's move in one position, with its search's figures."""
+    """Ask an agent for its move in one position.
+
+    :param game: the game, as `name` or `name:key=value`.
+    :param agent: the agent, written likewise.
+    :param position: a position's text. By default the start of the game.
+    :param moves: moves played from there, with spaces between them.
+    :param limits: what the agent may spend. By default the game's budget in nodes.
+    :param seed: the seed of all that is random.
+    :param plugins: files or folders of drop-ins to load.
+    :returns: a dict of `move`, `seconds` and each field of `Stats`.
+    :raises UsageError: if a name, an option, the position or a move is wrong.
+    :raises ArenaError: if the agent crashes, runs out of time or makes an illegal move.
+    """
     catalog = Catalog(plugins).warn_of_failures()
     analyst = Analyst.find(catalog, game, agent, limits or Limits(), seed=seed)
     return analyst.analyse(read_opening(analyst.game, position, moves))
 
 
 class Analyst:
-    """An agent at a board. Each question goes to a new instance, so no answer depends on another.
+    """Asks one agent about positions. Each question goes to a new instance of it.
 
     An installed agent runs in this process with no watchdog, and a drop-in in its own.
     """
@@ -75,8 +87,8 @@ class Analyst:
 
     def analyse(self, opening: Opening) -> Row:
         reply = self.ask(opening)
-        figures = {name: reply.stats.get(name) for name in Stats.__slots__}
-        return {"move": reply.move, **figures, "seconds": reply.seconds}
+        stats = {name: reply.stats.get(name) for name in Stats.__slots__}
+        return {"move": reply.move, **stats, "seconds": reply.seconds}
 
     def ask(self, opening: Opening, *, seat: int | None = None, traced: bool = False) -> MoveReply:
         """The answer of the seat to move; at a simultaneous node, of `seat` or else the first."""

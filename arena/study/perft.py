@@ -26,7 +26,16 @@ def perft(
     moves: str = "",
     plugins: Sequence[str | PathLike[str]] = (),
 ) -> Row:
-    """Count the sequences of exactly `depth` moves. A game that ends sooner adds nothing."""
+    """Count the sequences of exactly `depth` moves. A game that ends sooner adds nothing.
+
+    :param game: the game, as `name` or `name:key=value`.
+    :param depth: the length of the sequences.
+    :param position: a position's text. By default the start of the game.
+    :param moves: moves played from there, with spaces between them.
+    :param plugins: files or folders of drop-ins to load.
+    :returns: a dict of `depth`, `nodes` and `seconds`.
+    :raises UsageError: if a name, an option, the position or a move is wrong.
+    """
     rules = prepared_game(Catalog(plugins).warn_of_failures().spec("game", game), "referee")
     return count(rules, read_opening(rules, position, moves), depth)
 

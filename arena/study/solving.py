@@ -1,4 +1,4 @@
-"""A position's exact value, from the solver that the plugins put forward."""
+"""A position's exact value, from the solver that the plugins recommend."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,18 @@ def solve(
     time_limit: float | None = None,
     plugins: Sequence[str | PathLike[str]] = (),
 ) -> Row:
-    """The best move, the exact value for the mover, and the plies to the end."""
+    """Find a position's exact value.
+
+    :param game: the game, as `name` or `name:key=value`.
+    :param position: a position's text. By default the start of the game.
+    :param moves: moves played from there, with spaces between them.
+    :param time_limit: the seconds after which to give up.
+    :param plugins: files or folders of drop-ins to load.
+    :returns: a dict of the best `move`, its `value` for the mover, the `plies` to the end of the
+        game, `nodes` and `seconds`.
+    :raises UsageError: if an argument is wrong, or no solver can play the game.
+    :raises ArenaError: if the position is not solved in time.
+    """
     catalog = Catalog(plugins).warn_of_failures()
     solver = Solver(catalog, catalog.spec("game", game))
     return solver.solve(read_opening(solver.game, position, moves), time_limit)

@@ -1,4 +1,4 @@
-"""Only one process at a time may play a tournament."""
+"""A file lock, so that only one process at a time plays a tournament."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

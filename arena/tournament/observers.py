@@ -1,4 +1,4 @@
-"""Tells plugins what has been stored. One that fails is dropped, and the tournament goes on."""
+"""Calls plugins' hooks as matches are stored. A failure turns off that plugin's hooks."""
 
 import logging
 import sys
@@ -30,11 +30,11 @@ class Observers:
     def matches_finished(self, ids: Sequence[int], records: Sequence[MatchRecord]) -> None:
         if self._sources:
             calls = [{"match": self._summary(*pair)} for pair in zip(ids, records, strict=True)]
-            self._tell("arena_match_finished", calls)
+            self._call("arena_match_finished", calls)
 
     def tournament_finished(self, matches: int) -> None:
         event = FinishedTournament(self._tournament, self._plan.name, self._plan.game, matches)
-        self._tell("arena_tournament_finished", [{"tournament": event}])
+        self._call("arena_tournament_finished", [{"tournament": event}])
 
     def close(self) -> None:
         for process in self._processes.values():
@@ -45,7 +45,7 @@ class Observers:
         head = self._tournament, id_, record.number, record.ending
         return FinishedMatch(*head, agents, payoffs, forfeits)
 
-    def _tell(self, hook: str, calls: list[dict[str, Any]]) -> None:
+    def _call(self, hook: str, calls: list[dict[str, Any]]) -> None:
         for source in list(self._sources):
             try:
                 if source.is_drop_in:

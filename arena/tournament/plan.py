@@ -1,4 +1,4 @@
-"""What the user asks for. Flags, tournament files and Python all say it with these."""
+"""A tournament's plan. Flags, tournament files and Python code all produce a `Plan`."""
 
 import os
 from collections.abc import Mapping, Sequence

@@ -34,7 +34,18 @@ def run(
     cluster: str | None = None,
     progress: bool = False,
 ) -> int:
-    """Play a tournament and store it. Returns its id."""
+    """Play a tournament and store it.
+
+    :param plan: what to play.
+    :param db: the database's path. By default `ARENA_DB`, or else `arena.db`.
+    :param jobs: the number of worker processes. By default one for each core.
+    :param cluster: the address of a Dask scheduler, to play there.
+    :param progress: whether to show a progress bar on standard error.
+    :returns: the tournament's id.
+    :raises UsageError: if the plan can't be played. Nothing is stored then.
+    :raises ArenaError: if the database, a worker or the cluster fails.
+    :raises KeyboardInterrupt: after Ctrl-C. The finished matches are stored, and `resume` goes on.
+    """
     if not isinstance(plan, Plan):
         raise UsageError('run takes a plan, as in arena.Plan("tictactoe", ["random", "greedy"])')
     execution = Execution(storage.database_path(db), jobs, cluster)
@@ -61,7 +72,20 @@ def resume(
     plugins: Sequence[str | PathLike[str]] = (),
     allow_changes: bool = False,
 ) -> int:
-    """Play the matches that a tournament still lacks. Returns its id."""
+    """Play the matches that a tournament still lacks.
+
+    :param tournament: a tournament's id or name. By default the latest.
+    :param db: the database's path. By default `ARENA_DB`, or else `arena.db`.
+    :param jobs: the number of worker processes. By default one for each core.
+    :param cluster: the address of a Dask scheduler, to play there.
+    :param progress: whether to show a progress bar on standard error.
+    :param plugins: where its drop-ins are now, if they have moved.
+    :param allow_changes: whether to go on though the game's or an agent's code has changed.
+    :returns: the tournament's id.
+    :raises UsageError: if there is no such tournament.
+    :raises ArenaError: if some code has changed, or another process is playing the tournament.
+    :raises KeyboardInterrupt: after Ctrl-C. The finished matches are stored, and `resume` goes on.
+    """
     execution = Execution(storage.database_path(db), jobs, cluster)
     with storage.reading(db) as connection:
         stored = tournaments.load(connection, tournaments.find(connection, tournament))

@@ -49,7 +49,16 @@ def verify(
     progress: bool = False,
     plugins: Sequence[str | PathLike[str]] = (),
 ) -> Verification:
-    """Check a tournament's matches, and play again those that no clock had a say in."""
+    """Check a tournament's moves against the rules, and replay its matches that had no time limit.
+
+    :param tournament: a tournament's id or name. By default the latest.
+    :param db: the database's path. By default `ARENA_DB`, or else `arena.db`.
+    :param jobs: the number of worker processes. By default one for each core.
+    :param progress: whether to show a progress bar on standard error.
+    :param plugins: where its drop-ins are now, if they have moved.
+    :returns: how many matches were `checked` and `replayed`, and the `discrepancies`.
+    :raises UsageError: if there is no such tournament, or one of its plugins is missing.
+    """
     execution = Execution(storage.database_path(db), jobs)
     with storage.reading(db) as connection:
         stored = tournaments.load(connection, tournaments.find(connection, tournament))
@@ -119,15 +128,18 @@ def _is_repeatable(record: MatchRecord, timed: set[str]) -> bool:
 
 
 def differences(first: MatchRecord, again: MatchRecord) -> Iterator[tuple[str | None, str]]:
-    """The first one names the culprit; the others follow from it."""
+    """How two records of one match differ. The first difference names the agent at fault."""
     for then, now in zip(first.results, again.results, strict=True):
         if then.agent != now.agent:
             yield None, f"the schedule puts {now.agent} in seat {now.seat}"
     for before, after in zip_longest(first.moves, again.moves):
-        if before and after and _gist(before) != _gist(after):
+        if before and after and _describe_move(before) != _describe_move(after):
             is_agents = before.seconds is not None or after.seconds is not None
             agent = first.results[before.seat or 0].agent if is_agents else None
-            yield agent, f"ply {before.ply} was {_gist(before)} and is now {_gist(after)}"
+            yield (
+                agent,
+                f"ply {before.ply} was {_describe_move(before)} and is now {_describe_move(after)}",
+            )
     for then, now in zip(first.results, again.results, strict=True):
         if then.forfeit != now.forfeit:
             yield (
@@ -138,5 +150,5 @@ def differences(first: MatchRecord, again: MatchRecord) -> Iterator[tuple[str | 
         yield None, "it ends differently"
 
 
-def _gist(move: MoveRecord) -> str:
+def _describe_move(move: MoveRecord) -> str:
     return move.move if move.nodes is None else f"{move.move} after {move.nodes:,} nodes"

@@ -22,7 +22,7 @@ log = logging.getLogger("arena")
 
 class Bundle(NamedTuple):
     places: dict[Source, str]
-    """Where each drop-in lies within the parcel."""
+    """Where each drop-in lies within the bundle."""
     files: dict[str, tuple[bytes, bool]]
     """Each file's contents, and whether it is a program."""
 

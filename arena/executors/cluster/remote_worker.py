@@ -1,4 +1,4 @@
-"""A tournament's presence on one Dask worker: its drop-ins unpacked, and a Worker for each thread.
+"""The arena on one Dask worker: a job's unpacked drop-ins, and a `Worker` for each thread.
 
 No plugin's code runs in Dask's own process. The arguments of tasks are pickled by hand, so that
 the scheduler need not have the arena, and Dask does not take them apart.
@@ -55,7 +55,7 @@ class RemoteWorker:
         self._lock = threading.Lock()
 
     def prepare(self, job: Job) -> None:
-        """Compile and train with no time limit, as the host does, lest an agent pay for it."""
+        """Compile and train with no time limit, as the host does, so that no agent is charged."""
         child = self._preparer
         try:
             self._addresses = job.bundle.unpack(self._folder)
@@ -109,7 +109,7 @@ _remote_workers: dict[str, RemoteWorker] = {}
 def open_remote_worker(pickled_job: bytes) -> Callable[[bytes], bytes]:
     """A task. It returns the function that plays a batch here.
 
-    The outpost lasts for as long as Dask keeps that result, which is until the host lets go of
+    The remote worker lasts while Dask keeps that result, which is until the host lets go of
     it, however the host ends. Dask itself never stops a task that is running.
     """
     from distributed import get_worker

@@ -1,4 +1,4 @@
-"""The connection to a Dask scheduler, on a thread of its own. Its failures become one line."""
+"""The connection to a Dask scheduler, on a thread of its own. Each failure is an `ArenaError`."""
 
 import asyncio
 import logging

@@ -28,10 +28,19 @@ def compare(
     progress: bool = False,
     plugins: Sequence[str | PathLike[str]] = (),
 ) -> list[Row]:
-    """A row for each depth and each search, with `agent` beside those that the plugins name.
+    """Count the nodes that plain, pruning and ordered searches need, depth by depth.
 
-    A search drops out before a depth that would take it over about `nodes`. Without `depth`, all
-    stop where the first, which prunes nothing, does. `b` is measured from that one's leaves.
+    :param game: the game, as `name` or `name:key=value`.
+    :param agent: one more search to compare. It needs an option `depth`.
+    :param position: a position's text. By default the start of the game.
+    :param moves: moves played from there, with spaces between them.
+    :param depth: the last depth. By default all stop where the first search does.
+    :param nodes: a search drops out before a depth that would take more than about so many.
+    :param progress: whether to show a progress bar on standard error.
+    :param plugins: files or folders of drop-ins to load.
+    :returns: a dict for each depth and search. Its branching factor `b` is measured from the leaves
+        of the first search, which prunes nothing.
+    :raises UsageError: if a name, an option, the position or a move is wrong.
     """
     check_number("depth", depth, 1, MAX_DEPTH)
     check_number("nodes", nodes, 1, 10**12)
@@ -71,9 +80,9 @@ def _deepen(game: Spec, search: Spec, opening: Opening, deepest: int, most: int)
         nodes = found["nodes"] or 1
         if depth > 1 and nodes == counts[-1] and found["ends_in"] is not None:
             return  # The game ends above this depth.
-        figures = {key: found[key] for key in ("nodes", "leaves", "cutoffs", "value")}
+        stats = {key: found[key] for key in ("nodes", "leaves", "cutoffs", "value")}
         growth = {"branching_factor": nodes ** (1 / depth)}
-        yield {"depth": depth, "agent": search.text, **figures, **growth}
+        yield {"depth": depth, "agent": search.text, **stats, **growth}
         counts.append(nodes)
         # Pruning makes odd and even depths grow unlike, so go by the larger of the last two steps.
         if nodes * max(nodes / counts[-2], counts[-2] / counts[-3]) > most:

@@ -33,7 +33,9 @@ def outline(explanation: Explanation) -> str:
 
 
 def _lines(node: Node, children: Sequence[Sequence[Node]], stem: str, under: str) -> Iterator[Line]:
-    label = ("root" if node.parent is None else plain(node.move)) + " *" * node.best
+    label = "root" if node.parent is None else plain(node.move)
+    if node.best:
+        label += " *"
     note = f"cutoff: {wording.reason_for_cutoff(node)}" if node.cutoff else ""
     note = note or (f"+{node.omitted:,} below" if node.omitted else "")
     figures = wording.value_of(node), number(node.alpha), number(node.beta)

@@ -1,4 +1,4 @@
-"""Has an agent search one position, and keeps the tree."""
+"""Runs an agent's search in one position, and records its tree."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -56,9 +56,21 @@ def explain(
     isolation: Isolation | None = None,
     plugins: Sequence[str | PathLike[str]] = (),
 ) -> Explanation:
-    """The tree that an agent searches in one position, cut to `limit` nodes.
+    """Record the tree that an agent searches in one position.
 
-    Given no limits and no depth, the agent searches as deep as can be shown whole.
+    :param game: the game, as `name` or `name:key=value`.
+    :param agent: the agent, written likewise.
+    :param position: a position's text. By default the start of the game.
+    :param moves: moves played from there, with spaces between them.
+    :param limits: what the agent may spend. By default it searches as deep as can be shown whole.
+    :param limit: the most nodes to keep in the tree.
+    :param seed: the seed of all that is random.
+    :param isolation: where the agent runs. By default only a drop-in has a process of its own.
+    :param plugins: files or folders of drop-ins to load.
+    :returns: the move, the best path and the tree of the last depth that the search finished.
+    :raises UsageError: if an argument is wrong, the game is not one of MAX and MIN, or the agent
+        records no trace.
+    :raises ArenaError: if the agent fails.
     """
     check_number("limit", limit, 1, MAX_NODES)
     catalog = Catalog(plugins, sandboxed=isolation == "sandbox").warn_of_failures()

@@ -1,1 +1,1 @@
-"""A person against agents: one more kind of seat, at the same referee's table."""
+"""A person against agents. The person is one more kind of seat, under the usual referee."""

@@ -15,7 +15,7 @@ from arena.match.spec import MatchSpec
 from arena.match.steps import Opening, reach, seen_by
 from arena.process.isolation import Isolation
 from arena.study.analysis import flags_for
-from arena.study.play.person import COMMANDS, Console, Departure, EndOfInput, Person
+from arena.study.play.person import COMMANDS, Console, EndOfInput, Person, PersonLeft
 from arena.study.play.takeback import Script, ScriptedSeat, Takeback, take_back
 from arena.tournament import storage
 from arena.tournament.entrants import PERSON
@@ -77,7 +77,7 @@ def play(
     console.say(f"You have seat {seat} in {spec.game.text}. {COMMANDS}")
     try:
         record = _referee(spec, person, seat)
-    except (Departure, KeyboardInterrupt) as reason:
+    except (PersonLeft, KeyboardInterrupt) as reason:
         reached = Opening(opening.position, tuple(seen.move for seen in person.history))
         console.draw("\nThe match is unfinished, and is not stored.")
         if reached.moves and not rules.hidden:
@@ -86,7 +86,7 @@ def play(
             raise ArenaError(
                 "the input ended before the match did", hint="type `quit` to leave"
             ) from None
-        if isinstance(reason, Departure):
+        if isinstance(reason, PersonLeft):
             return None
         raise
     finally:
@@ -115,10 +115,10 @@ def _referee(spec: MatchSpec, person: Person, seat: int) -> MatchRecord:
         scripted = [ScriptedSeat(each, index, script) for index, each in enumerate(seats)]
         try:
             return Referee(spec, scripted).run()
-        except (Takeback, Departure) as reason:
+        except (Takeback, PersonLeft) as reason:
             for each in seats:
                 each.finish(None)
-            if isinstance(reason, Departure):
+            if isinstance(reason, PersonLeft):
                 raise
             take_back(script, seat)
 

@@ -1,4 +1,4 @@
-"""A person's seat. Like any seat it is given only prompts, so it has no secret to let slip."""
+"""A person's seat. Like any seat it gets only move requests, so it can't show a secret."""
 
 import math
 import textwrap
@@ -27,11 +27,11 @@ _MANY_MOVES = 400
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
-class Departure(BaseException):
-    """The person has left, and the referee is not to make a result of it."""
+class PersonLeft(BaseException):
+    """The person has left. It passes through the referee, so the match gets no result."""
 
 
-class EndOfInput(Departure):
+class EndOfInput(PersonLeft):
     pass
 
 
@@ -56,7 +56,7 @@ class Console(NamedTuple):
 
 
 class Person:
-    """`aide` is the agent that gives the hints."""
+    """`advisor` is the agent that gives the hints."""
 
     def __init__(
         self, console: Console, game: Spec, advisor: ResolvedEntrant, labels: Sequence[str]
@@ -78,14 +78,14 @@ class Person:
         if isinstance(request.moves, Box) or len(request.moves) <= _FEW_MOVES:
             self._list(request.moves)
         began = monotonic()
-        while (move := self._heed(self._console.ask("Your move> "), request)) is None:
+        while (move := self._interpret(self._console.ask("Your move> "), request)) is None:
             pass
         self._moves += 1
         thought = monotonic() - began
         return MoveReply(move, {}, thought, thought, None)
 
     def finish(self, payoffs: Sequence[float] | None) -> str | None:
-        """The match's log owns up to any help."""
+        """The match's log records any hints and takebacks."""
         helped = self._hints or self._takebacks
         return f"hints: {self._hints}, moves taken back: {self._takebacks}" if helped else None
 
@@ -95,7 +95,7 @@ class Person:
                 self._console.say(f"{'chance' if mover == CHANCE else self._labels[mover]}: {move}")
         self._console.draw(f"\n{self._game.draw_view(view)}\n")
 
-    def _heed(self, text: str, request: MoveRequest) -> str | None:
+    def _interpret(self, text: str, request: MoveRequest) -> str | None:
         """The move that a line names, if any. A move wins over a command, unless after a `/`."""
         try:
             return self._game.move_text(self._read(text, request))
@@ -109,7 +109,7 @@ class Person:
             case "resign":
                 raise Forfeit("resigned", "gave up the match")
             case "quit" | "exit":
-                raise Departure
+                raise PersonLeft
             case "moves":
                 self._list(request.moves)
             case "" | "help" | "?":
@@ -132,11 +132,12 @@ class Person:
             texts = [self._game.move_text(move) for move in moves[:_MANY_MOVES]]
             gap = " | " if any(" " in text for text in texts) else " "
             listed = gap.join(text.replace(" ", _GLUE) for text in texts)
-            listed += f" and {len(moves) - len(texts):,} more" * (len(moves) > len(texts))
+            if len(moves) > len(texts):
+                listed += f" and {len(moves) - len(texts):,} more"
         self._console.say(f"Legal moves: {listed}")
 
     def _hint(self, request: MoveRequest) -> None:
-        """The aide is told what the person has been told, and no more."""
+        """The advisor is told what the person has been told, and no more."""
         build_trusted(self._advisor.agent).prepare(self._game)
         seat, budget = (
             LocalSeat(self._game_spec, self._advisor),

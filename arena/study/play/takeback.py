@@ -1,4 +1,4 @@
-"""Undo. The referee starts again with the same dice, and each seat repeats what it said before."""
+"""Undo. The referee starts again with the same dice, and each seat repeats its earlier moves."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ class ScriptedSeat:
 
     def __init__(self, seat: Seat, index: int, script: Script) -> None:
         self._seat, self._index, self._script = seat, index, script
-        self._lines = deque(reply for speaker, reply in script if speaker == index)
+        self._earlier = deque(reply for mover, reply in script if mover == index)
         self._missed: tuple[Seen, ...] = ()
 
     def start(self, seat: int, seeds: Seeds) -> None:
@@ -35,8 +35,8 @@ class ScriptedSeat:
 
     def choose(self, request: MoveRequest, seconds: float, lateness: str) -> MoveReply:
         self._missed += request.news
-        if self._lines:
-            reply = self._lines.popleft()
+        if self._earlier:
+            reply = self._earlier.popleft()
         else:
             request, self._missed = request._replace(news=self._missed), ()
             try:

@@ -10,7 +10,7 @@ COLLAPSE = 0.5
 
 
 def collapses(game: AnyGame, record: MatchRecord) -> set[int]:
-    """The plies after which the mover's own value collapsed. Where there are dice, blame those."""
+    """The plies after which the mover's own value collapsed. A game of chance has none."""
     plies = set()
     for seat in range(0 if game.chance else game.players):
         own = [move for move in record.moves if move.seat == seat]

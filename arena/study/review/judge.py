@@ -1,4 +1,4 @@
-"""The verdict on one move. It depends on the position, the move and the panel, and nothing else."""
+"""Judges one move. The verdict depends only on the position, the move and the settings."""
 
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
@@ -22,7 +22,7 @@ _REMEMBERED = 4_096
 
 
 class ReviewSettings(NamedTuple):
-    """Who judges a game, and the nodes that each search may spend."""
+    """The searches that judge a game, and the nodes that each search may spend."""
 
     game: Spec
     solver: Spec | None
@@ -48,7 +48,7 @@ class ReviewSettings(NamedTuple):
 
 
 class Opinion(NamedTuple):
-    """What a search makes of a position."""
+    """A search's value and best path for a position."""
 
     value: float
     """For seat 0."""
@@ -101,20 +101,20 @@ def _prove(settings: ReviewSettings, state: Any, move: Any) -> tuple[Opinion, Op
 def _estimate(settings: ReviewSettings, state: Any, move: Any) -> tuple[Opinion, Opinion]:
     """The likely worth of the move, and of the one that a deeper search prefers."""
     game, budget = prepared_game(settings.game, "referee"), Budget(settings.budget)
-    advice = _weigh(settings, state, budget)
+    advice = _evaluate(settings, state, budget)
     rival = next((m for m in game.moves(state) if (game.move_text(m),) == advice.path[:1]), move)
     if rival == move:
         return advice, advice
     futures = game.play(state, move), game.play(state, rival)
-    own, best = (_weigh(settings, future, budget) for future in futures)
+    own, best = (_evaluate(settings, future, budget) for future in futures)
     # An evaluation swings from odd depths to even, so the two are compared at one depth.
     if own.depth and best.depth and own.depth != best.depth:
         budget = Budget(settings.budget, min(own.depth, best.depth))
-        own, best = (_weigh(settings, future, budget) for future in futures)
+        own, best = (_evaluate(settings, future, budget) for future in futures)
     return own, advice._replace(value=best.value)
 
 
-def _weigh(settings: ReviewSettings, state: Any, budget: Budget) -> Opinion:
+def _evaluate(settings: ReviewSettings, state: Any, budget: Budget) -> Opinion:
     """The advisor's opinion. A chance node shares the budget among its outcomes."""
     game = prepared_game(settings.game, "referee")
     if game.is_over(state) or game.to_move(state) != CHANCE:
@@ -125,7 +125,7 @@ def _weigh(settings: ReviewSettings, state: Any, budget: Budget) -> Opinion:
     if not (share := ((budget.nodes or 0) - 1) // len(outcomes)):
         return Opinion(game.evaluate(state, 0))
     budget = budget._replace(nodes=share)
-    opinions = [_weigh(settings, game.play(state, outcome), budget) for outcome in outcomes]
+    opinions = [_evaluate(settings, game.play(state, outcome), budget) for outcome in outcomes]
     mean = sum(w * each.value for w, each in zip(weights, opinions, strict=True)) / sum(weights)
     return Opinion(mean, min((each.depth for each in opinions if each.depth), default=None))
 

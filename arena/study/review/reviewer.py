@@ -60,9 +60,18 @@ def review(
     progress: bool = False,
     plugins: Sequence[str | PathLike[str]] = (),
 ) -> list[Row]:
-    """Judge each move that an agent chose, and store the verdicts. Returns a row for each.
+    """Judge each move that an agent chose in one match, and store the verdicts.
 
-    A stored verdict stands, unless `nodes` names another budget than it was made with.
+    :param match: the match's id.
+    :param db: the database's path. By default `ARENA_DB`, or else `arena.db`.
+    :param nodes: the nodes for each of the judge's searches. By default ten times the entrants'
+        most. A stored verdict stands, unless it was made with another budget than the one given
+        here.
+    :param jobs: the number of worker processes. By default one for each core.
+    :param progress: whether to show a progress bar on standard error.
+    :param plugins: files or folders of drop-ins to load.
+    :returns: a dict for each judged move.
+    :raises UsageError: if it is not in the database, or its game's moves can't be judged.
     """
     with storage.reading(db) as connection:
         tournament = matches.load(connection, match).tournament
@@ -80,7 +89,17 @@ def review_tournament(
     progress: bool = False,
     plugins: Sequence[str | PathLike[str]] = (),
 ) -> list[Row]:
-    """Review every match of a tournament. Returns a row for each agent."""
+    """Judge the moves of every match of a tournament, and store the verdicts.
+
+    :param tournament: a tournament's id or name. By default the latest.
+    :param db: the database's path. By default `ARENA_DB`, or else `arena.db`.
+    :param nodes: as for `review`.
+    :param jobs: the number of worker processes. By default one for each core.
+    :param progress: whether to show a progress bar on standard error.
+    :param plugins: files or folders of drop-ins to load.
+    :returns: a dict for each agent, the fewest blunders a move first.
+    :raises UsageError: if it is not in the database, or its game's moves can't be judged.
+    """
     with storage.reading(db) as connection:
         found = tournaments.find(connection, tournament)
     _judge_the_rest(found, None, _Terms(db, nodes, jobs, progress, plugins))

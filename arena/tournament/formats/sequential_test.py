@@ -14,7 +14,7 @@ from arena.tournament.plan import Sprt, from_json
 from arena_db.queries import scores, tournaments
 from arena_db.records import MatchRecord, Row
 
-MAX_BARREN_PAIRS = 50
+MAX_UNINFORMATIVE_PAIRS = 50
 """After so many in a row that are errors or forced repeats, no evidence is to be had."""
 
 _PENTANOMIAL = (0.0, 0.25, 0.5, 0.75, 1.0)
@@ -27,7 +27,7 @@ class SequentialTest:
         self._sprt = sprt
         self._new, self._old = new, old
         self._by_payoff = by_payoff
-        self._rounds = self._barren = 0
+        self._rounds = self._uninformative = 0
         self._llr = 0.0
         self._lower = math.log(sprt.beta / (1 - sprt.alpha))
         self._upper = math.log((1 - sprt.beta) / sprt.alpha)
@@ -36,7 +36,7 @@ class SequentialTest:
         # A repeat is held back until the agents play some opening in a second way, which shows
         # it to be a coincidence.
         self._repeats: Counter[float] = Counter()
-        self._courses: dict[Hashable, list[int]] = {}
+        self._digests: dict[Hashable, list[int]] = {}
         self._has_varied = False
 
     @classmethod
@@ -53,7 +53,7 @@ class SequentialTest:
         openings = scores.openings(connection, [tournament])
         for round_, seats in groupby(scores.seats(connection, tournament), lambda seat: seat.round):
             test._count(openings[tournament, round_], list(seats))
-        test._weigh()
+        test._update_ratio()
         return test
 
     def admit(self, records: Sequence[MatchRecord]) -> list[MatchRecord]:
@@ -71,7 +71,7 @@ class SequentialTest:
                 for each in match.results
             ]
             self._count(_opening(max(pair, key=lambda match: match.opening_plies)), seats)
-            self._weigh()
+            self._update_ratio()
         return admitted
 
     @property
@@ -80,7 +80,9 @@ class SequentialTest:
             return "H1"
         if self._llr <= self._lower:
             return "H0"
-        is_spent = self._rounds >= self._sprt.max_pairs or self._barren >= MAX_BARREN_PAIRS
+        is_spent = (
+            self._rounds >= self._sprt.max_pairs or self._uninformative >= MAX_UNINFORMATIVE_PAIRS
+        )
         return "inconclusive" if is_spent else None
 
     @property
@@ -115,11 +117,11 @@ class SequentialTest:
 
     def _count(self, opening: Hashable, seats: Sequence[scores.Seat]) -> None:
         self._rounds += 1
-        self._barren += 1
+        self._uninformative += 1
         if (lead := self._lead(seats)) is None:
             return
-        is_known, course = opening in self._courses, [seat.digest for seat in seats]
-        self._has_varied |= self._courses.setdefault(opening, course) != course
+        is_known, digests = opening in self._digests, [seat.digest for seat in seats]
+        self._has_varied |= self._digests.setdefault(opening, digests) != digests
         self._repeats[lead] += 1
         if self._has_varied:
             self._leads += self._repeats
@@ -129,7 +131,7 @@ class SequentialTest:
             self._leads[lead] += 1
         else:
             return
-        self._barren = 0
+        self._uninformative = 0
 
     def _lead(self, seats: Sequence[scores.Seat]) -> float | None:
         """The new entrant's over a pair, in places or in payoff. A match in error voids it."""
@@ -146,7 +148,7 @@ class SequentialTest:
         widest = max(map(abs, self._leads), default=0) if self._by_payoff else 2
         return {pairs.LEVEL + lead / (2 * widest or 1): n for lead, n in self._leads.items()}
 
-    def _weigh(self) -> None:
+    def _update_ratio(self) -> None:
         if tally := self._tally():
             elo0, elo1, normalized = self._sprt.elo0, self._sprt.elo1, self._sprt.model
             self._llr = pairs.log_likelihood_ratio(
