@@ -1,4 +1,4 @@
-"""The `arena` command. These modules parse and print, and import what is heavy only to run it."""
+"""The `arena` command. Its modules parse and print. A command imports heavy code when it runs."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""`explain`."""
+"""The `explain` command."""
 
 import sys
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import click
 from arena.api.errors import UsageError
 from arena.cli import flags
 from arena.cli.files import output_file
-from arena.cli.output import Columns, Figure, Row, emit, figure, table
+from arena.cli.output import Columns, Number, Row, emit, number, table
 
 _TREE_ONLY = ("output", "limit", "move_time", "watchdog", "seed", "isolation")
 
@@ -81,7 +81,7 @@ def _compare(game: str, agent: str | None, form: str, given: dict[str, Any]) -> 
         emit(rows, form)
         return
     depths = list({row["depth"]: row for row in rows}.values())
-    bounds = {"b^d": figure("b_to_d", ",.0f"), "b^(d/2)": figure("b_to_half_d", ",.0f")}
+    bounds = {"b^d": number("b_to_d", ",.0f"), "b^(d/2)": number("b_to_half_d", ",.0f")}
     print(f"Nodes, with b = {rows[0]['b']:.3g}")
     print(table(depths, {**_by_agent(rows, "nodes", ","), **bounds}))
     print("\nEffective branching factor, nodes^(1/depth)")
@@ -89,9 +89,9 @@ def _compare(game: str, agent: str | None, form: str, given: dict[str, Any]) -> 
 
 
 def _by_agent(rows: Sequence[Row], key: str, form: str) -> Columns:
-    found = {(row["agent"], row["depth"]): figure(key, form)(row) for row in rows}
+    found = {(row["agent"], row["depth"]): number(key, form)(row) for row in rows}
 
-    def at(agent: str, row: Row) -> Figure:
-        return found.get((agent, row["depth"]), Figure("-"))
+    def at(agent: str, row: Row) -> Number:
+        return found.get((agent, row["depth"]), Number("-"))
 
     return {"depth": "depth", **{agent: partial(at, agent) for agent, _ in found}}

@@ -1,4 +1,4 @@
-"""`export`."""
+"""The `export` command."""
 
 import sys
 from contextlib import ExitStack, redirect_stdout
@@ -39,7 +39,7 @@ def export(
 ) -> None:
     """Write out a table or whole matches, for other tools.
 
-    Without TOURNAMENT it covers the whole database. Rows are streamed, so size is no object.
+    Without TOURNAMENT it covers the whole database. Rows are streamed, so any size fits in memory.
     """
     from arena.results.database import Database
     from arena.results.transcripts import export_formats, export_matches

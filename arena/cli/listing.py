@@ -1,4 +1,4 @@
-"""`games`, `agents` and `plugins`: what is there."""
+"""The `games`, `agents` and `plugins` commands, which list what is installed."""
 
 import shutil
 import textwrap
@@ -10,7 +10,7 @@ import click
 
 from arena.api.traits import Trait
 from arena.cli import flags
-from arena.cli.output import Row, emit
+from arena.cli.output import Row, counted, emit
 from arena.text.escaping import printable
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def agents(game: str | None, plugins: Sequence[Path], form: str, **_: object) ->
         _row(catalog, info, {"plays": [str(t) for t in info.traits], "games": info.games})
         for info in infos
     ]
-    _list(rows, infos, form, [_repertoire(info) for info in infos])
+    _list(rows, infos, form, [_games_played(info) for info in infos])
 
 
 @flags.command("arena plugins --plugins submissions/")
@@ -66,14 +66,16 @@ def plugins(plugins: Sequence[Path], form: str, **_: object) -> None:
         }
         for each in Catalog(plugins).manifests
     ]
-    emit(rows, form, {"plugin": "name", "origin": "origin", "offers": _offered})
+    emit(rows, form, {"plugin": "name", "origin": "origin", "offers": _contents})
 
 
-def _offered(row: Row) -> str:
+def _contents(row: Row) -> str:
     if row["error"]:
         return f"FAILED: {row['error']}"
     parts = [f"{kind}: {', '.join(row[kind])}" for kind in ("games", "agents") if row[kind]]
-    return "; ".join(parts + ["an observer"] * row["observes"]) or "nothing"
+    if row["observes"]:
+        parts.append("an observer")
+    return "; ".join(parts) or "nothing"
 
 
 def _row(catalog: "Catalog", info: "PluginInfo", traits: dict[str, Any]) -> Row:
@@ -103,10 +105,10 @@ def _class_in_words(game: "PluginInfo") -> str:
     if game.players > 1:
         axes[Trait.GENERAL_SUM] = "zero-sum", "general-sum"
     words = [pair[axis in game.traits] for axis, pair in axes.items()]
-    return ", ".join([f"{game.players} player{'s' * (game.players > 1)}", *words])
+    return ", ".join([counted(game.players, "player", "players"), *words])
 
 
-def _repertoire(agent: "PluginInfo") -> str:
+def _games_played(agent: "PluginInfo") -> str:
     if agent.games:
         return f"plays {', '.join(agent.games)}"
     if agent.traits == Trait.ALL:
@@ -117,7 +119,7 @@ def _repertoire(agent: "PluginInfo") -> str:
 
 
 def _list(rows: list[Row], infos: Sequence["PluginInfo"], form: str, traits: list[str]) -> None:
-    """A table would need more than 80 columns, so each offer gets a paragraph under its plugin."""
+    """A table would need over 80 columns, so each row is a paragraph under its plugin."""
     if form != "table" or not rows:
         emit(rows, form)
         return

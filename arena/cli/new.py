@@ -1,4 +1,4 @@
-"""`new`."""
+"""The `new` command."""
 
 import shlex
 from collections.abc import Sequence

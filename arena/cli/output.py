@@ -24,6 +24,7 @@ Columns = Mapping[str, str | Callable[[Row], Any]]
 _PAGE = 2_000  # A table is laid out a page at a time, so that a long one needs little memory.
 _NARROWEST = 8
 _GAP = 2
+_WIDTH = 80
 _RESULTS = "arena.results"
 
 
@@ -81,14 +82,23 @@ def table(rows: Sequence[Row], columns: Columns | None = None) -> str:
     )
 
 
-class Figure(str):
+def say(text: str) -> None:
+    """Print a paragraph, wrapped between words."""
+    print(textwrap.fill(printable(text), _WIDTH, break_on_hyphens=False, break_long_words=False))
+
+
+def counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+class Number(str):
     """A number that is already formatted, and still goes to the right."""
 
     __slots__ = ()
 
 
-def figure(key: str, form: str) -> Callable[[Row], Figure]:
-    return lambda row: Figure("-" if row[key] is None else format(row[key], form))
+def number(key: str, form: str) -> Callable[[Row], Number]:
+    return lambda row: Number("-" if row[key] is None else format(row[key], form))
 
 
 def cell(value: Any) -> str:
@@ -105,7 +115,7 @@ def cell(value: Any) -> str:
 
 def _is_numeric(value: Any) -> bool:
     return value is None or (
-        isinstance(value, int | float | Figure) and not isinstance(value, bool)
+        isinstance(value, int | float | Number) and not isinstance(value, bool)
     )
 
 

@@ -1,4 +1,4 @@
-"""`play`."""
+"""The `play` command."""
 
 import sys
 from typing import Any
@@ -24,9 +24,8 @@ def play(game: str, agent: str | None, form: str, **given: Any) -> None:
     Type a move, or one of: moves, hint, undo, resign, quit. The agent takes every other seat, and
     the limits are its alone. A finished match is stored, with you as `person`.
     """
+    from arena.results.stored import load_match
     from arena.study.play import match
-    from arena.tournament import storage
-    from arena_db.queries import matches
 
     if reconfigure := getattr(sys.stdin, "reconfigure", None):
         reconfigure(errors="replace")
@@ -35,6 +34,5 @@ def play(game: str, agent: str | None, form: str, **given: Any) -> None:
     screen = sys.stdout if form == "table" else sys.stderr
     stored = match.play(game, agent, limits=limits, screen=screen, **terms)
     if stored and form != "table":
-        with storage.reading(given["db"]) as connection:
-            results = matches.load(connection, stored).record.results
+        results = load_match(given["db"], stored).record.results
         emit([{"match": stored, **result._asdict()} for result in results], form)

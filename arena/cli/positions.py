@@ -1,4 +1,4 @@
-"""`analyse`, `solve` and `perft`: one position, or a file of them."""
+"""The `analyse`, `solve` and `perft` commands, on one position or a file of them."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -9,7 +9,7 @@ import click
 
 from arena.api.errors import ArenaError, UsageError
 from arena.cli import flags
-from arena.cli.output import Columns, Row, emit, figure
+from arena.cli.output import Columns, Row, emit, number
 
 if TYPE_CHECKING:
     from arena.api.game import AnyGame
@@ -21,7 +21,7 @@ _where = flags.together(
     flags.position,
     click.option("--positions", type=flags.FILE, help="A file of positions or move lists."),
 )
-_COUNTS: Columns = {"nodes": figure("nodes", ","), "seconds": figure("seconds", ".3f")}
+_COUNTS: Columns = {"nodes": number("nodes", ","), "seconds": number("seconds", ".3f")}
 
 
 @flags.command('arena analyse connect4 alphabeta:depth=6 --moves "4 4 3"')
@@ -48,10 +48,10 @@ def analyse(
     analyst = Analyst.find(catalog, game, agent, limits, seed=seed or 0, isolation=isolation)
     columns: Columns = {
         "move": "move",
-        "value": figure("value", ".3f"),
+        "value": number("value", ".3f"),
         "depth": "depth",
-        "leaves": figure("leaves", ","),
-        "cutoffs": figure("cutoffs", ","),
+        "leaves": number("leaves", ","),
+        "cutoffs": number("cutoffs", ","),
     }
     return _each(analyst.game, analyst.analyse, {**columns, **_COUNTS, "pv": "pv"}, **given)
 
@@ -108,7 +108,7 @@ def _each(
     form: str,
     db: object,
 ) -> int:
-    """Study the position, or each of the file's. One that fails there does not stop the rest."""
+    """Study the position, or each of the file's. A failure does not stop the rest of a file."""
     from arena.tournament.positions import read_opening, read_positions
     from arena.tournament.progress import progress_bar
 

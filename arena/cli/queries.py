@@ -1,4 +1,4 @@
-"""`tournaments`, `history` and `sql`."""
+"""The `tournaments`, `history` and `sql` commands."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from arena.cli import flags
-from arena.cli.output import Columns, Figure, Row, cell, emit
+from arena.cli.output import Columns, Number, Row, cell, emit
 from arena.results.choices import Outcome
 
 if TYPE_CHECKING:
@@ -71,8 +71,8 @@ def _minute(row: Row) -> str:
     return str(row["started_at"][: len("2026-12-01 12:00")])
 
 
-def _progress(row: Row) -> Figure:
-    return Figure(
+def _progress(row: Row) -> Number:
+    return Number(
         row["matches"] if row["status"] == "finished" else "{matches}/{size}".format(**row)
     )
 

@@ -1,4 +1,4 @@
-"""`report`."""
+"""The `report` command."""
 
 from collections.abc import Sequence
 from pathlib import Path

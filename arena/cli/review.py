@@ -1,4 +1,4 @@
-"""`review`."""
+"""The `review` command."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -10,27 +10,27 @@ import click
 
 from arena.api.errors import UsageError
 from arena.cli import flags
-from arena.cli.output import Columns, Figure, Row, emit, figure
+from arena.cli.output import Columns, Number, Row, emit, number
 from arena.text.escaping import printable
 
 if TYPE_CHECKING:
-    from arena_db.records import MatchRecord
+    from arena.results.stored import MatchRecord
 
 _WIDTH = 80
-_LINE = 12
+_SHOWN_MOVES = 12
 _KEY = """
 Wins and draws are those thrown away, and loss is the mean for a move. Worst is
 the match with its costliest move: see `arena review MATCH`."""
 
 _AGENTS: Columns = {
     "agent": "agent",
-    "moves": figure("moves", ","),
-    "exact": lambda row: Figure(f"{row['exact'] / row['moves']:.0%}"),
-    "blunders": figure("blunder_rate", ".1%"),
-    "wins": figure("wins_thrown", ","),
-    "draws": figure("draws_thrown", ","),
-    "horizon": figure("horizons", ","),
-    "loss": figure("mean_loss", ".3f"),
+    "moves": number("moves", ","),
+    "exact": lambda row: Number(f"{row['exact'] / row['moves']:.0%}"),
+    "blunders": number("blunder_rate", ".1%"),
+    "wins": number("wins_thrown", ","),
+    "draws": number("draws_thrown", ","),
+    "horizon": number("horizons", ","),
+    "loss": number("mean_loss", ".3f"),
     "worst": "worst_match",
 }
 
@@ -58,30 +58,28 @@ def review(match: int | None, tournament: str | None, form: str, **terms: Any) -
     elif tournament is not None:
         raise UsageError("MATCH and --tournament both say what to review", hint="drop one")
     elif form == "table":
-        _tell(match, reviewer.review(match, progress=True, **terms), terms["db"])
+        _print_match(match, reviewer.review(match, progress=True, **terms), terms["db"])
     else:
         emit(reviewer.review(match, progress=True, **terms), form)
 
 
-def _tell(match: int, rows: Sequence[Row], db: Path | None) -> None:
-    from arena.tournament import storage
-    from arena_db.queries import matches
+def _print_match(match: int, rows: Sequence[Row], db: Path | None) -> None:
+    from arena.results.stored import load_match
 
-    with storage.reading(db) as connection:
-        record = matches.load(connection, match).record
+    record = load_match(db, match).record
     columns: Columns = {
         "ply": "ply",
         "seat": "seat",
         "move": "move",
-        "own value": figure("own_value", ".2f"),
-        "value": figure("value", ".2f"),
+        "own value": number("own_value", ".2f"),
+        "value": number("value", ".2f"),
         "better": lambda row: row["best"] if row["line"] else "",
-        "loss": lambda row: Figure(f"{row['loss']:.2f}" if row["line"] else ""),
+        "loss": lambda row: Number(f"{row['loss']:.2f}" if row["line"] else ""),
         "by": _method,
         "verdict": _verdict,
     }
     emit(rows, "table", columns)
-    print(printable("\n".join(_findings(record, rows)), lines=True))
+    print(printable("\n".join(_conclusions(record, rows)), lines=True))
 
 
 def _method(row: Row) -> str:
@@ -89,11 +87,17 @@ def _method(row: Row) -> str:
 
 
 def _verdict(row: Row) -> str:
-    fault = f"threw {row['threw']}" if row["threw"] else "blunder" * row["blunder"]
-    return ", ".join(filter(None, [fault, "horizon" * row["horizon"]]))
+    faults = []
+    if row["threw"]:
+        faults.append(f"threw {row['threw']}")
+    elif row["blunder"]:
+        faults.append("blunder")
+    if row["horizon"]:
+        faults.append("horizon")
+    return ", ".join(faults)
 
 
-def _findings(record: "MatchRecord", rows: Sequence[Row]) -> Iterator[str]:
+def _conclusions(record: "MatchRecord", rows: Sequence[Row]) -> Iterator[str]:
     from arena.match.steps import Opening
     from arena.study.analysis import flags_for
 
@@ -113,7 +117,7 @@ def _findings(record: "MatchRecord", rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _turning_point(rows: Sequence[Row]) -> Row | None:
-    """The last proven throw, which was never made good, or else the costliest move."""
+    """The last move that is proven to throw away a result, or else the costliest move."""
     thrown = [row for row in rows if row["threw"]]
     flawed = [row for row in rows if row["line"]]
     costliest = max(flawed, key=lambda row: (row["blunder"], row["loss"]), default=None)
@@ -124,7 +128,7 @@ def _causes(rows: Sequence[Row]) -> Iterator[str]:
     if worst := _turning_point(rows):
         harm = f"threw away a {worst['threw']}" if worst["threw"] else "cost the most"
         basis = "exactly" if worst["method"] == "exact" else f"by {worst['judge']}'s search"
-        line = " ".join(worst["line"].split()[:_LINE])
+        line = " ".join(worst["line"].split()[:_SHOWN_MOVES])
         yield (
             f"At ply {worst['ply']}, {worst['move']} {harm}: it is worth {worst['value']:.2f} "
             f"against {worst['best_value']:.2f}, {basis}. Better: {line}."

@@ -1,4 +1,4 @@
-"""`show`: one match, board by board."""
+"""The `show` command: one match, board by board."""
 
 import logging
 import textwrap
@@ -15,7 +15,7 @@ from arena.text.escaping import printable
 
 if TYPE_CHECKING:
     from arena.results.replay import Frame
-    from arena_db.records import MatchRecord, MoveRecord
+    from arena.results.stored import MatchRecord, MoveRecord
 
 log = logging.getLogger("arena")
 
@@ -28,20 +28,17 @@ _COUNTS = ("nodes", "leaves", "cutoffs", "table_hits", "quiescence_nodes")
 @click.option("--seat", type=int, metavar="N", help="Show only what this seat saw.")
 @flags.common
 def show(match: int, seat: int | None, db: Path | None, plugins: Sequence[Path], form: str) -> None:
-    """Replay a match, with each search's figures.
+    """Replay a match, with each search's statistics.
 
     It ends with the result, any forfeit's traceback, and what the agents printed.
     """
     from arena.discovery.catalog import Catalog
     from arena.discovery.spec import prepared_game
     from arena.results.replay import Frame, frames, move_rows
-    from arena.tournament import storage
+    from arena.results.stored import load_match
     from arena.tournament.stored_game import stored_game
-    from arena_db.queries import matches, tournaments
 
-    with storage.reading(db) as connection:
-        _, tournament_id, record = matches.load(connection, match)
-        tournament = tournaments.load(connection, tournament_id).record
+    record, tournament_id, tournament = load_match(db, match)
     if seat is not None and seat not in range(tournament.players):
         raise UsageError(
             f"there is no seat {seat}", hint=f"seats run from 0 to {tournament.players - 1}"
@@ -70,7 +67,7 @@ def _moves(record: "MatchRecord", replayed: "Sequence[Frame]") -> Iterator[str]:
         yield ""
         for move in frame.moves:
             yield f"{move.ply}. {_mover(record, move)}: {move.move}"
-            for text in filter(None, [_figures(move), move.pv and f"path {move.pv}"]):
+            for text in filter(None, [_stats(move), move.pv and f"path {move.pv}"]):
                 yield textwrap.fill(text, _WIDTH, initial_indent="   ", subsequent_indent="     ")
         if frame.drawing:
             yield textwrap.indent(frame.drawing, "   ")
@@ -83,7 +80,7 @@ def _mover(record: "MatchRecord", move: "MoveRecord") -> str:
     return f"{record.results[move.seat].agent} (seat {move.seat}{role})"
 
 
-def _figures(move: "MoveRecord") -> str:
+def _stats(move: "MoveRecord") -> str:
     parts = [f"value {move.value:.3f}"] if move.value is not None else []
     parts += [f"ends in {move.ends_in}"] if move.ends_in is not None else []
     parts += [f"depth {move.depth}"] if move.depth is not None else []

@@ -1,4 +1,4 @@
-"""`sprt`."""
+"""The `sprt` command."""
 
 from dataclasses import fields
 from typing import Any
@@ -6,8 +6,6 @@ from typing import Any
 import click
 
 from arena.cli import flags, tournaments
-from arena.cli.output import Row, emit
-from arena.cli.standings import say
 
 
 def _number(name: str, metavar: str, text: str) -> flags.Decorator[Any]:
@@ -28,7 +26,7 @@ def _number(name: str, metavar: str, text: str) -> flags.Decorator[Any]:
     help="The kind of Elo.  [default: normalized]",
 )
 @click.option("--max-pairs", type=int, metavar="N", help="Give up after so many.  [default: 20000]")
-@tournaments.terms
+@tournaments.shared_flags
 def sprt(new: str, old: str, **given: Any) -> int:
     """Play two agents until a sequential test decides.
 
@@ -40,37 +38,3 @@ def sprt(new: str, old: str, **given: Any) -> int:
     settings = tournaments.settings_given(given)
     test = {f.name: settings.pop(f.name) for f in fields(Sprt) if f.name in settings}
     return tournaments.play(settings | {"agents": [new, old], "sprt": Sprt(**test)})
-
-
-def print_verdict(row: Row, form: str) -> None:
-    if form != "table":
-        emit([row], form)
-        return
-    lines = {
-        "LLR": "{llr:z.2f} ({lower:.2f}, {upper:.2f}) for {elo0:g} against {elo1:g} {model} Elo",
-        "pairs": "{pairs:,}" + ", of which {repeats:,} are repeats" * bool(row["repeats"]),
-    }
-    if row["elo"] is not None:
-        lines["pairs"] += "; scoring 0, 0.5, 1, 1.5, 2: {pentanomial}"
-        lines["Elo"] = "{elo:z.1f} ({elo_low:z.1f} to {elo_high:z.1f})"
-    if row["nelo"] is not None:
-        lines["normalized"] = "{nelo:z.1f} ({nelo_low:z.1f} to {nelo_high:z.1f})"
-        lines["LOS"] = "{los:.1%}"
-    for name, line in lines.items():
-        print(f"{name:<12}{line.format(**row)}")
-    print()
-    say(_conclusion(row).format(**row))
-
-
-def _conclusion(row: Row) -> str:
-    if row["verdict"] == "H1":
-        return "H1 accepted: {new} leads {old} by more than {elo0:g} {model} Elo."
-    if row["verdict"] == "H0":
-        return "H0 accepted: {new} does not lead {old} by {elo1:g} {model} Elo."
-    if row["pairs"] == row["max_pairs"]:
-        return "Inconclusive: the test reached its cap; raise --max-pairs, or widen the bounds."
-    if row["repeats"]:
-        return (
-            "Inconclusive: the matches only repeat; vary them with --opening-plies or --openings."
-        )
-    return "Inconclusive: the matches keep ending in errors."

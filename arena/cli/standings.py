@@ -1,6 +1,5 @@
-"""`standings`."""
+"""The `standings` command."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -9,10 +8,8 @@ from pathlib import Path
 import click
 
 from arena.cli import flags
-from arena.cli.output import Columns, Figure, Row, emit, figure, table
-from arena.text.escaping import printable
+from arena.cli.output import Columns, Number, Row, emit, number, say, table
 
-_WIDTH = 80
 _SHORT_VERSION = 7
 
 
@@ -40,7 +37,7 @@ def standings(
 
 
 def print_standings(rows: Sequence[Row], form: str) -> None:
-    """As tables, there is one for each group that has a scale of its own."""
+    """The table format prints one table for each group, since each has its own Elo scale."""
     if form != "table":
         emit(rows, form)
         return
@@ -48,13 +45,9 @@ def print_standings(rows: Sequence[Row], form: str) -> None:
     for group in groups:
         if len(groups) > 1:
             say(_title(group))
-        print(table(_told_apart(group), _columns(group)), end="\n\n")
+        print(table(_with_distinct_labels(group), _columns(group)), end="\n\n")
     for note in _notes(rows, groups):
         say(note)
-
-
-def say(text: str) -> None:
-    print(textwrap.fill(printable(text), _WIDTH, break_on_hyphens=False, break_long_words=False))
 
 
 def _title(group: Sequence[Row]) -> str:
@@ -62,14 +55,18 @@ def _title(group: Sequence[Row]) -> str:
     return "Group {group}: {game}, rules version {rules_version}, ".format(**group[0]) + budgets
 
 
-def _told_apart(group: Sequence[Row]) -> list[Row]:
-    """Where a label stands for several rows, add to it what they differ in."""
+def _with_distinct_labels(group: Sequence[Row]) -> list[Row]:
+    """Where a label stands for several rows, add the version or budget that differs."""
     versions = Counter(agent for agent, _ in {(row["agent"], row["version"]) for row in group})
     budgets = Counter(agent for agent, _ in {(row["agent"], row["budget"]) for row in group})
 
     def label(row: Row) -> str:
-        version = f"@{row['version'][:_SHORT_VERSION]}" * (versions[row["agent"]] > 1)
-        return f"{row['agent']}{version}" + f" ({row['budget']})" * (budgets[row["agent"]] > 1)
+        text: str = row["agent"]
+        if versions[row["agent"]] > 1:
+            text += f"@{row['version'][:_SHORT_VERSION]}"
+        if budgets[row["agent"]] > 1:
+            text += f" ({row['budget']})"
+        return text
 
     return [{**row, "agent": label(row)} for row in group]
 
@@ -82,17 +79,17 @@ def _columns(group: Sequence[Row]) -> Columns:
     largest = max(abs(row[key]) for row in group)
     form = "z.0f" if by_elo or largest >= 1_000 else "z.1f" if largest >= 100 else "z.3f"
 
-    def interval(row: Row) -> Figure:
+    def interval(row: Row) -> Number:
         if row[low] == row[high]:
-            return Figure("-")
-        return Figure(f"{row[low]:{form}} to {row[high]:{form}}")
+            return Number("-")
+        return Number(f"{row[low]:{form}} to {row[high]:{form}}")
 
-    columns: dict[str, str | Callable[[Row], Figure]] = {
+    columns: dict[str, str | Callable[[Row], Number]] = {
         "#": "rank",
         "agent": "agent",
-        "Elo" if by_elo else "payoff": figure(key, form),
+        "Elo" if by_elo else "payoff": number(key, form),
         "95% interval": interval,
-        "LOS": figure("los", ".0%"),
+        "LOS": number("los", ".0%"),
     }
     if group[0]["elo"] is None:
         columns["matches"] = "matches"
@@ -111,7 +108,7 @@ def _notes(rows: Sequence[Row], groups: Sequence[Sequence[Row]]) -> Iterator[str
     firsts = {(group[0]["game"], group[0]["rules_version"]): group[0] for group in groups}
     for row in firsts.values():
         if row["ranked_by"] == "elo":
-            where = " in {game}, rules version {rules_version}," * (len(firsts) > 1)
+            where = " in {game}, rules version {rules_version}," if len(firsts) > 1 else ""
             worth = "{first_move_elo:z.0f} Elo ({first_move_low:z.0f} to {first_move_high:z.0f})"
             yield f"Moving first{where} is worth {worth}.".format(**row)
     cycles = {frozenset(row["cycle"]): row["cycle"] for row in reversed(rows) if row["cycle"]}

@@ -1,4 +1,4 @@
-"""`stats`."""
+"""The `stats` command."""
 
 from pathlib import Path
 from typing import Any
@@ -6,17 +6,17 @@ from typing import Any
 import click
 
 from arena.cli import flags
-from arena.cli.output import Columns, Figure, emit, figure
+from arena.cli.output import Columns, Number, emit, number
 
 STATS: Columns = {
     "agent": "agent",
-    "moves": figure("moves", ","),
-    "nodes": figure("nodes", ",.0f"),
-    "depth": figure("depth", ".1f"),
-    "ms": lambda row: Figure(f"{row['seconds'] * 1000:,.1f}"),
-    "nodes/s": figure("nodes_per_second", ",.0f"),
-    "cutoffs": figure("cutoff_rate", ".0%"),
-    "branching": figure("branching_factor", ".2f"),
+    "moves": number("moves", ","),
+    "nodes": number("nodes", ",.0f"),
+    "depth": number("depth", ".1f"),
+    "ms": lambda row: Number(f"{row['seconds'] * 1000:,.1f}"),
+    "nodes/s": number("nodes_per_second", ",.0f"),
+    "cutoffs": number("cutoff_rate", ".0%"),
+    "branching": number("branching_factor", ".2f"),
 }
 
 
@@ -41,5 +41,5 @@ def stats(tournament: str | None, by: Any, db: Path | None, form: str, **_: obje
     rows = Database(db).stats(tournament, by=by)
     columns = {"agent": "agent", "phase": "phase", **STATS} if by == "phase" else STATS
     if any(row["reviewed"] for row in rows):
-        columns = {**columns, "blunders": figure("blunder_rate", ".1%")}
+        columns = {**columns, "blunders": number("blunder_rate", ".1%")}
     emit(rows, form, columns)

@@ -6,15 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from arena.api.errors import ArenaError
-from arena.cli.output import Columns, Figure, Row, cell, table
-from arena.cli.sprt import print_verdict
+from arena.cli.output import Columns, Number, Row, cell, counted, table
 from arena.cli.standings import print_standings
 from arena.cli.stats import STATS
-from arena.cli.tournaments import counted
+from arena.cli.verdict import print_verdict
 from arena.results.database import Database
+from arena.results.stored import load_summary
 from arena.text.escaping import printable
-from arena.tournament import storage
-from arena_db.queries import incidents, tournaments
 
 MAX_CROSSTABLE = 10
 
@@ -22,12 +20,12 @@ log = logging.getLogger("arena")
 
 
 def summarise(db: Path | None, tournament: int, form: str) -> int:
-    """Print the standings, and as a table much more. Returns the exit status."""
+    """Print the standings. The table format adds a crosstable, search statistics and forfeits.
+
+    Returns the exit status.
+    """
     database = Database(db)
-    with storage.reading(db) as connection:
-        record = tournaments.load(connection, tournament).record
-        forfeits = incidents.forfeits(connection, tournament)
-        errors = incidents.errors(connection, tournament)
+    record, forfeits, errors = load_summary(db, tournament)
     standings = database.standings(tournament)
     ranking = list(dict.fromkeys(row["agent"] for row in standings))
     if form == "table":
@@ -49,7 +47,7 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
         if stats := database.stats(tournament):
             stats.sort(key=lambda row: ranking.index(row["agent"]))
             print(f"\nSearch (means for one move)\n{table(stats, STATS)}")
-    _tell_of_forfeits(forfeits, form)
+    _print_forfeits(forfeits, form)
     if repeats := sum(row["repeats"] for row in standings) // record.players:
         log.warning(
             f"{counted(repeats, 'match repeats', 'matches repeat')} an earlier one move for move, "
@@ -74,8 +72,8 @@ def _crosstable(pairings: Sequence[Row], ranking: Sequence[str], by_payoff: bool
         for row in pairings
     }
 
-    def against(opponent: str, row: Row) -> Figure:
-        return Figure(scores.get((row["agent"], opponent), "."))
+    def against(opponent: str, row: Row) -> Number:
+        return Number(scores.get((row["agent"], opponent), "."))
 
     columns: Columns = {"#": "rank", "agent": "agent"} | {
         str(rank): partial(against, opponent) for rank, opponent in enumerate(ranking, 1)
@@ -83,7 +81,7 @@ def _crosstable(pairings: Sequence[Row], ranking: Sequence[str], by_payoff: bool
     return table([{"rank": n, "agent": agent} for n, agent in enumerate(ranking, 1)], columns)
 
 
-def _tell_of_forfeits(forfeits: Sequence[Row], form: str) -> None:
+def _print_forfeits(forfeits: Sequence[Row], form: str) -> None:
     if forfeits and form == "table":
         columns = {"agent": "agent", "kind": "forfeit", "times": "matches", "match": "match"}
         listed = table(forfeits, columns | {"why": "message"})

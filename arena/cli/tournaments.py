@@ -1,4 +1,4 @@
-"""`run`, `resume`, `verify` and `config`."""
+"""The `run`, `resume`, `verify` and `config` commands."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -9,9 +9,9 @@ import click
 from click.core import ParameterSource
 
 from arena.cli import flags
-from arena.cli.output import emit
+from arena.cli.output import counted, emit
 
-terms = flags.together(
+shared_flags = flags.together(
     click.option("--name", help="A name to find the tournament by."),
     flags.seed,
     click.option("--opening-plies", type=int, metavar="N", help="The length of random openings."),
@@ -23,7 +23,7 @@ terms = flags.together(
     flags.cluster,
     flags.common,
 )
-"""What `run` and `sprt` both take."""
+"""The flags that `run` and `sprt` both take."""
 
 
 @flags.command(
@@ -37,13 +37,13 @@ terms = flags.together(
 @click.option("--all", is_flag=True, help="Enter every agent under --plugins.")
 @click.option("--gauntlet", metavar="AGENT", help="Play only this agent against the others.")
 @click.option("--sample", type=int, metavar="N", help="Play only N groups a round, chosen evenly.")
-@terms
+@shared_flags
 def run(config: Path | None, dry_run: bool, **given: Any) -> int:
     """Play a tournament: every pairing in every seating.
 
     Each round has one opening and one set of dice, which all its matches share.
     """
-    job, settings = _rehearse if dry_run else play, settings_given(given)
+    job, settings = _print_plan if dry_run else play, settings_given(given)
     if config is None:
         return job(settings)
 
@@ -73,7 +73,7 @@ def play(settings: Mapping[str, Any]) -> int:
     return summarise(execution["db"], tournament, settings.get("format", "table"))
 
 
-def _rehearse(settings: Mapping[str, Any]) -> int:
+def _print_plan(settings: Mapping[str, Any]) -> int:
     from dataclasses import replace
 
     from arena.tournament.config import config_text
@@ -83,7 +83,8 @@ def _rehearse(settings: Mapping[str, Any]) -> int:
     resolved = resolve(plan := plan_of(settings))
     plan, size = replace(resolved.plan, seed=plan.seed), resolved.format.size
     if (form := settings.get("format", "table")) == "table":
-        print(f"# {'At most ' * bool(plan.sprt)}{counted(size, 'match', 'matches')}", end=": ")
+        bound = "At most " if plan.sprt else ""
+        print(f"# {bound}{counted(size, 'match', 'matches')}", end=": ")
         print(f"{counted(plan.rounds, 'round', 'rounds')} of {size // plan.rounds:,}")
         _print_toml(config_text(plan))
     else:
@@ -92,14 +93,10 @@ def _rehearse(settings: Mapping[str, Any]) -> int:
 
 
 def _print_toml(text: str) -> None:
-    """Where the output is not UTF-8, as TOML must be, it gets TOML's own escapes."""
+    """TOML must be UTF-8, so output in another encoding gets escapes for all but ASCII."""
     if (sys.stdout.encoding or "utf-8").lower() != "utf-8":
         text = "".join(char if char.isascii() else f"\\U{ord(char):08X}" for char in text)
     print(text, end="")
-
-
-def counted(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"
 
 
 @flags.command("arena config 3 > cup.toml")

@@ -1,0 +1,41 @@
+"""Loads one stored match or tournament, with all that a command prints about it."""
+
+from typing import NamedTuple
+
+from arena.tournament import storage
+from arena.tournament.storage import File
+from arena_db.queries import incidents, matches, tournaments
+from arena_db.records import MatchRecord, MoveRecord, Row, TournamentRecord
+
+__all__ = ["MatchRecord", "MoveRecord", "load_match", "load_summary"]
+
+
+class MatchInTournament(NamedTuple):
+    record: MatchRecord
+    tournament_id: int
+    tournament: TournamentRecord
+
+
+class Summary(NamedTuple):
+    record: TournamentRecord
+    forfeits: list[Row]
+    """For each agent and kind of forfeit: how many, the first such match, and its message."""
+    errors: Row
+    """How many matches the game itself failed in, the first of them, and its message."""
+
+
+def load_match(db: File, match: int) -> MatchInTournament:
+    with storage.reading(db) as connection:
+        _, tournament, record = matches.load(connection, match)
+        return MatchInTournament(
+            record, tournament, tournaments.load(connection, tournament).record
+        )
+
+
+def load_summary(db: File, tournament: int) -> Summary:
+    with storage.reading(db) as connection:
+        return Summary(
+            tournaments.load(connection, tournament).record,
+            incidents.forfeits(connection, tournament),
+            incidents.errors(connection, tournament),
+        )
