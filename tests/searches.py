@@ -7,7 +7,7 @@ import arena
 
 
 def search(agent, game, state=None, **budget):
-    """The move that an agent chooses, and its figures."""
+    """The move that an agent chooses, and its statistics."""
     turn = arena.Turn.at(game, game.start() if state is None else state, arena.Budget(**budget))
     return agent.choose(turn), turn.stats
 
@@ -31,7 +31,7 @@ def random_position(game, seed, plies):
 
 
 def brute_force(game):
-    """A function from a state to seat 0's payoff and the plies to the end, the winner hurrying."""
+    """A function from a state to seat 0's payoff and the plies to the end, by the quickest win."""
 
     @cache
     def solve(state):
@@ -45,8 +45,8 @@ def brute_force(game):
     return solve
 
 
-class Thicket(arena.Game):
-    """A ragged random game with passes, extra turns, transpositions and graded payoffs."""
+class RandomGraphGame(arena.Game):
+    """A random game with uneven depth, passes, extra turns, transpositions and graded payoffs."""
 
     def __init__(self, seed, length=7):
         rng = random.Random(seed)

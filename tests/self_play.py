@@ -6,7 +6,7 @@ import arena
 from arena.api.game import legal_moves
 
 
-def luck(game, state, rng):
+def chance_outcome(game, state, rng):
     return rng.choices(game.moves(state), game.weights(state))[0]
 
 
@@ -17,7 +17,7 @@ def random_states(game, seed):
         yield state
         mover = game.to_move(state)
         if mover == arena.CHANCE:
-            move = luck(game, state, rng)
+            move = chance_outcome(game, state, rng)
         elif mover == arena.SIMULTANEOUS:
             move = tuple(rng.choice(game.moves_for(state, seat)) for seat in range(game.players))
         else:
@@ -54,7 +54,9 @@ def match_states(game, agents, seed=0, budget=None):
         if mover == arena.SIMULTANEOUS:
             made = {seat: ask(seat) for seat in range(game.players)}
         else:
-            made = {mover: luck(game, state, dice) if mover == arena.CHANCE else ask(mover)}
+            made = {
+                mover: chance_outcome(game, state, dice) if mover == arena.CHANCE else ask(mover)
+            }
         for seat, history in enumerate(histories if game.simultaneous else ()):
             for by, move in made.items():
                 secret = game.hidden and by != seat

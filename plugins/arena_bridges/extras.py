@@ -1,4 +1,4 @@
-"""The libraries behind the bridges, which are installed only on request."""
+"""Checks for the optional libraries that the bridges need."""
 
 from importlib.util import find_spec
 
@@ -6,7 +6,7 @@ import arena
 
 
 def require(module: str, extra: str, user: str) -> None:
-    """Refuse, with the command that installs it, unless `module` could be imported."""
+    """Raise `UsageError`, with the command that installs the extra, if `module` is missing."""
     if find_spec(module) is None:
         raise arena.UsageError(
             f"{user} needs the extra {extra}; "

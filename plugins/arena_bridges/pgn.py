@@ -1,4 +1,4 @@
-"""Chess matches in Portable Game Notation, with each search's figures as a comment."""
+"""Chess matches in Portable Game Notation, with each search's statistics as a comment."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 import arena
 from arena_bridges.extras import require
 
-_FIGURES = {"value": "value={:+.3f}", "depth": "depth={}", "nodes": "nodes={}"}
-_FIGURES |= {"seconds": "time={:.3f}s"}
+_STATS = {"value": "value={:+.3f}", "depth": "depth={}", "nodes": "nodes={}"}
+_STATS |= {"seconds": "time={:.3f}s"}
 _RESULTS = {("win", "loss"): "1-0", ("loss", "win"): "0-1", ("draw", "draw"): "1/2-1/2"}
 _TERMINATIONS = {
     "played": "normal",
@@ -51,6 +51,4 @@ def _tags(match: arena.Transcript) -> dict[str, str]:
 
 
 def _comment(move: Mapping[str, Any]) -> str:
-    return " ".join(
-        form.format(move[key]) for key, form in _FIGURES.items() if move[key] is not None
-    )
+    return " ".join(form.format(move[key]) for key, form in _STATS.items() if move[key] is not None)

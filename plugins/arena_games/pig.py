@@ -15,10 +15,10 @@ FAIR = (1,) * len(FACES)
 ROLL, HOLD = "roll", "hold"
 BREAK_EVEN = 20
 """The stake at which another roll gains as much as it risks."""
-LUCK = 3.3
+LEAD_SCALE = 3.3
 """With n points to go, a lead of `LUCK * sqrt(n)` multiplies the odds of winning by about e."""
-RECENT = 2_048
-"""Standings kept. A search meets few scores, often."""
+CACHE_SIZE = 2_048
+"""The results of `turn_odds` that are kept. A search meets the same few scores often."""
 
 
 class Race(NamedTuple):
@@ -29,7 +29,7 @@ class Race(NamedTuple):
     rolling: bool = False
 
 
-race: Callable[[tuple[tuple[int, ...], int, int, bool]], Race] = partial(tuple.__new__, Race)
+fast_race: Callable[[tuple[tuple[int, ...], int, int, bool]], Race] = partial(tuple.__new__, Race)
 """`Race(*fields)` at under half the cost, which in so small a game is much of a search's."""
 
 
@@ -44,14 +44,14 @@ def expected_gain(stake: int, rolling: bool, needed: int) -> float:
 MEAN_TURN = expected_gain(0, False, BREAK_EVEN)
 
 
-@lru_cache(RECENT)
-def standing(scores: tuple[int, ...], mover: int, goal: int) -> tuple[float, list[float], float]:
-    """What holds for a whole turn: the worth of a point, each seat's odds, and the others' sum.
+@lru_cache(CACHE_SIZE)
+def turn_odds(scores: tuple[int, ...], mover: int, goal: int) -> tuple[float, list[float], float]:
+    """The terms that are fixed for a turn: a point's worth, each seat's odds, the others' sum.
 
     A seat's odds grow with its score, and with how soon its turn comes.
     """
     players = len(scores)
-    point = 1 / (LUCK * math.sqrt(goal + 1 - min(sum(scores) / players, goal)))
+    point = 1 / (LEAD_SCALE * math.sqrt(goal + 1 - min(sum(scores) / players, goal)))
     odds = [
         math.exp(point * (score + MEAN_TURN * ((mover - seat) % players) / players))
         for seat, score in enumerate(scores)
@@ -89,12 +89,12 @@ class Pig(arena.Game[Race, str | int]):
     def play(self, state: Race, move: str | int) -> Race:
         scores, mover, stake, rolling = state
         if move == ROLL:
-            return race((scores, mover, stake, True))
+            return fast_race((scores, mover, stake, True))
         if rolling and move != 1:
-            return race((scores, mover, stake + int(move), False))
+            return fast_race((scores, mover, stake + int(move), False))
         if move == HOLD:
             scores = (*scores[:mover], scores[mover] + stake, *scores[mover + 1 :])
-        return race((scores, (mover + 1) % self.players, 0, False))
+        return fast_race((scores, (mover + 1) % self.players, 0, False))
 
     def weights(self, state: Race) -> Sequence[int]:
         return FAIR
@@ -103,12 +103,13 @@ class Pig(arena.Game[Race, str | int]):
         return state.scores[state.mover - 1] >= self.goal
 
     def payoffs(self, state: Race) -> list[float]:
-        return [self.payoff_range[score >= self.goal] for score in state.scores]
+        loss, win = self.payoff_range
+        return [win if score >= self.goal else loss for score in state.scores]
 
     def evaluate(self, state: Race, seat: int) -> float:
-        """From the seat's share of the odds, the mover's raised by what its turn should bank."""
+        """The seat's share of the odds, with the mover's expected gain this turn counted in."""
         scores, mover, stake, rolling = state
-        point, odds, others = standing(scores, mover, self.goal)
+        point, odds, others = turn_odds(scores, mover, self.goal)
         gain = expected_gain(stake, rolling, self.goal - scores[mover])
         movers = odds[mover] * math.exp(point * gain)
         share = (movers if seat == mover else odds[seat]) / (movers + others)
@@ -116,7 +117,8 @@ class Pig(arena.Game[Race, str | int]):
 
     def position_text(self, state: Race) -> str:
         scores = ",".join(map(str, state.scores))
-        return f"{scores} {state.mover} {state.stake}{' rolling' * state.rolling}"
+        text = f"{scores} {state.mover} {state.stake}"
+        return f"{text} rolling" if state.rolling else text
 
     def read_position(self, text: str) -> Race:
         pattern = r"(\d{1,4}(?:,\d{1,4})*)\s+(\d)\s+(\d{1,4})(\s+rolling)?"
@@ -140,7 +142,8 @@ class Pig(arena.Game[Race, str | int]):
         for seat, score in enumerate(state.scores):
             moving = seat == state.mover and not self.is_over(state)
             banked = "#" * (score * width // self.goal)
-            bar = banked.ljust((score + state.stake * moving) * width // self.goal, "+")
+            reached = score + state.stake if moving else score
+            bar = banked.ljust(reached * width // self.goal, "+")
             stake = f" + {state.stake} at stake" if moving else ""
             lines.append(f"seat {seat} |{bar[:width]:{width}}| {score}{stake}")
         return "\n".join(lines)

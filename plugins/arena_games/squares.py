@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from arena.kernel import shift_right
 
 Step = tuple[int, int]
-"""Columns to the right, and rows onwards."""
+"""An offset in columns and in rows."""
 
 LETTERS, DIGITS = "abcdefgh", "12345678"
 NAMES = tuple(letter + digit for digit in DIGITS for letter in LETTERS)

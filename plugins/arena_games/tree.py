@@ -74,7 +74,7 @@ class Tree(arena.Game[Node, int]):
         if self.levels:
             return Node(ply, place, self.levels[ply][place])
         if self.order == "worst":
-            # Each step is wider than all that can happen below it, so nothing is ever pruned.
+            # The gap between siblings exceeds the spread below them, so nothing is ever pruned.
             gap = (self.branching - move) * self.branching ** (self.depth - ply)
         else:
             best = 0 if self.order == "best" else self._random(-ply, state.place, self.branching)

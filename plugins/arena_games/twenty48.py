@@ -11,7 +11,7 @@ import arena
 SIZE = 4
 LARGEST_TILE = 2**17
 HIGHEST_SCORE = 3_932_164
-"""Every tile from 4 to the largest on the board at once, each merged from twos but for one four."""
+"""The score with one tile of each value from 4 to the largest, all merged from 2s but for one 4."""
 
 ROWS = tuple(slice(row * SIZE, (row + 1) * SIZE) for row in range(SIZE))
 COLUMNS = tuple(slice(column, None, SIZE) for column in range(SIZE))
@@ -61,8 +61,8 @@ def slide(line: Line, to_end: bool) -> tuple[Line, int]:
 
 
 @cache
-def promise(line: Line) -> float:
-    """The points that a row or column looks good for: gaps, pairs and order, less big tiles.
+def line_value(line: Line) -> float:
+    """A row's or column's heuristic value: empty cells, pairs and monotonicity, less big tiles.
 
     The terms are those of Robert Xiao's 2048-ai, with weights tuned for a shallow search.
     """
@@ -130,7 +130,7 @@ class Twenty48(arena.Game[Grid, str]):
 
     def evaluate(self, state: Grid, seat: int) -> float:
         tiles = state.tiles
-        to_come = sum([promise(tiles[where]) for where in LINES])
+        to_come = sum([line_value(tiles[where]) for where in LINES])
         # However bad the board, playing on must look better than the end of the game.
         return min(state.score + max(to_come, 1), HIGHEST_SCORE - 1)
 

@@ -13,7 +13,7 @@ import arena
 class Cautious(arena.Agent):
     """Wins at once if it can, and avoids the moves that let the other seat do so."""
 
-    plays = arena.Trait.NONE  # Two seats, zero-sum, no chance and no secrets.
+    plays = arena.Trait.NONE  # Two seats, zero-sum, no chance and nothing hidden.
 
     def choose(self, turn: arena.Turn) -> Any:
         moves = turn.rng.sample(turn.moves, len(turn.moves))  # Seeded, so that matches repeat.

@@ -68,7 +68,7 @@ class Domineering(arena.Game[State, Cell]):
         return (1, -1) if state.seat else (-1, 1)
 
     def evaluate(self, state: State, seat: int) -> float:
-        """Who has more room. No seat has a place for every cell, so this stays inside ±1."""
+        """The lead in legal moves. No seat has a move for every cell, so this stays inside ±1."""
         mine, theirs = (len(list(self.places(state, each))) for each in (seat, 1 - seat))
         return (mine - theirs) / (self.rows * self.columns)
 

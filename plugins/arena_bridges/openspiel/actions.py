@@ -21,12 +21,12 @@ class Action(int):
         return self._texts[self]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Only its own text travels, and never the position, which may hold secrets."""
+        """Pickle only its own text, and never the position, which may hold hidden information."""
         return Action, (int(self), {int(self): str(self)})
 
 
 NO_ACTION = Action(-1, {-1: "pass"})
-"""For a seat that has nothing to do at a simultaneous node."""
+"""The move of a seat that has nothing to do at a simultaneous node."""
 
 
 def actions(native: Any, player: int, numbers: Sequence[int]) -> list[Action]:
@@ -35,7 +35,7 @@ def actions(native: Any, player: int, numbers: Sequence[int]) -> list[Action]:
 
 
 class _Texts(dict[int, str]):
-    """Filled when a text is first asked for: a search asks for none, and they are slow to write."""
+    """The actions' texts, made on first use: they are slow to make, and a search needs none."""
 
     def __init__(self, native: Any, player: int, numbers: Sequence[int]) -> None:
         self._native, self._player, self._numbers = native, player, numbers
@@ -48,6 +48,6 @@ class _Texts(dict[int, str]):
         return self[wanted]
 
     def _tidy(self, number: int) -> str:
-        """One word, since a space parts the moves of a line."""
+        """The action's text as one word, since spaces separate the moves of a line."""
         text = "_".join(self._native.action_to_string(self._player, number).split())
         return "".join(filter(str.isprintable, text))[:_MAX_TEXT]

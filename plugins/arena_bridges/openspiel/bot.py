@@ -1,4 +1,4 @@
-"""OpenSpiel's own MCTS bot, so that the arena's agents meet a stranger's."""
+"""OpenSpiel's own MCTS bot, as an outside opponent for the arena's agents."""
 
 from contextlib import suppress
 from time import monotonic
@@ -41,11 +41,11 @@ class OpenSpielMCTS(arena.Agent):
         return "OpenSpiel's Othello pays only for winning" if game.ranked_by_payoff else None
 
     def prepare(self, game: Any) -> None:
-        import pyspiel  # noqa: F401  (Now, off the clock.)
+        import pyspiel  # noqa: F401  (Imported here so that it is off the clock.)
 
     def choose(self, turn: arena.Turn) -> Any:
         game = turn.game
-        native = game.native(turn.state) if isinstance(game, OpenSpiel) else _twin_state(turn)
+        native = game.native(turn.state) if isinstance(game, OpenSpiel) else _openspiel_state(turn)
         root = self._search_within_budget(turn, native)
         turn.stats.nodes = root.explore_count
         if not root.children:
@@ -61,7 +61,7 @@ class OpenSpielMCTS(arena.Agent):
         return _move_for(game, turn.state, best.action)
 
     def _search_within_budget(self, turn: arena.Turn, native: Any) -> Any:
-        """The bot heeds a count or a clock. To keep within both, a short search finds its pace."""
+        """The bot takes a count or a time. To keep to both, a short search measures its speed."""
         nodes, seconds = turn.budget.nodes, max(turn.deadline - monotonic(), 1e-4)
         if turn.budget.seconds is None:
             return self._search(turn, native, nodes or turn.game.default_nodes, _NO_CLOCK)
@@ -88,16 +88,16 @@ class OpenSpielMCTS(arena.Agent):
         return bot.mcts_search(native)
 
 
-def _twin_state(turn: arena.Turn) -> Any:
-    """The position of our Connect Four or Othello, reached in OpenSpiel's."""
+def _openspiel_state(turn: arena.Turn) -> Any:
+    """OpenSpiel's state for a position of the arena's Connect Four or Othello."""
     import pyspiel
 
     game: Any = turn.game
     if game.name == "connect4":
-        twin = pyspiel.load_game("connect_four", {"rows": game.rows, "columns": game.columns})
+        rules = pyspiel.load_game("connect_four", {"rows": game.rows, "columns": game.columns})
     else:
-        twin = pyspiel.load_game("othello")
-    native = twin.new_initial_state()
+        rules = pyspiel.load_game("othello")
+    native = rules.new_initial_state()
     for text in _moves_from_the_start(turn):
         native.apply_action(_action_for(game, text))
     return native

@@ -19,12 +19,12 @@ Turn = int | tuple[int, ...]
 
 @dataclass(slots=True, unsafe_hash=True)
 class Line:
-    """A state: the actions that led to it. The other fields are caches, and do not travel."""
+    """A state: the actions that led to it. The other fields are caches, and are not pickled."""
 
     turns: tuple[Turn, ...]
     native: Any = field(default=None, compare=False, repr=False)
     memories: tuple[tuple[str, ...], ...] | None = field(default=None, compare=False, repr=False)
-    """By seat, where OpenSpiel gives observations but no information state."""
+    """Each seat's observations so far, where OpenSpiel gives no information state."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Line, (self.turns,)
@@ -43,7 +43,7 @@ class OpenSpiel(arena.Game[Line, Action]):
         require("pyspiel", "openspiel", self.name)
         from arena_bridges.openspiel import library
 
-        self.rules, widths = library.load(library.game_text(game, parameters))
+        self.rules, branching = library.load(library.game_text(game, parameters))
         kind = self.rules.get_type()
         self.players = self.rules.num_players()
         self.chance = kind.chance_mode.name != "DETERMINISTIC"
@@ -52,10 +52,10 @@ class OpenSpiel(arena.Game[Line, Action]):
         self.zero_sum = kind.utility.name == "ZERO_SUM"
         self.payoff_range = self.rules.min_utility(), self.rules.max_utility()
         self.ranked_by_payoff = self.payoff_range != (-1, 1)
-        work = sum(widths) + _WORK_A_PLY * len(widths)
+        work = sum(branching) + _WORK_A_PLY * len(branching)
         self.default_nodes = min(self.default_nodes, max(_MIN_NODES, _WORK_A_MOVE // max(work, 1)))
         varies = self.chance or self.hidden or self.simultaneous
-        self.opening_plies = 0 if varies or len(widths) < _MIN_PLIES_FOR_AN_OPENING else 2
+        self.opening_plies = 0 if varies or len(branching) < _MIN_PLIES_FOR_AN_OPENING else 2
         self._keeps_memories = self.hidden and not kind.provides_information_state_string
 
     def native(self, state: Line) -> Any:
@@ -123,7 +123,7 @@ class OpenSpiel(arena.Game[Line, Action]):
         return str(native.information_state_string(seat))
 
     def move_seen(self, state: Line, move: Action, seat: int) -> str:
-        """What it adds to the seat's information state, or all of that if it is rewritten.
+        """What the move adds to the seat's information state, or all of that if it is rewritten.
 
         A seat also notices that its turn has come, which some information states leave out.
         """

@@ -25,7 +25,7 @@ _IN_PYTHON = ("python_", "chat_game")
 
 class Loaded(NamedTuple):
     game: Any
-    widths: list[int]
+    branching: list[int]
     """The number of legal actions at each node of a seeded random match, or of its beginning."""
 
 
@@ -39,11 +39,11 @@ def game_text(game: str, parameters: Mapping[str, str]) -> str:
 
 @cache
 def load(text: str) -> Loaded:
-    """Raises ValueError if there is no such game, or if it can't be refereed."""
+    """Load a game. Raises ValueError if there is no such game, or if it can't be refereed."""
     if not text.endswith(")") or text.count("(") != text.count(")"):
         raise ValueError("its brackets don't match; write game=NAME,KEY=VALUE")
     if text.partition("(")[2] != ")":
-        _try_apart(text)
+        _try_in_subprocess(text)
     return _load_here(text)
 
 
@@ -54,7 +54,7 @@ def _load_here(text: str) -> Loaded:
         with _silenced():
             game = pyspiel.load_game(*_typed(pyspiel.game_parameters_from_string(text)))
             _check_kind(game)
-            return Loaded(game, list(_widths(game)))
+            return Loaded(game, list(_branching(game)))
     except (RuntimeError, LookupError, TypeError) as error:
         if "action structs only" in str(error):
             raise ValueError("it has no list of legal moves; choose another game") from None
@@ -68,8 +68,8 @@ def _typed(given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if name not in kinds:
         nearest = get_close_matches(name.lower(), kinds, n=1)
-        way_out = f"did you mean {nearest[0]!r}?" if nearest else "see pyspiel.registered_names()"
-        raise ValueError(f"OpenSpiel has no game {name[:60]!r}; {way_out}")
+        hint = f"did you mean {nearest[0]!r}?" if nearest else "see pyspiel.registered_names()"
+        raise ValueError(f"OpenSpiel has no game {name[:60]!r}; {hint}")
     defaults = kinds[name].parameter_specification
     for key, value in given.items():
         if key not in defaults:
@@ -91,7 +91,7 @@ def _check_kind(game: Any) -> None:
     raise ValueError(f"{fault}; choose another game")
 
 
-def _widths(game: Any) -> Iterator[int]:
+def _branching(game: Any) -> Iterator[int]:
     state, rng = game.new_initial_state(), Random(0)
     is_hidden = game.get_type().information == pyspiel.GameType.Information.IMPERFECT_INFORMATION
     for _ in range(_HIDDEN_SAMPLE_PLIES if is_hidden else _SAMPLE_PLIES):
@@ -106,8 +106,8 @@ def _widths(game: Any) -> Iterator[int]:
         yield sum(map(len, menus))
 
 
-def _try_apart(text: str) -> None:
-    """Many games check no parameter, and abort or hang on a board of -1 rows."""
+def _try_in_subprocess(text: str) -> None:
+    """Load the game in a child first: many check no parameter, and abort or hang on -1 rows."""
     command = [sys.executable, "-P", __file__, text]
     try:
         trial = subprocess.run(command, capture_output=True, timeout=_TRIAL_SECONDS)
@@ -119,7 +119,7 @@ def _try_apart(text: str) -> None:
 
 @contextmanager
 def _silenced() -> Iterator[None]:
-    """OpenSpiel prints each error as well as raising it."""
+    """Discard standard error, where OpenSpiel prints each error that it also raises."""
     kept, sink = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(sink, 2)
     try:
@@ -131,5 +131,5 @@ def _silenced() -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    with suppress(ValueError):  # The caller will meet it too, and report it.
+    with suppress(ValueError):  # The caller will get the same error, and report it.
         _load_here(sys.argv[1])

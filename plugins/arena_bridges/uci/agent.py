@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from arena_bridges.uci.engine import Engine
 
-# In a match the referee's limits come first. These are for where there is no referee.
+# In a match the referee's limits come first. These limits apply where there is no referee.
 _TIME_TO_START = 60.0
 _TIME_TO_TRY_OPTIONS = 3.0
 _GRACE = 10.0
@@ -41,7 +41,7 @@ class UCI(arena.Agent):
         self._options = limited | options
         self._engine: Engine | None = None
         self._board: chess.Board | None = None
-        self._moves_heard = 0
+        self._moves_seen = 0
 
     def prepare(self, game: Any) -> None:
         """Refuse a wrong option now. An engine that hangs or dies is left to forfeit."""
@@ -61,8 +61,8 @@ class UCI(arena.Agent):
         seconds = budget.clock or budget.seconds
         board = self._catch_up(turn)
         with self._closing_on_failure():
-            move, figures = engine.play(board, _limit(turn), seconds and seconds + _GRACE)
-        _report(figures, turn)
+            move, info = engine.play(board, _limit(turn), seconds and seconds + _GRACE)
+        _report(info, turn)
         return move
 
     def finish(self, payoffs: Sequence[float]) -> None:
@@ -96,9 +96,9 @@ class UCI(arena.Agent):
 
         board, now = self._board or chess.Board(), chess.Board(turn.game.position_text(turn.state))
         with suppress(ValueError):  # The match began at a position of its own.
-            for seen in turn.history[self._moves_heard :]:
+            for seen in turn.history[self._moves_seen :]:
                 board.push_uci(seen.move)
-        self._board, self._moves_heard = (
+        self._board, self._moves_seen = (
             board if board.fen() == now.fen() else now,
             len(turn.history),
         )
@@ -117,7 +117,7 @@ def _find(command: str) -> list[str]:
 
 
 def _limit(turn: arena.Turn) -> "chess.engine.Limit":
-    """An engine shares out its clock itself. A seat knows only its own, so both sides get that."""
+    """The budget as a UCI limit. A seat knows only its own clock, so both sides get that."""
     from chess.engine import Limit
 
     budget = turn.budget
@@ -131,7 +131,7 @@ def _limit(turn: arena.Turn) -> "chess.engine.Limit":
 
 
 def _report(info: "chess.engine.InfoDict", turn: arena.Turn) -> None:
-    """Centipawns go onto the scale of the game's own evaluation, so that values compare."""
+    """Copy the engine's statistics to the turn, with centipawns on the game's own scale."""
     stats = turn.stats
     game: Any = turn.game
     stats.nodes, stats.depth = info.get("nodes"), info.get("depth")

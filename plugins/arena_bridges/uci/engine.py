@@ -1,4 +1,4 @@
-"""An engine's process, spoken to through python-chess, that can always be ended."""
+"""Runs an engine's process through python-chess, in a way that can always end it."""
 
 import asyncio
 import threading
@@ -14,8 +14,8 @@ import arena
 
 Result = TypeVar("Result")
 
-_TIME_TO_DIE = 2.0
-_FIGURES = chess.engine.INFO_BASIC | chess.engine.INFO_SCORE | chess.engine.INFO_PV
+_TIME_TO_EXIT = 2.0
+_INFO = chess.engine.INFO_BASIC | chess.engine.INFO_SCORE | chess.engine.INFO_PV
 
 
 class _Protocol(chess.engine.UciProtocol):
@@ -29,7 +29,7 @@ class _Protocol(chess.engine.UciProtocol):
 
 
 class Engine:
-    """Call `open` first and `close` last.
+    """A UCI engine's process. Call `open` first and `close` last.
 
     python-chess's own blocking wrapper keeps a thread that holds up the interpreter's exit, and
     gives no handle on an engine that hangs as it starts.
@@ -66,10 +66,10 @@ class Engine:
     def play(
         self, board: chess.Board, limit: chess.engine.Limit, seconds: float | None
     ) -> tuple[str, chess.engine.InfoDict]:
-        """The engine's move and its figures. An illegal move is left for the referee to judge."""
+        """The engine's move and statistics. An illegal move is left for the referee to judge."""
         self._protocol.answer = None
         try:
-            result = self._wait_for(self._protocol.play(board, limit, info=_FIGURES), seconds)
+            result = self._wait_for(self._protocol.play(board, limit, info=_INFO), seconds)
         except arena.ArenaError:
             if self._protocol.answer is None:
                 raise
@@ -79,10 +79,10 @@ class Engine:
     def close(self) -> None:
         """End the process, whatever it has started, and this side's threads."""
         with suppress(TimeoutError):
-            asyncio.run_coroutine_threadsafe(self._kill(), self._loop).result(_TIME_TO_DIE)
+            asyncio.run_coroutine_threadsafe(self._kill(), self._loop).result(_TIME_TO_EXIT)
         self._loop.call_soon_threadsafe(self._loop.stop)
         for thread in self._threads:
-            thread.join(_TIME_TO_DIE)
+            thread.join(_TIME_TO_EXIT)
         self._loop.close()
 
     async def _kill(self) -> None:

@@ -1,4 +1,4 @@
-"""A guess at who is winning, counted in pips. Compiled: see `arena.kernel`."""
+"""Backgammon's evaluation, counted in pips. Compiled: see `arena.kernel`."""
 
 import math
 
@@ -11,15 +11,15 @@ WASTE = 2
 OUTSIDE = 1
 """What a checker short of home adds in a race, so that all come home before any goes deep."""
 POINT_WORTH = [0, 2, 4, 7, 10, 12, 12, 8, 6, 4, 3, 2, 1, 2, 1, 1, 1, 1, 4, 2, 6, 5, 3, 2, 1, 0]
-"""Holding each point, while the sides can still meet."""
+"""The value of holding each point, while the sides can still meet."""
 BURIED = [0, 4, 3, 1] + [0] * 22
-"""Each checker on a point so deep that it is out of play."""
+"""The penalty for each checker on a point so deep that it is out of play."""
 PRIME_WORTH = [0, 0, 1, 3, 8, 16, 28]
-"""A row of so many held points in front of an opposing checker."""
+"""The value of a prime of each length in front of an opposing checker."""
 ON_THE_BAR = [3, 4, 6, 10, 16, 26, 40]
-"""A checker that must enter against so many held points."""
+"""The penalty for a checker on the bar, by the number of home points held against it."""
 RACE_SPREAD, CONTACT_SPREAD = 1.3, 3.0
-"""A lead of this many times the root of all the pips left wins about six games in seven."""
+"""A lead of this many times the square root of all the pips left wins about six games in seven."""
 
 
 def _reach(high: int, low: int) -> int:
@@ -33,7 +33,7 @@ ROLLS = len(REACH)
 
 
 def evaluate(packed: Words) -> float:
-    """The prospects of the side on roll, strictly between -1 and 1."""
+    """The equity of the side on roll, strictly between -1 and 1."""
     mover = scratch(BOTH_SIDES)
     unpack(packed, mover)
     other = offset(mover, PLACES)

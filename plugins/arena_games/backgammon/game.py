@@ -90,10 +90,10 @@ class Backgammon(arena.Game[Position, Move]):
         return (points, -points) if state.mover else (-points, points)
 
     def evaluate(self, state: Position, seat: int) -> float:
-        """Less than a plain win, so that a search never puts off winning."""
+        """The value stays below that of a plain win, so that a search never puts off winning."""
         _, evaluate = native()
-        prospects = evaluate(packed(state))
-        return prospects if seat == state.mover else -prospects
+        equity = evaluate(packed(state))
+        return equity if seat == state.mover else -equity
 
     def move_text(self, move: Move) -> str:
         return "{}-{}".format(*move) if isinstance(move, tuple) else notation.play_text(move)

@@ -41,9 +41,10 @@ def play_text(play: int) -> str:
     routes = Counter((j[0], *(stop for stop in j[1:-1] if stop in passed), j[-1]) for j in journeys)
     words = []
     for (start, *stops), count in sorted(routes.items(), reverse=True):
-        marked = "".join(f"/{place_text(stop)}{'*' * (stop in hits)}" for stop in stops)
+        marked = [f"{place_text(stop)}*" if stop in hits else place_text(stop) for stop in stops]
         hits -= set(stops)
-        words.append(place_text(start) + marked + f"({count})" * (count > 1))
+        word = "/".join([place_text(start), *marked])
+        words.append(f"{word}({count})" if count > 1 else word)
     return " ".join(words)
 
 
@@ -70,7 +71,9 @@ def read_play(text: str, legal: Sequence[int]) -> int:
         return meant[0]
     fault = "may mean several plays:" if meant else "is not a legal play; the legal ones are"
     choices = meant or legal
-    listed = "; ".join(map(play_text, choices[:_LISTED])) + "; ..." * (len(choices) > _LISTED)
+    listed = "; ".join(map(play_text, choices[:_LISTED]))
+    if len(choices) > _LISTED:
+        listed += "; ..."
     raise arena.UsageError(f"{text[:60]!r} {fault} {listed}")
 
 

@@ -112,7 +112,7 @@ def drop_repeats(out: Words, found: int) -> int:
 
 
 def effect(play: int) -> int:
-    """A number that two plays of up to two steps share just if they lead to the same position."""
+    """A key for a play of up to two steps. Keys are equal exactly when the positions after are."""
     second = play >> STEP_BITS
     source, target = play & PLACE_MASK, play >> PLACE_BITS & PLACE_MASK
     next_source, next_target = second & PLACE_MASK, second >> PLACE_BITS & PLACE_MASK

@@ -39,7 +39,9 @@ def position_text(position: Position) -> str:
     words = [*sides, MARKS[position.mover]]
     if position.dice:
         words.append("{}-{}".format(*position.dice))
-    return " ".join(words) + " opening" * position.opening
+    if position.opening:
+        words.append("opening")
+    return " ".join(words)
 
 
 def read_position(text: str) -> Position:

@@ -18,7 +18,7 @@ SUNK = "ABCSD"
 MISS, HIT = "o", "x"
 
 Ship = tuple[int, ...]
-Berths = dict[Ship, int]
+Placements = dict[Ship, int]
 """Places for one ship, each with its cells as a mask."""
 Place = tuple[int, Ship, int]
 """Which ship, its cells, and their mask."""
@@ -32,7 +32,7 @@ def mask(cells: Iterable[int]) -> int:
 
 
 @cache
-def berths(length: int) -> Berths:
+def placements(length: int) -> Placements:
     """Every place for a ship on an empty board."""
     spans = [range(start, start + length) for start in range(SIZE - length + 1)]
     across = [tuple(row * SIZE + x for x in span) for row in range(SIZE) for span in spans]
@@ -48,7 +48,7 @@ def result_of(shot: int, earlier: Sequence[int], fleet: Sequence[Ship]) -> str:
 
 
 @lru_cache(maxsize=4)
-def possible_berths(shots: tuple[int, ...], results: str) -> tuple[Berths, ...]:
+def possible_placements(shots: tuple[int, ...], results: str) -> tuple[Placements, ...]:
     """For each ship, the places that the results allow, taking no account of the other ships."""
     fired = list(zip(shots, results, strict=True))
     hits = mask(shot for shot, result in fired if result == HIT)
@@ -60,12 +60,12 @@ def possible_berths(shots: tuple[int, ...], results: str) -> tuple[Berths, ...]:
             allowed = needed | hits & mask(shots[:when])
         else:
             needed, allowed = unfired, unfired | hits
-        places = berths(length).items()
+        places = placements(length).items()
         possible.append({ship: m for ship, m in places if m & needed and not m & ~allowed})
     return tuple(possible)
 
 
-class Fleets:
+class FleetSampler:
     """Draws fleets that would have given these results.
 
     Every such fleet can come up, though not each equally often.
@@ -76,7 +76,7 @@ class Fleets:
         self.struck = mask(struck)
         self.places = [
             [(index, ship, cells) for ship, cells in possible.items()]
-            for index, possible in enumerate(possible_berths(shots, results))
+            for index, possible in enumerate(possible_placements(shots, results))
         ]
         self.covering = {
             cell: [place for places in self.places for place in places if cell in place[1]]
@@ -84,7 +84,7 @@ class Fleets:
         }
 
     def draw(self, ships: int, rng: Random) -> tuple[Ship, ...]:
-        """A fleet of the first so many ships."""
+        """A random fleet, of the first `ships` ships only."""
         fleet: dict[int, Ship] = {}
         if not self._complete(fleet, ships, 0, rng):
             raise ValueError("no fleet gives these results")
@@ -111,7 +111,7 @@ class Fleets:
 
 
 def _shuffled(places: list[Place], unexplained: int, rng: Random) -> Iterator[Place]:
-    """In random order, with those that explain more hits likelier to come early."""
+    """The places in random order, with those that explain more hits likelier to be early."""
     if unexplained:
         odds = [ONE_SHIP_ODDS ** (cells & unexplained).bit_count() for *_, cells in places]
         yield from (
@@ -124,4 +124,4 @@ def _shuffled(places: list[Place], unexplained: int, rng: Random) -> Iterator[Pl
 
 
 # A search draws many fleets for one view.
-fleets_for = lru_cache(maxsize=4)(Fleets)
+sampler_for = lru_cache(maxsize=4)(FleetSampler)

@@ -41,7 +41,7 @@ class Battleship(arena.Game[Sides, Move]):
         ships = state[seat].ships
         if len(ships) < len(LENGTHS):
             taken = fleet.mask(cell for ship in ships for cell in ship)
-            places = fleet.berths(LENGTHS[len(ships)])
+            places = fleet.placements(LENGTHS[len(ships)])
             return [ship for ship, cells in places.items() if not cells & taken]
         fired = set(state[1 - seat].shots)
         return [cell for cell in CELLS if cell not in fired]
@@ -74,14 +74,14 @@ class Battleship(arena.Game[Sides, Move]):
         def fill(side: Side) -> Side:
             if all(side.ships):
                 return side
-            fleets = fleet.fleets_for(side.shots, side.results)
-            return side._replace(ships=fleets.draw(len(side.ships), rng))
+            sampler = fleet.sampler_for(side.shots, side.results)
+            return side._replace(ships=sampler.draw(len(side.ships), rng))
 
         return fill(view[0]), fill(view[1])
 
     def possible_ships(self, side: Side) -> list[list[Ship]]:
         """For each of a side's ships, the places that the shots at it allow."""
-        return [list(places) for places in fleet.possible_berths(side.shots, side.results)]
+        return [list(places) for places in fleet.possible_placements(side.shots, side.results)]
 
     def move_seen(self, state: Sides, move: Move, seat: int) -> str:
         return "?" if isinstance(move, tuple) else cell_text(move)
@@ -92,7 +92,7 @@ class Battleship(arena.Game[Sides, Move]):
         return cell_text(move)
 
     def board(self, state: Sides) -> list[list[str]]:
-        """Seat 0's waters, and below them seat 1's."""
+        """Seat 0's grid, and below it seat 1's."""
         return sides.chart(state[0]) + sides.chart(state[1])
 
     def draw(self, state: Sides) -> str:

@@ -18,7 +18,7 @@ MARGIN = 1
 
 
 class Side(NamedTuple):
-    """One seat's waters."""
+    """One seat's ships, and the shots fired at them."""
 
     ships: tuple[Ship, ...] = ()
     """Largest first. In a view, each of the opponent's ships is empty."""

@@ -1,4 +1,4 @@
-"""How good a checkers position looks, in hundredths of a man, and which moves to try first."""
+"""The evaluation of checkers, in hundredths of a man, and its move ordering."""
 
 from arena.kernel import Words, popcount, swap_bytes
 from arena_games.checkers.layout import KINGS, MINE, THEIRS, jumps_of, origin_of, step_of
@@ -9,24 +9,24 @@ CENTRE = 0x00003C3C3C3C0000
 SIDES = COLUMN_A | COLUMN_H
 RIM = SIDES | ROW_1 | ROW_8
 DOUBLE_CORNERS = 0x4281000000008142
-"""Both sides' views of them: the half that is on light squares never holds a piece."""
+"""The double corners as both sides see them. The bits on light squares never hold a piece."""
 
 MAN, KING = 100, 135
-GUARD, CENTRAL, ADVANCED, RUNAWAY, FREE_STEP, KING_ON_RIM = 9, 4, 3, 14, 2, -6
+BACK_ROW, CENTRAL, ADVANCED, RUNAWAY, FREE_STEP, KING_ON_RIM = 9, 4, 3, 14, 2, -6
 TRADING, REMOTE, SHELTERED = 3, -5, -25
-JUMP, CROWNING, OFFERED = 1_000, 500, -40
+JUMP, CROWNING, EXPOSED = 1_000, 500, -40
 
 
 def evaluate(state: Words) -> int:
     mine, theirs, kings = state[MINE], state[THEIRS], state[KINGS]
-    score = material(mine, kings) - material(theirs, kings) + standing(mine, theirs, kings)
-    score -= standing(swap_bytes(theirs), swap_bytes(mine), swap_bytes(kings))
+    score = material(mine, kings) - material(theirs, kings) + positional(mine, theirs, kings)
+    score -= positional(swap_bytes(theirs), swap_bytes(mine), swap_bytes(kings))
     # The side with more pieces wants exchanges, and must go and force them.
     extra = popcount(mine) - popcount(theirs)
     score += TRADING * extra * (24 - popcount(mine | theirs))
     if extra > 0:
-        return score + hunt(mine & kings, theirs)
-    return score - hunt(theirs & kings, mine) if extra else score
+        return score + pursuit(mine & kings, theirs)
+    return score - pursuit(theirs & kings, mine) if extra else score
 
 
 def material(pieces: int, kings: int) -> int:
@@ -41,13 +41,13 @@ def behind(squares: int) -> int:
     return before(squares, 0) | before(squares, 1)
 
 
-def standing(own: int, other: int, kings: int) -> int:
+def positional(own: int, other: int, kings: int) -> int:
     men, empty = own & ~kings, ~(own | other)
     free = empty & ~(behind(other) | ahead(other & kings))
     runways = behind(free & ROW_8)
     runways |= behind(runways & free)
     return (
-        (GUARD * popcount(men & ROW_1) if other & ~kings else 0)
+        (BACK_ROW * popcount(men & ROW_1) if other & ~kings else 0)
         + CENTRAL * popcount(own & CENTRE)
         + ADVANCED * (popcount(men & (ROW_5 | ROW_6 | ROW_7)) + popcount(men & (ROW_6 | ROW_7)))
         + RUNAWAY * popcount(men & runways)
@@ -56,13 +56,13 @@ def standing(own: int, other: int, kings: int) -> int:
     )
 
 
-def hunt(hunters: int, prey: int) -> int:
-    """Kings should come within two squares of their prey, and drive it from the double corners."""
-    total, reach = SHELTERED * popcount(prey & DOUBLE_CORNERS), around(around(prey))
-    while prey and hunters & ~reach:
-        total += REMOTE * popcount(hunters & ~reach)
+def pursuit(kings: int, targets: int) -> int:
+    """The endgame term: kings should come within two squares, and clear the double corners."""
+    total, reach = SHELTERED * popcount(targets & DOUBLE_CORNERS), around(around(targets))
+    while targets and kings & ~reach:
+        total += REMOTE * popcount(kings & ~reach)
         reach = around(reach)
-    return total if hunters else 0
+    return total if kings else 0
 
 
 def crowns(state: Words, move: int) -> bool:
@@ -80,6 +80,6 @@ def priority(state: Words, move: int) -> int:
     origin, target = 1 << origin_of(move), 1 << origin_of(move) + step_of(move, 0)
     return (
         CENTRAL * (popcount(target & CENTRE) - popcount(origin & CENTRE))
-        - GUARD * popcount(origin & ROW_1 & ~state[KINGS])
-        + OFFERED * popcount(target & behind(state[THEIRS]) & ~SIDES)
+        - BACK_ROW * popcount(origin & ROW_1 & ~state[KINGS])
+        + EXPOSED * popcount(target & behind(state[THEIRS]) & ~SIDES)
     )

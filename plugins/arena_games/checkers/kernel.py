@@ -1,4 +1,4 @@
-"""The checkers kernel: what a move does and how a game ends, with the other parts gathered."""
+"""The checkers kernel: `play` and `outcome`, and the other functions imported from beside it."""
 
 from arena.kernel import ONGOING, REVERSIBLE, SEAT, Words, mix, swap_bytes
 from arena_games.checkers.evaluation import evaluate, is_noisy, priority
@@ -8,9 +8,8 @@ from arena_games.squares import ROW_8
 
 __all__ = ["WORDS", "evaluate", "is_noisy", "moves", "priority"]
 
-MAX_MOVES = (
-    68  # Jumps keep to four lattices of eight squares, each with at most 17 ways to capture.
-)
+# Jumps keep to four lattices of eight squares, each with at most 17 ways to capture.
+MAX_MOVES = 68
 REPETITIONS = 3
 FORTY_MOVES = 80
 SCALE = 200
@@ -42,6 +41,7 @@ def outcome(state: Words) -> int:
 
 
 def is_forced(state: Words) -> bool:
+    """Whether the mover has a compulsory capture."""
     return jumpers(state) != 0
 
 

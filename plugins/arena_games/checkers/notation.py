@@ -66,30 +66,35 @@ def diagram(words: Sequence[int]) -> list[str]:
 def write_fen(words: Sequence[int]) -> str:
     cells = "".join(diagram(words))
 
-    def army(colour: str) -> str:
+    def piece_list(colour: str) -> str:
         own = [(number, cells[at]) for number, at in SQUARES.items() if cells[at].upper() == colour]
-        return colour + ",".join(f"{'K' * cell.isupper()}{number}" for number, cell in own)
+        return colour + ",".join(
+            f"K{number}" if cell.isupper() else str(number) for number, cell in own
+        )
 
-    return f"{'BW'[words[SEAT]]}:{army('W')}:{army('B')}"
+    return f"{'BW'[words[SEAT]]}:{piece_list('W')}:{piece_list('B')}"
 
 
 def read_fen(text: str) -> list[int]:
     plain = "".join(text.partition(";")[0].split()).upper()
     plain = plain.removeprefix('[FEN"').removesuffix('"]').removesuffix(".")
-    mover, *armies = plain.split(":")
-    if mover not in COLOURS or sorted(army[:1] for army in armies) != list(COLOURS):
+    mover, *piece_lists = plain.split(":")
+    if mover not in COLOURS or sorted(piece_list[:1] for piece_list in piece_lists) != list(
+        COLOURS
+    ):
         raise ValueError("write the mover, then each side's squares, as in B:W18,24,K10:B1-4,K22")
     words = [0] * WORDS
-    for army in armies:
-        colour, side = army[0], MINE if army[0] == mover else THEIRS
-        for number, is_king in _read_pieces(army[1:]):
+    for piece_list in piece_lists:
+        colour, side = piece_list[0], MINE if piece_list[0] == mover else THEIRS
+        for number, is_king in _read_pieces(piece_list[1:]):
             bit = 1 << SQUARES[number]
             if bit & (words[MINE] | words[THEIRS]):
                 raise ValueError(f"square {number} is given twice")
             if number in CROWNING[colour] and not is_king:
                 raise ValueError(f"a {COLOURS[colour]} man on {number} is crowned; write K{number}")
             words[side] |= bit
-            words[KINGS] |= bit * is_king
+            if is_king:
+                words[KINGS] |= bit
         if (count := words[side].bit_count()) > MAX_PIECES:
             raise ValueError(f"{COLOURS[colour]} has {count} pieces; the most is {MAX_PIECES}")
     if not words[THEIRS]:

@@ -1,10 +1,10 @@
-"""How good a chess position looks, in hundredths of a pawn.
+"""The evaluation of chess, in hundredths of a pawn.
 
-Each term has one weight for the opening and one for the ending. The two share a word, so that a
+Each term has one weight for the opening and one for the endgame. The two share a word, so that a
 single sum adds up both, and the material left on the board decides their blend.
 
     | 63 .. 32 | 31 .. 0 |
-    | opening  | ending  |
+    | opening  | endgame |
 """
 
 from arena.kernel import Words, lowest_bit, popcount, shift_right, swap_bytes
@@ -13,8 +13,8 @@ from arena_games.chess.layout import BISHOP, KING, KNIGHT, MINE, PAWN, QUEEN, RO
 from arena_games.squares import COLUMN_A, beside
 
 
-def weight(opening: int, ending: int) -> int:
-    return (opening << 32) + ending
+def weight(opening: int, endgame: int) -> int:
+    return (opening << 32) + endgame
 
 
 def opening_part(total: int) -> int:
@@ -31,7 +31,7 @@ def off_centre(square: int) -> int:
     return (abs(2 * (square % 8) - 7) + abs(2 * (square // 8) - 7)) // 2 - 1
 
 
-def place(piece: int, square: int) -> int:
+def piece_square_value(piece: int, square: int) -> int:
     """What a piece is worth on a square, with its own back rank as rank 0."""
     rank, inward, central = square // 8, min(square % 8, 7 - square % 8), 3 - off_centre(square)
     at_home = rank == 0
@@ -47,14 +47,16 @@ def place(piece: int, square: int) -> int:
 
 
 VALUES = by_piece(100, 325, 325, 500, 975, 20_000)
-PLACES = [[place(piece, square) for square in range(64)] for piece in range(KING + 1)]
+PIECE_SQUARE = [
+    [piece_square_value(piece, square) for square in range(64)] for piece in range(KING + 1)
+]
 MOBILITY = by_piece(0, weight(5, 4), weight(5, 4), weight(3, 4), weight(1, 3), 0)
 USUAL_MOBILITY = by_piece(0, 4, 6, 6, 12, 0)
-MENACE = by_piece(0, 3, 2, 3, 4, 0)
-"""For each attack on a square beside the opponent's king."""
-MOST_MENACE = 40
+KING_ATTACK = by_piece(0, 3, 2, 3, 4, 0)
+"""The weight of each attack on a square beside the opponent's king."""
+MAX_KING_ATTACK = 40
 PASSED = [weight(2 * rank * (rank - 1), 4 + 7 * rank * (rank - 1) // 2) for rank in range(8)]
-ESCORT = weight(0, 2)
+KING_PROXIMITY = weight(0, 2)
 DOUBLED, ISOLATED, DEFENDED = weight(-10, -20), weight(-10, -12), weight(7, 6)
 BISHOP_PAIR, OPEN_FILE, SHIELD = weight(30, 50), weight(14, 4), weight(12, 0)
 PAWN_THREAT = weight(40, 30)
@@ -64,16 +66,16 @@ TO_THE_EDGE, CLOSING_IN = 14, 10
 
 
 def evaluate(state: Words) -> int:
-    total = army(state, False) - army(state, True)
+    total = side_score(state, False) - side_score(state, True)
     opening = opening_part(total)
-    ending = total - weight(opening, 0)
-    phase = min(force(state, state[MINE] | state[THEIRS]), OPENING_PHASE)
-    score = opening * phase + ending * (OPENING_PHASE - phase)
+    endgame = total - weight(opening, 0)
+    phase = min(non_pawn_material(state, state[MINE] | state[THEIRS]), OPENING_PHASE)
+    score = opening * phase + endgame * (OPENING_PHASE - phase)
     side, sign = (state[MINE], 1) if score > 0 else (state[THEIRS], -1)
     return sign * winning_chances(state, side, abs(score) // OPENING_PHASE) + TEMPO
 
 
-def force(state: Words, pieces: int) -> int:
+def non_pawn_material(state: Words, pieces: int) -> int:
     """Material other than pawns, counted in minor pieces."""
     minors = popcount((state[KNIGHT] | state[BISHOP]) & pieces)
     return minors + 2 * popcount(state[ROOK] & pieces) + 4 * popcount(state[QUEEN] & pieces)
@@ -84,46 +86,53 @@ def distance(one: int, other: int) -> int:
 
 
 def winning_chances(state: Words, side: int, lead: int) -> int:
-    """Correct a lead where it is too little to mate with, or where only mating is left to do."""
-    if not state[PAWN] & side and force(state, side) - force(state, ~side) <= 1:
+    """Scale down a lead that can't mate, and add a mop-up bonus against a bare king."""
+    if (
+        not state[PAWN] & side
+        and non_pawn_material(state, side) - non_pawn_material(state, ~side) <= 1
+    ):
         return lead // 8
-    hunted = (state[MINE] | state[THEIRS]) ^ side
-    if popcount(hunted) > 1:
+    weak_side = (state[MINE] | state[THEIRS]) ^ side
+    if popcount(weak_side) > 1:
         return lead
-    hunter, prey = lowest_bit(state[KING] & side), lowest_bit(hunted)
-    return lead + TO_THE_EDGE * off_centre(prey) + CLOSING_IN * (7 - distance(hunter, prey))
+    strong_king, weak_king = lowest_bit(state[KING] & side), lowest_bit(weak_side)
+    return (
+        lead
+        + TO_THE_EDGE * off_centre(weak_king)
+        + CLOSING_IN * (7 - distance(strong_king, weak_king))
+    )
 
 
-def seen(bits: int, turned: bool) -> int:
-    return swap_bytes(bits) if turned else bits
+def oriented(bits: int, flipped: bool) -> int:
+    return swap_bytes(bits) if flipped else bits
 
 
-def army(state: Words, turned: bool) -> int:
-    """All the terms for the mover, or with the board `turned` for the opponent."""
-    own = seen(state[THEIRS if turned else MINE], turned)
-    other = seen(state[MINE if turned else THEIRS], turned)
-    pawns, kings = seen(state[PAWN], turned), seen(state[KING], turned)
+def side_score(state: Words, flipped: bool) -> int:
+    """All the terms for the mover, or with the board `flipped` for the opponent."""
+    own = oriented(state[THEIRS if flipped else MINE], flipped)
+    other = oriented(state[MINE if flipped else THEIRS], flipped)
+    pawns, kings = oriented(state[PAWN], flipped), oriented(state[KING], flipped)
     king, their_king = lowest_bit(kings & own), lowest_bit(kings & other)
-    roomy = ~(own | attacks_down(pawns & other))
+    mobility_area = ~(own | attacks_down(pawns & other))
 
-    total, menace, besiegers = PLACES[KING][king], 0, 0
+    total, king_attack, king_attackers = PIECE_SQUARE[KING][king], 0, 0
     for piece in range(KNIGHT, KING):
-        pieces = seen(state[piece], turned) & own
+        pieces = oriented(state[piece], flipped) & own
         while pieces:
             square = lowest_bit(pieces)
             pieces &= pieces - 1
             attacks = piece_attacks(piece, square, own | other)
-            mobility = popcount(attacks & roomy) - USUAL_MOBILITY[piece]
-            total += PLACES[piece][square] + MOBILITY[piece] * mobility
+            mobility = popcount(attacks & mobility_area) - USUAL_MOBILITY[piece]
+            total += PIECE_SQUARE[piece][square] + MOBILITY[piece] * mobility
             near_king = popcount(attacks & KING_ATTACKS[their_king])
-            menace += MENACE[piece] * near_king
-            besiegers += near_king > 0
-    menace = min(menace, MOST_MENACE)
-    total += weight(menace * menace * min(besiegers, 3) // 12, menace)
+            king_attack += KING_ATTACK[piece] * near_king
+            king_attackers += near_king > 0
+    king_attack = min(king_attack, MAX_KING_ATTACK)
+    total += weight(king_attack * king_attack * min(king_attackers, 3) // 12, king_attack)
 
-    rooks = seen(state[ROOK], turned) & own
+    rooks = oriented(state[ROOK], flipped) & own
     total += OPEN_FILE * (popcount(rooks & ~files(pawns & own)) + popcount(rooks & ~files(pawns)))
-    total += BISHOP_PAIR * (popcount(seen(state[BISHOP], turned) & own) > 1)
+    total += BISHOP_PAIR * (popcount(oriented(state[BISHOP], flipped) & own) > 1)
     total += PAWN_THREAT * popcount(attacks_up(pawns & own) & other & ~pawns)
     return total + pawn_structure(pawns & own, pawns & other, king, their_king)
 
@@ -150,11 +159,13 @@ def pawn_structure(pawns: int, their_pawns: int, king: int, their_king: int) -> 
     )
     passed = pawns & ~behind(pawns | their_pawns | beside(their_pawns))
     while pawns:
-        total += PLACES[PAWN][lowest_bit(pawns)]
+        total += PIECE_SQUARE[PAWN][lowest_bit(pawns)]
         pawns &= pawns - 1
     while passed:
         square = lowest_bit(passed)
         passed &= passed - 1
         rank, stop = square >> 3, square + 8
-        total += PASSED[rank] + ESCORT * rank * (distance(their_king, stop) - distance(king, stop))
+        total += PASSED[rank] + KING_PROXIMITY * rank * (
+            distance(their_king, stop) - distance(king, stop)
+        )
     return total

@@ -1,4 +1,4 @@
-"""Forsyth-Edwards notation, both ways. A position that is read is safe for the kernel."""
+"""Reads and writes Forsyth-Edwards notation. A position that is read is safe for the kernel."""
 
 import re
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""The chess kernel: what a move does and how a game ends, with the other parts gathered."""
+"""The chess kernel: `play` and `outcome`, and the other functions imported from beside it."""
 
 from arena.kernel import (
     ONGOING,
@@ -108,10 +108,14 @@ def play(state: Words, move: int, child: Words) -> None:
 
 
 def skip(state: Words, child: Words) -> bool:
-    """Pawns alone invite zugzwang, and a queen near the king a mate that a short search misses."""
+    """Make a null move, unless null-move pruning is unsafe here.
+
+    It is unsafe in check, with only pawns (zugzwang), and with a queen near the mover's king, where
+    the shallower search would miss a mate.
+    """
     queens = state[QUEEN] & state[THEIRS]
-    is_besieged = queens != 0 and distance(lowest_bit(queens), my_king(state)) <= 2
-    if state[CHECKERS] or is_besieged or not state[MINE] & ~(state[PAWN] | state[KING]):
+    queen_is_near = queens != 0 and distance(lowest_bit(queens), my_king(state)) <= 2
+    if state[CHECKERS] or queen_is_near or not state[MINE] & ~(state[PAWN] | state[KING]):
         return False
     for kind in range(PAWN, KING + 1):
         child[kind] = swap_bytes(state[kind])
@@ -129,7 +133,7 @@ def outcome(state: Words) -> int:
 
 
 def can_move(state: Words) -> bool:
-    """A free pawn or the king usually settles it, without listing the moves."""
+    """Whether there is a legal move. A pawn or the king usually has one, which saves a list."""
     pushes = (state[PAWN] & state[MINE] & ~state[PINNED]) << 8 & ~(state[MINE] | state[THEIRS])
     if pushes and not state[CHECKERS]:
         return True
@@ -146,6 +150,7 @@ def lacks_mating_material(state: Words) -> bool:
 
 
 def is_forced(state: Words) -> bool:
+    """Whether the mover is in check."""
     return state[CHECKERS] != 0
 
 

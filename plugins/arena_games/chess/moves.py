@@ -58,7 +58,7 @@ def moves_onto(state: Words, wanted: int, out: Words) -> int:
             targets = piece_attacks(piece, origin, mine | state[THEIRS]) & allowed & wanted
             if state[PINNED] >> origin & 1:
                 targets &= RAY[king][origin]
-            count = add_moves(stem(state, piece, origin), targets, out, count)
+            count = add_moves(partial_move(state, piece, origin), targets, out, count)
 
     pawns, allowed = state[PAWN] & mine, allowed & (wanted | ROW_8)
     count = add_pawn_moves(state, pawns & ~state[PINNED], allowed, out, count)
@@ -69,17 +69,19 @@ def moves_onto(state: Words, wanted: int, out: Words) -> int:
         count = add_pawn_moves(state, 1 << origin, allowed & RAY[king][origin], out, count)
     pawns = en_passant_takers(state)
     while pawns:
-        count = add_moves(stem(state, PAWN, lowest_bit(pawns)), state[RIGHTS] & ROW_6, out, count)
+        count = add_moves(
+            partial_move(state, PAWN, lowest_bit(pawns)), state[RIGHTS] & ROW_6, out, count
+        )
         pawns &= pawns - 1
 
-    return add_moves(stem(state, KING, king), king_moves(state, wanted), out, count)
+    return add_moves(partial_move(state, KING, king), king_moves(state, wanted), out, count)
 
 
 def my_king(state: Words) -> int:
     return lowest_bit(state[KING] & state[MINE])
 
 
-def stem(state: Words, piece: int, origin: int) -> int:
+def partial_move(state: Words, piece: int, origin: int) -> int:
     """A move that lacks only its target."""
     return state[SEAT] << BLACK_AT | piece << PIECE_AT | origin
 
@@ -105,7 +107,7 @@ def add_pawn_steps(state: Words, step: int, targets: int, out: Words, count: int
     while targets:
         target = lowest_bit(targets)
         targets &= targets - 1
-        move = stem(state, PAWN, target - step) | target << TARGET_AT
+        move = partial_move(state, PAWN, target - step) | target << TARGET_AT
         if 1 << target & ROW_8:
             for piece in range(QUEEN, PAWN, -1):
                 out[count] = move | piece << PROMOTION_AT
@@ -134,17 +136,17 @@ def king_moves(state: Words, wanted: int) -> int:
     targets = KING_ATTACKS[my_king(state)] & ~state[MINE] & wanted
     if not targets:
         return 0
-    danger = endangered(state)
+    danger = attacked_squares(state)
     if state[RIGHTS] & ROW_1:
         for rook, target in ((H1, G1), (A1, C1)):
-            walk = 1 << E1 | BETWEEN[E1][target] | 1 << target
+            king_path = 1 << E1 | BETWEEN[E1][target] | 1 << target
             is_clear = not BETWEEN[E1][rook] & (state[MINE] | state[THEIRS])
-            if state[RIGHTS] >> rook & 1 and is_clear and not walk & danger:
+            if state[RIGHTS] >> rook & 1 and is_clear and not king_path & danger:
                 targets |= 1 << target & wanted
     return targets & ~danger
 
 
-def endangered(state: Words) -> int:
+def attacked_squares(state: Words) -> int:
     """The squares that the opponent attacks, those behind the mover's king included."""
     theirs = state[THEIRS]
     occupied = theirs | state[MINE] & ~state[KING]

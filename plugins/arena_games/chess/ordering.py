@@ -1,8 +1,8 @@
-"""Which chess moves to try first: captures that hold up, then quiet moves, then the rest."""
+"""Move ordering for chess: captures that lose no material, then quiet moves, then the rest."""
 
 from arena.kernel import Words, lowest_bit
 from arena_games.chess.attacks import attackers, attacks_down, attacks_up, piece_attacks
-from arena_games.chess.evaluation import PLACES, VALUES, opening_part
+from arena_games.chess.evaluation import PIECE_SQUARE, VALUES, opening_part
 from arena_games.chess.layout import (
     KING,
     MINE,
@@ -31,9 +31,11 @@ def priority(state: Words, move: int) -> int:
         return UNDERPROMOTION
     gain = VALUES[victim(state, move)] + VALUES[promotion]
     if not gain:
-        return promise(state, move)
+        return quiet_priority(state, move)
     rank = 8 * gain - piece_of(move)  # The most valuable victim, by the least valuable attacker.
-    return rank + (GOOD_CAPTURE if holds_up(state, move, gain) else BAD_CAPTURE - 8 * VALUES[QUEEN])
+    return rank + (
+        GOOD_CAPTURE if is_safe_exchange(state, move, gain) else BAD_CAPTURE - 8 * VALUES[QUEEN]
+    )
 
 
 def victim(state: Words, move: int) -> int:
@@ -51,12 +53,12 @@ def cheapest(state: Words, pieces: int) -> int:
     return KING
 
 
-def holds_up(state: Words, move: int, gain: int) -> bool:
-    """Whether the mover loses nothing if both sides retake on the square, cheapest piece first."""
+def is_safe_exchange(state: Words, move: int, gain: int) -> bool:
+    """Static exchange evaluation: whether the mover loses nothing by the recaptures there."""
     target, occupied = target_of(move), (state[MINE] | state[THEIRS]) ^ 1 << origin_of(move)
     exposed, my_turn = promotion_of(move) or piece_of(move), False
     while True:
-        # The side that has just taken is content, if it could stand the loss of that piece too.
+        # The side that has just captured wins the exchange if it can afford to lose that piece.
         gain += VALUES[exposed] if my_turn else -VALUES[exposed]
         if (gain >= 0) != my_turn:
             return not my_turn
@@ -67,10 +69,10 @@ def holds_up(state: Words, move: int, gain: int) -> bool:
         occupied ^= 1 << lowest_bit(takers & state[exposed])
 
 
-def promise(state: Words, move: int) -> int:
-    """A quiet move is likelier if it finds a better square, gives check or flees from a pawn."""
+def quiet_priority(state: Words, move: int) -> int:
+    """A quiet move ranks higher if it finds a better square, gives check or flees from a pawn."""
     origin, target, piece = origin_of(move), target_of(move), piece_of(move)
-    rank = opening_part(PLACES[piece][target] - PLACES[piece][origin])
+    rank = opening_part(PIECE_SQUARE[piece][target] - PIECE_SQUARE[piece][origin])
     their_king = state[KING] & state[THEIRS]
     if piece == PAWN:
         return rank + (CHECK if attacks_up(1 << target) & their_king else 0)

@@ -157,15 +157,19 @@ def noisy_moves(state: Words, out: Words) -> int:
     return count
 
 
-def promise(state: Words, column: int) -> int:
-    """A move is likelier the more threats it leaves, and then the nearer the centre."""
+def threat_priority(state: Words, column: int) -> int:
+    """A move ranks higher the more threats it leaves, and then the nearer the centre."""
     centrality = state[COLUMNS] - abs(2 * column - (state[COLUMNS] - 1))
     threats = popcount(threats_after(state, cell_for(state, column)))
     return THREAT_PRIORITY * threats + CENTRE_PRIORITY * centrality
 
 
 def priority(state: Words, move: int) -> int:
-    return WINNING_PRIORITY if state[MY_THREATS] & cell_for(state, move) else promise(state, move)
+    return (
+        WINNING_PRIORITY
+        if state[MY_THREATS] & cell_for(state, move)
+        else threat_priority(state, move)
+    )
 
 
 def safe_cells(state: Words) -> int:
@@ -182,7 +186,7 @@ def candidates(state: Words, out: Words) -> int:
     count, ranks = 0, scratch(MAX_MOVES)
     for column in range(state[COLUMNS]):
         if cells & column_cells(state, column):
-            rank, place = promise(state, column), count
+            rank, place = threat_priority(state, column), count
             while place and ranks[place - 1] < rank:
                 out[place], ranks[place] = out[place - 1], ranks[place - 1]
                 place -= 1
@@ -192,6 +196,7 @@ def candidates(state: Words, out: Words) -> int:
 
 
 def bounds(state: Words, goal: int, out: Words) -> None:
+    """Bound the exact score. `ending(payoff, plies)` is the score of a result that far away."""
     empty = popcount(state[BOARD] ^ state[FILLED])
     if state[MY_THREATS] & playable(state):
         out[0] = out[1] = ending(1, 1)

@@ -1,4 +1,4 @@
-"""How good an Othello position looks, in hundredths of a disc."""
+"""The evaluation of Othello, in hundredths of a disc."""
 
 from arena.kernel import Words, popcount, shift_right
 from arena_games.othello.layout import CORNERS, LEGAL, MINE, THEIRS
@@ -12,38 +12,38 @@ EDGES = ROWS | COLUMNS
 # rounded from a least-squares fit to the final scores of 4,000 games that `pvs` played itself.
 MOBILITY = (-105, 240)
 SAFE_MOBILITY = (120, -60)
-OPENINGS = (-125, 135)
+EMPTY_NEIGHBOURS = (-125, 135)
 FRONTIER = (-20, -185)
 CORNER = (2550, -85)
 CORNER_IN_REACH = (775, 250)
 X_SQUARE = (-1700, 205)
 C_SQUARE = (-15, -120)
-ANCHORED = (225, 55)
+STABLE = (225, 55)
 DISC = (-95, 80)
-LAST_MOVE = (40, 160)
+PARITY = (40, 160)
 
 
 def evaluate(state: Words) -> int:
     mine, theirs = state[MINE], state[THEIRS]
     discs = popcount(mine | theirs)
-    own = standing(mine, theirs, state[LEGAL], discs)
-    other = standing(theirs, mine, legal_squares(theirs, mine), discs)
-    return (own - other + blend(LAST_MOVE, discs) * (1 if discs & 1 else -1)) // 64
+    own = side_score(mine, theirs, state[LEGAL], discs)
+    other = side_score(theirs, mine, legal_squares(theirs, mine), discs)
+    return (own - other + blend(PARITY, discs) * (1 if discs & 1 else -1)) // 64
 
 
-def standing(mine: int, theirs: int, legal: int, discs: int) -> int:
+def side_score(mine: int, theirs: int, legal: int, discs: int) -> int:
     empty = ~(mine | theirs)
     risky = around(CORNERS & empty)
     return (
         blend(MOBILITY, discs) * popcount(legal)
         + blend(SAFE_MOBILITY, discs) * popcount(legal & ~risky)
-        + blend(OPENINGS, discs) * popcount(around(mine) & empty)
+        + blend(EMPTY_NEIGHBOURS, discs) * popcount(around(mine) & empty)
         + blend(FRONTIER, discs) * popcount(mine & around(empty))
         + blend(CORNER, discs) * popcount(mine & CORNERS)
         + blend(CORNER_IN_REACH, discs) * popcount(legal & CORNERS)
         + blend(X_SQUARE, discs) * popcount(mine & risky & ~EDGES)
         + blend(C_SQUARE, discs) * popcount(mine & risky & EDGES)
-        + blend(ANCHORED, discs) * popcount(anchored(mine))
+        + blend(STABLE, discs) * popcount(stable_discs(mine))
         + blend(DISC, discs) * popcount(mine)
     )
 
@@ -52,7 +52,7 @@ def blend(weights: tuple[int, int], discs: int) -> int:
     return weights[0] * (64 - discs) + weights[1] * discs
 
 
-def anchored(discs: int) -> int:
+def stable_discs(discs: int) -> int:
     """The discs joined to a corner along an edge, which can never be flipped."""
     found, grown = 0, discs & CORNERS
     while grown != found:

@@ -1,4 +1,4 @@
-"""The Othello kernel: the course of a game, with the other parts gathered."""
+"""The Othello kernel: `play` and `outcome`, and the other functions imported from beside it."""
 
 from arena.kernel import ONGOING, REVERSIBLE, SEAT, Words, lowest_bit, mix, popcount
 from arena_games.othello.evaluation import evaluate

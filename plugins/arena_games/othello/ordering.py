@@ -1,12 +1,12 @@
-"""Which Othello moves to try first."""
+"""Move ordering for Othello."""
 
 from arena.kernel import Words, popcount
 from arena_games.othello.layout import CORNERS, MINE, PASS, THEIRS
 from arena_games.othello.moves import flips, legal_squares
 from arena_games.squares import around
 
-REPLY, OPENING, CORNER_TAKEN = -64, -12, 64
-MOST_HARM = -72 * (REPLY + OPENING)
+REPLY, POTENTIAL_REPLY, CORNER_TAKEN = -64, -12, 64
+BASE_PRIORITY = -72 * (REPLY + POTENTIAL_REPLY)
 """Keeps a priority above 0, below which quiescence would skip a corner."""
 
 
@@ -22,8 +22,8 @@ def priority(state: Words, move: int) -> int:
     mine, theirs = state[MINE] | flipped | 1 << move, state[THEIRS] ^ flipped
     replies = legal_squares(theirs, mine)
     return (
-        MOST_HARM
+        BASE_PRIORITY
         + REPLY * (popcount(replies) + 2 * popcount(replies & CORNERS))
-        + OPENING * popcount(around(mine) & ~(mine | theirs))
+        + POTENTIAL_REPLY * popcount(around(mine) & ~(mine | theirs))
         + CORNER_TAKEN * is_noisy(state, move)
     )

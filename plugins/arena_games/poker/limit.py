@@ -25,7 +25,7 @@ class Round(NamedTuple):
 
 
 class Betting(NamedTuple):
-    """All that is public but the board."""
+    """The state of the betting, which every seat sees."""
 
     stakes: tuple[int, ...]
     """Each seat's chips in the pot."""
@@ -136,7 +136,7 @@ class LimitPoker(arena.Game[Table, str]):
             best = max(strengths.values())
             winners = tuple(seat for seat in winners if strengths[seat] == best)
         share = sum(stakes) / len(winners)
-        return [share * (seat in winners) - stake for seat, stake in enumerate(stakes)]
+        return [(share if seat in winners else 0.0) - stake for seat, stake in enumerate(stakes)]
 
     def unseen(self, table: Table) -> list[str]:
         """The cards of the deck that a state or a view doesn't show."""

@@ -40,7 +40,7 @@ class Cournot(Repeated):
         return self.quantities
 
     def play(self, state: Rounds, move: Sequence[Quantity]) -> Rounds:
-        # Fresh tuples: pickle would betray which of the moves were one object.
+        # Fresh tuples: a pickle would reveal which of the moves were one object.
         return super().play(state, [(float(made),) for (made,) in move])
 
     def round_payoffs(self, moves: Sequence[Quantity]) -> list[float]:
@@ -48,7 +48,7 @@ class Cournot(Repeated):
         return [made * (price - self.cost) for (made,) in moves]
 
     def payoffs(self, state: Rounds) -> list[float]:
-        """Clamped, since a sum of floats may round past the end of the range."""
+        """The profits, clamped, since a sum of floats may round past the end of the range."""
         low, high = self.payoff_range
         return [min(max(score, low), high) for score in state.scores]
 

@@ -61,7 +61,7 @@ class Dilemma(Repeated):
         return view._replace(intended=tuple(meant))
 
     def move_seen(self, state: Rounds, move: str, seat: int) -> str:
-        """Nothing of a choice; and of a slip, only how both moves came out."""
+        """A seat's choice is hidden. Chance's move is seen only as the two moves that came out."""
         if not state.intended:
             return "?"
         return ",".join(past[-1] for past in self.play(state, move).played)

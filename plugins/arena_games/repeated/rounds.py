@@ -24,7 +24,7 @@ class Repeated(arena.Game[Rounds, Any]):
     simultaneous = True
     default_nodes = 500
     par: float
-    """A middling payoff for one round, for guessing at the rounds to come."""
+    """A typical payoff for one round, which `evaluate` assumes for the rounds to come."""
 
     def __init__(self, rounds: int, worst: float, best: float) -> None:
         """`worst` and `best` bound a seat's payoff in one round."""
@@ -90,4 +90,5 @@ class Repeated(arena.Game[Rounds, Any]):
 
     def recent(self, past: Sequence[Any]) -> str:
         """The end of a seat's moves, short enough for one line."""
-        return "..." * (len(past) > SHOWN_ROUNDS) + "".join(past[-SHOWN_ROUNDS:])
+        shown = "".join(past[-SHOWN_ROUNDS:])
+        return f"...{shown}" if len(past) > SHOWN_ROUNDS else shown

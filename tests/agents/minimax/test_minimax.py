@@ -11,7 +11,7 @@ from arena_agents import AlphaBeta, Minimax
 from arena_games.connect4 import ConnectFour
 from arena_games.tictactoe import TicTacToe
 from arena_games.tree import Tree
-from tests.searches import Thicket, after, brute_force, search
+from tests.searches import RandomGraphGame, after, brute_force, search
 
 TICTACTOE = TicTacToe()
 
@@ -65,7 +65,7 @@ def test_leaves_run_from_knuth_and_moores_minimum_to_all(b, d):
 
 @given(st.integers(), st.sampled_from([Minimax, AlphaBeta]), st.booleans(), st.booleans())
 def test_with_passes_and_extra_turns_the_path_reaches_the_true_value(seed, agent, order, quiesce):
-    game = Thicket(seed)
+    game = RandomGraphGame(seed)
     payoff, plies = brute_force(game)(game.start())
     move, stats = search(agent(ordering=order, quiescence=quiesce), game)
     end, seat = after(game, stats.pv), game.to_move(game.start())

@@ -17,7 +17,7 @@ from arena_games.checkers import Checkers
 from arena_games.chess import Chess
 from arena_games.connect4 import ConnectFour
 from arena_games.tictactoe import TicTacToe
-from tests.searches import Thicket, after, brute_force, random_position, search
+from tests.searches import RandomGraphGame, after, brute_force, random_position, search
 
 SAFE_SWITCHES = ["scout", "table", "table_ordering", "ordering", "killers", "history"]
 switches = st.fixed_dictionaries({name: st.booleans() for name in SAFE_SWITCHES})
@@ -39,7 +39,7 @@ def test_no_switch_changes_alphabetas_value_on_connect4(seed, plies, options, qu
 
 @given(st.integers(), switches)
 def test_a_plain_game_gets_its_true_value_and_distance_through_transpositions(seed, options):
-    game = Thicket(seed, length=12)
+    game = RandomGraphGame(seed, length=12)
     payoff, plies = brute_force(game)(game.start())
     _, stats = search(PVS(**options), game)
     assert game.payoffs(after(game, stats.pv))[0] == payoff

@@ -10,7 +10,7 @@ from arena_games.chess import Chess
 from arena_games.connect4 import ConnectFour
 from arena_games.othello import Othello
 from tests.reference import lines_of
-from tests.searches import Thicket, after, brute_force, random_position, search
+from tests.searches import RandomGraphGame, after, brute_force, random_position, search
 
 
 def assert_solves(game, state):
@@ -25,7 +25,7 @@ def assert_solves(game, state):
 
 @given(st.integers())
 def test_plain_games_match_brute_force(seed):
-    game = Thicket(seed, length=14)
+    game = RandomGraphGame(seed, length=14)
     assert_solves(game, game.start())
 
 
@@ -57,7 +57,7 @@ def test_it_finds_a_mate_in_a_game_that_could_go_on_for_ever():
 
 
 def test_a_game_with_no_end_is_given_up():
-    class Treadmill(Thicket):
+    class Treadmill(RandomGraphGame):
         def play(self, state, move):
             return state
 

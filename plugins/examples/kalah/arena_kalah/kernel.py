@@ -13,12 +13,12 @@ from arena.kernel import FIRST_WORD, ONGOING, SEAT, Words, mix, scratch
 
 MAX_HOUSES = 12
 
-HOUSES = FIRST_WORD  # The option: how many a seat has.
+HOUSES = FIRST_WORD  # The word that holds the number of houses a seat has.
 PITS = HOUSES + 1
 WORDS = PITS + 2 * (MAX_HOUSES + 1)
 
 MAX_MOVES = MAX_HOUSES
-SCALE = 6  # Seeds.
+SCALE = 6  # A lead of six seeds is worth half a win.
 FINITE = True  # A move stores a seed, or brings some nearer to the mover's store.
 
 EXTRA_TURN = 100_000  # A priority above that of any capture.
@@ -108,7 +108,7 @@ def evaluate(state: Words) -> int:
 
 
 def key(state: Words) -> int:
-    """Only the pits in use: the default would mix those of the largest board."""
+    """Hash only the pits in use: the default would mix those of the largest board."""
     total = mix(state[HOUSES]) + state[SEAT]
     for pit in range(PITS, store(state, 1) + 1):
         total = mix(total + 0x9E3779B97F4A7C15) ^ state[pit]
