@@ -43,7 +43,7 @@ def find_evaluation(agent: arena.Agent, game: arena.Game[Any, Any]) -> Evaluatio
         # Without this check, a forgotten `return` could go unnoticed.
         value = agent.evaluate(state, seat)
         if not hasattr(value, "__float__") or value != value:
-            raise arena.ArenaError(f"evaluate returned {value!r:.40}; return a number")
+            raise arena.ArenaError(f"evaluate returned {value!r:.40}", hint="return a number")
         return value
 
     is_overridden = type(agent).evaluate is not EvaluatingAgent.evaluate

@@ -9,6 +9,6 @@ def require(module: str, extra: str, user: str) -> None:
     """Raise `UsageError`, with the command that installs the extra, if `module` is missing."""
     if find_spec(module) is None:
         raise arena.UsageError(
-            f"{user} needs the extra {extra}; "
-            f'in a clone of the arena, run: pip install ".[{extra}]"'
+            f"{user} needs the extra {extra}",
+            hint=f'in a clone of the arena, run: pip install ".[{extra}]"',
         )

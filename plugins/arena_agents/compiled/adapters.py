@@ -121,8 +121,8 @@ class PythonAdapter:
         moves = self._moves[ply] = self._numbered(self._states[ply])
         if not 0 < len(moves) <= callbacks.MAX_MOVES:
             raise arena.ArenaError(
-                f"an unfinished position of {self.game.name} has {len(moves):,} moves; "
-                f"this search needs from 1 to {callbacks.MAX_MOVES:,}"
+                f"an unfinished position of {self.game.name} has {len(moves):,} moves",
+                hint=f"this search needs from 1 to {callbacks.MAX_MOVES:,}",
             )
         (ctypes.c_int64 * len(moves)).from_address(out)[:] = list(moves)
         return len(moves)

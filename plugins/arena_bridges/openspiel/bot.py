@@ -113,7 +113,9 @@ def _moves_from_the_start(turn: arena.Turn) -> list[str]:
             return texts
     if game.name == "connect4":
         return list(game.position_text(turn.state) or "")
-    raise arena.UsageError("OpenSpiel can't set up an Othello position; give the moves to it")
+    raise arena.UsageError(
+        "OpenSpiel can't set up an Othello position", hint="give the moves to it"
+    )
 
 
 def _action_for(game: arena.Game[Any, Any], text: str) -> int:

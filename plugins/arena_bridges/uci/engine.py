@@ -58,7 +58,9 @@ class Engine:
         for name, text in options.items():
             if (option := settable.get(_plain(name))) is None:
                 choices = ", ".join(each.name for each in settable.values()) or "none"
-                raise arena.UsageError(f"the engine has no option {name!r}; it has {choices}")
+                raise arena.UsageError(
+                    f"the engine has no option {name!r}", hint=f"it has {choices}"
+                )
             chosen[option.name] = _value(option, text)
         self._wait_for(self._protocol.configure(chosen), seconds)
         self._wait_for(self._protocol.ping(), seconds)
@@ -123,7 +125,7 @@ def _value(option: chess.engine.Option, text: str) -> chess.engine.ConfigValue:
         "spin": f"a whole number from {option.min} to {option.max}",
         "combo": " or ".join(option.var or ()),
     }.get(option.type, "one line")
-    raise arena.UsageError(f"the engine's {option.name} can't be {text!r}; write {wanted}")
+    raise arena.UsageError(f"the engine's {option.name} can't be {text!r}", hint=f"write {wanted}")
 
 
 def _plain(name: str) -> str:

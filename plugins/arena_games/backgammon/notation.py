@@ -69,12 +69,15 @@ def read_play(text: str, legal: Sequence[int]) -> int:
             meant = [play for play in meant if _hits(play) == blots & stops] or meant
     if len(meant) == 1:
         return meant[0]
-    fault = "may mean several plays:" if meant else "is not a legal play; the legal ones are"
     choices = meant or legal
     listed = "; ".join(map(play_text, choices[:_LISTED]))
     if len(choices) > _LISTED:
         listed += "; ..."
-    raise arena.UsageError(f"{text[:60]!r} {fault} {listed}")
+    if meant:
+        raise arena.UsageError(f"{text[:60]!r} may mean several plays: {listed}")
+    raise arena.UsageError(
+        f"{text[:60]!r} is not a legal play", hint=f"the legal ones are {listed}"
+    )
 
 
 def _hits(play: int) -> set[int]:

@@ -42,16 +42,20 @@ def read_move(legal: Sequence[int], text: str) -> int:
     """A move by its whole path, or by its two ends where no other move has them."""
     shown, plain = repr(text[:60]), text.strip().lower()
     if not re.fullmatch(r"[0-9]{1,2}([-x][0-9]{1,2})+", plain):
-        raise arena.UsageError(f"{shown} is malformed; write a move as in 11-15 or 15x24x31")
+        raise arena.UsageError(f"{shown} is malformed", hint="write a move as in 11-15 or 15x24x31")
     path = [int(number) for number in re.split("[-x]", plain)]
     meant = [move for move in legal if path_of(move) == path]
     meant = meant or [move for move in legal if [path_of(move)[0], path_of(move)[-1]] == path]
     if not meant:
         listed = " ".join(map(write_move, legal)) or "none"
         why = "capture is compulsory, so " if legal and jumps_of(legal[0]) else ""
-        raise arena.UsageError(f"{shown} is not a legal move; {why}the legal ones are {listed}")
+        raise arena.UsageError(
+            f"{shown} is not a legal move", hint=f"{why}the legal ones are {listed}"
+        )
     if len(meant) > 1:
-        raise arena.UsageError(f"{shown} is ambiguous; write {' or '.join(map(write_move, meant))}")
+        raise arena.UsageError(
+            f"{shown} is ambiguous", hint=f"write {' or '.join(map(write_move, meant))}"
+        )
     return meant[0]
 
 

@@ -33,12 +33,16 @@ def read_move(legal: Sequence[int], text: str) -> int:
     shown = repr(text[:60])
     meant = _fitting(legal, text.strip().removesuffix("e.p.").rstrip("+#!? "))
     if meant is None:
-        raise arena.UsageError(f"{shown} is malformed; write a move as in g1f3, Nf3, e8=Q or O-O")
+        raise arena.UsageError(
+            f"{shown} is malformed", hint="write a move as in g1f3, Nf3, e8=Q or O-O"
+        )
     if not meant:
         listed = " ".join(sorted(map(write_move, legal))) or "none"
-        raise arena.UsageError(f"{shown} is not a legal move; the legal ones are {listed}")
+        raise arena.UsageError(f"{shown} is not a legal move", hint=f"the legal ones are {listed}")
     if len(meant) > 1:
-        raise arena.UsageError(f"{shown} is ambiguous; write {' or '.join(map(write_move, meant))}")
+        raise arena.UsageError(
+            f"{shown} is ambiguous", hint=f"write {' or '.join(map(write_move, meant))}"
+        )
     return meant[0]
 
 

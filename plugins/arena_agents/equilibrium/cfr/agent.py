@@ -89,7 +89,9 @@ class CFR(arena.Agent):
             self.prepare(turn.game)
         name = set_name(turn.seat, turn.view)
         if name not in self.strategy:
-            raise arena.ArenaError(f"cfr never met the view {name}; equal views need equal reprs")
+            raise arena.ArenaError(
+                f"cfr never met the view {name}", hint="equal views need equal reprs"
+            )
         probabilities, turn.stats.value = self.strategy[name]
         move = turn.rng.choices(turn.moves, probabilities)[0]
         turn.stats.nodes, turn.stats.depth, turn.stats.pv = 1, 0, [move]
