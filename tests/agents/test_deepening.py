@@ -7,6 +7,7 @@ import pytest
 import arena
 from arena_agents import PVS, AlphaBeta, Minimax
 from arena_agents.baselines import Greedy
+from arena_agents.expectiminimax import Expectiminimax, Maxn
 from arena_agents.mcts import MCTS
 from arena_agents.minimax import Solver
 from arena_games.checkers import Checkers
@@ -78,6 +79,63 @@ def test_an_unfinished_iteration_is_not_trusted(agent):
         if stats.depth:
             same_move, finished = search(agent(), game, state, depth=stats.depth)
             assert (move, stats.value, stats.pv) == (same_move, finished.value, finished.pv)
+
+
+@pytest.mark.parametrize("agent", [Minimax, AlphaBeta, PVS])
+def test_with_no_finished_iteration_the_minimax_family_plays_by_priority(agent):
+    move, stats = search(agent(), TicTacToe(), nodes=3)
+    assert (move, stats.depth, stats.value, stats.pv) == (5, 0, None, None)  # The centre.
+
+
+@pytest.mark.parametrize("agent", [Expectiminimax, Maxn])
+def test_with_no_finished_iteration_the_expectiminimax_family_plays_the_best_so_far(agent):
+    # Three nodes are the root and moves 1 and 2. The corner lies on three lines, the edge on two.
+    move, stats = search(agent(), TicTacToe(), nodes=3)
+    assert (move, stats.depth, stats.value, stats.pv) == (1, 0, 0.3, [1])
+
+
+@pytest.mark.parametrize("agent", [Expectiminimax, Maxn])
+def test_chance_that_may_never_stop_rolling_still_gives_a_move(agent):
+    class Rerolls(TicTacToe):
+        chance = True
+
+        def to_move(self, state):
+            return 0 if state == self.start() else arena.CHANCE
+
+        def play(self, state, move):
+            return "x........"
+
+        def is_over(self, state):
+            return False
+
+    move, stats = search(agent(depth=2), Rerolls())
+    assert (move, stats.depth) == (1, 0)
+
+
+@pytest.mark.parametrize("game", [ConnectFour(), TicTacToe()], ids=lambda game: game.name)
+def test_a_subclass_keeps_its_own_attributes_and_needs_no_super_init(game):
+    names = ["evaluation", "_evaluation", "_evaluate", "_compiled_search", "_deepening", "deepen"]
+
+    class Mine(AlphaBeta):
+        def __init__(self):
+            for name in names:
+                setattr(self, name, "mine")
+
+    mine = Mine()
+    assert search(mine, game, nodes=500) == search(AlphaBeta(), game, nodes=500)
+    assert {getattr(mine, name) for name in names} == {"mine"}
+
+
+def test_an_overriding_search_is_called_even_in_a_game_with_a_kernel():
+    paths = []
+
+    class Mine(Minimax):
+        def search(self, state, depth, path):
+            paths.append(path)
+            return super().search(state, depth, path)
+
+    search(Mine(depth=2), ConnectFour())
+    assert len(paths) == 1 + 7 + 7 * 7
 
 
 @pytest.mark.parametrize("agent", [Minimax, AlphaBeta, PVS])
