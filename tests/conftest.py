@@ -1,6 +1,10 @@
+from contextlib import nullcontext
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from arena.executors.local import in_process
+from tests.clock import ManualClock
 from tests.terminal import Terminal
 
 settings.register_profile(
@@ -14,7 +18,28 @@ settings.register_profile(
 settings.load_profile("arena")
 
 
+@pytest.fixture(autouse=True)
+def has_workers(request):
+    """Matches are played in the test's own process, unless the test is marked `workers`.
+
+    Mark a test that is about workers, signals or the hash seed. Mark one too if a game or an
+    unisolated agent hangs or exits, or is edited between runs: here no alarm interrupts it, and a
+    drop-in is imported only once.
+    """
+    is_marked = request.node.get_closest_marker("workers") is not None
+    with nullcontext() if is_marked else in_process():
+        yield is_marked
+
+
 @pytest.fixture
-def terminal(tmp_path, monkeypatch):
+def terminal(tmp_path, monkeypatch, has_workers):
     monkeypatch.delenv("ARENA_DB", raising=False)
-    return Terminal(tmp_path)
+    return Terminal(tmp_path, has_workers=has_workers)
+
+
+@pytest.fixture
+def manual_clock(tmp_path_factory, monkeypatch):
+    """Time limits in this process run on a clock that only the test and its agents move."""
+    clock = ManualClock(tmp_path_factory.mktemp("clock"))
+    clock.install(monkeypatch)
+    return clock

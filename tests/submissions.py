@@ -48,3 +48,11 @@ FROM results JOIN matches ON matches.id = match_id WHERE tournament_id = {} ORDE
 def played(terminal, tournament, db="arena.db"):
     """All of a tournament that must repeat."""
     return [terminal.sql(query.format(tournament), db) for query in (MOVES, RESULTS)]
+
+
+def results_of(terminal, name):
+    return terminal.sql(
+        "SELECT own.forfeit, own.payoff, own.outcome, other.payoff, other.outcome "
+        "FROM results own JOIN results other USING (match_id) "
+        f"WHERE own.agent = '{name}' AND other.seat != own.seat"
+    )

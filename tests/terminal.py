@@ -8,20 +8,23 @@ import sqlite3
 import subprocess
 import sys
 import textwrap
-from contextlib import chdir, closing, redirect_stderr, redirect_stdout
+from contextlib import chdir, closing, nullcontext, redirect_stderr, redirect_stdout
 from unittest.mock import patch
 
 from arena import cli
+from arena.executors.local import in_process
 
 
 class Terminal:
-    def __init__(self, folder):
+    def __init__(self, folder, *, has_workers=False):
         self.folder = folder
+        self._executor = nullcontext if has_workers else in_process
 
     def __call__(self, *words, status=0):
-        """Run a command in this process, which saves start-up. Workers and seats are still real."""
+        """Run a command in this process, to save start-up. Agent processes are still real."""
         out, err, log = io.StringIO(), io.StringIO(), logging.getLogger("arena")
         with (
+            self._executor(),
             chdir(self.folder),
             redirect_stdout(out),
             redirect_stderr(err),

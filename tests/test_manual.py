@@ -1,6 +1,7 @@
 """The manual's examples, run in order, each page in a folder of its own.
 
-A Python block that begins `# name.py` is saved under that name, and any other is run.
+A Python block that begins `# name.py` is saved under that name, and any other is run. A forfeit
+exits with 0, so the databases that a page leaves are checked as well.
 """
 
 import re
@@ -22,6 +23,11 @@ COMMAND = re.compile(r'^(?:\$ )?arena ((?:"[^"]*"|[^\n"])*)', re.MULTILINE)
 # exercised by the tests of their own features.
 ONLY_PARSED = re.compile(r"^play |--cluster|dask_jobqueue|uci:|openspiel_mcts|\.pgn")
 BEGIN_WITH_RESULTS = {"report.md"}
+INTENDED_FAILURES = {"running-a-class.md": {("bob", "crash")}}
+FAILURES = """
+    SELECT agent, coalesce(forfeit, ending) FROM results JOIN matches ON matches.id = match_id
+    WHERE forfeit NOT NULL OR ending = 'error'
+"""
 
 NAME = attrgetter("name")
 
@@ -32,10 +38,11 @@ def run_command(terminal, line):
     words = [word for word in words if word != ">"]
     if ONLY_PARSED.search(line):
         cli.arena.commands[words[0]].make_context(words[0], words[1:])
-    elif target:
-        terminal.write(target, terminal(*words).stdout)
-    else:
-        terminal(*words)
+        return
+    done = terminal(*words)
+    assert "failed to load" not in done.stderr
+    if target:
+        terminal.write(target, done.stdout)
 
 
 def run_python(terminal, code):
@@ -49,13 +56,10 @@ def run_python(terminal, code):
         assert done.returncode == 0, done.stderr.decode()
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if re.search(b"```(sh|python)", page.read_bytes())], ids=NAME
-)
-def test_the_examples_run(terminal, page):
-    if page.name in BEGIN_WITH_RESULTS:
+def run_page(terminal, name, text):
+    if name in BEGIN_WITH_RESULTS:
         terminal("run", "tictactoe", "random", "greedy", "--isolation", "none")
-    for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+    for language, code in BLOCK.findall(text):
         if language == "python":
             run_python(terminal, code)
         elif language == "toml" and code.startswith("game ="):
@@ -63,6 +67,28 @@ def test_the_examples_run(terminal, page):
         elif language == "sh":
             for line in COMMAND.findall(code):
                 run_command(terminal, line)
+    failures = {row for db in terminal.folder.rglob("*.db") for row in terminal.sql(FAILURES, db)}
+    assert failures == INTENDED_FAILURES.get(name, set()), "an example forfeited or failed"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if re.search(b"```(sh|python)", page.read_bytes())], ids=NAME
+)
+def test_the_examples_run(terminal, page):
+    run_page(terminal, page.name, page.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("page", "right", "complaint"),
+    [
+        ("README.md", "return turn.moves[0]", "an example forfeited"),
+        ("docs/writing-a-game.md", "return state[0] == 0", "FAILED"),
+    ],
+)
+def test_a_broken_example_fails_its_page(terminal, page, right, complaint):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    with pytest.raises(AssertionError, match=complaint):
+        run_page(terminal, page, text.replace(right, "return 1 / 0"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=NAME)

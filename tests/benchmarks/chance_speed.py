@@ -16,7 +16,7 @@ import arena
 from arena_agents.expectiminimax import Expectiminimax
 from arena_games.backgammon.game import Backgammon
 from arena_games.pig import Pig, Race
-from tests.backgammon_peer import peer_turns, position_of
+from tests.games.backgammon_peer import peer_turns, position_of
 
 REPEATS = 3
 

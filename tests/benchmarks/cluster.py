@@ -23,7 +23,7 @@ from arena.executors.worker import Worker
 from arena.tournament import storage
 from arena.tournament.resolve import resolve
 from arena_db.writer import Writer, add_tournament
-from tests.dask_cluster import Cluster
+from tests.executors.dask_cluster import Cluster
 
 LIMITS = arena.Limits(nodes=30_000)
 PLAN = arena.Plan("connect4", ["pvs", "alphabeta"], rounds=120, seed=1, limits=LIMITS)

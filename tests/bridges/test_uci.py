@@ -97,10 +97,10 @@ def test_options_limits_and_the_matchs_moves_are_passed_on(script, limits, go):
 
 
 @pytest.mark.parametrize("clock", [None, "1000"])
-def test_a_move_time_holds_with_or_without_a_clock(script, clock):
+def test_a_move_time_holds_with_or_without_a_clock(script, manual_clock, monkeypatch, clock):
+    monkeypatch.setattr("arena_bridges.uci.agent.monotonic", manual_clock.now)
     arena.analyse("chess", script.agent(), limits=arena.Limits(move_time=10, clock=clock))
-    *_, word, milliseconds = script.heard()[-1].split()
-    assert word == "movetime" and 0 < int(milliseconds) < 10_000
+    assert script.heard()[-1].endswith("movetime 9500")  # A twentieth is kept for the reply.
 
 
 def test_from_a_set_position_the_engine_hears_the_moves_since_its_first_turn(script):
@@ -120,6 +120,7 @@ def test_from_a_set_position_the_engine_hears_the_moves_since_its_first_turn(scr
 
 
 @pytest.mark.parametrize("isolation", ["process", "none"])
+@pytest.mark.workers
 def test_a_broken_engine_forfeits_and_leaves_no_process(terminal, script, isolation):
     kinds = {"hang": "timeout", "die": "crash", "cheat": "illegal"}
     words = ["random", *map(script.agent, kinds), "--gauntlet", "random", "--opening-plies", 0]

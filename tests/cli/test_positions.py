@@ -3,6 +3,7 @@
 import pytest
 
 import arena
+from tests.submissions import NIM
 
 
 @pytest.mark.parametrize(
@@ -56,3 +57,8 @@ def test_solve_gives_up_at_its_time_limit(terminal):
     assert "raise --time-limit" in terminal.error(
         "solve", "othello", "--time-limit", "0.1", status=1
     )
+
+
+def test_what_a_game_prints_stays_out_of_json(terminal):
+    terminal.write("nim.py", f"{NIM}    def __init__(self): print('debugging')\n")
+    assert terminal.rows("perft", "nim", "--depth", "1", "--plugins", "nim.py")[0]["nodes"] == 3

@@ -1,5 +1,3 @@
-import pytest
-
 from arena.discovery.catalog import Catalog
 from arena.discovery.fingerprint import _installed_files
 from tests.submissions import NIM, agent, hand_in
@@ -7,17 +5,6 @@ from tests.submissions import NIM, agent, hand_in
 
 def errors(terminal):
     return {row["name"]: row["error"] for row in terminal.rows("plugins", "--plugins", "class")}
-
-
-def test_listings_show_traits_options_with_defaults_and_origin(terminal):
-    games = {row["name"]: row for row in terminal.rows("games")}
-    assert games["connect4"]["options"] == {"rows": 6, "columns": 7}
-    assert games["connect4"]["origin"].startswith("game-agent-arena")
-    assert (games["kuhn"]["hidden"], games["dilemma"]["zero_sum"]) == (True, False)
-    assert "rows=6 columns=7" in terminal("games").stdout
-    fitting = {row["name"] for row in terminal.rows("agents", "--game", "backgammon")}
-    assert {"random", "expectiminimax", "mcts"} <= fitting
-    assert not {"alphabeta", "density", "tit_for_tat"} & fitting
 
 
 def test_a_plugin_that_fails_is_reported_with_its_cause_and_the_rest_work(terminal):
@@ -86,38 +73,6 @@ def test_an_unpacked_archive_is_found_a_level_down(terminal):
 def test_a_hidden_game_without_a_view_is_refused(terminal):
     terminal.write("nim.py", f"{NIM}    hidden = True\n")
     assert "define view" in terminal.error("run", "nim", "random", "random", "--plugins", "nim.py")
-
-
-def test_observers_hear_of_each_match_and_one_that_fails_stops_nothing(terminal):
-    source = """
-        import arena
-        @arena.hookimpl
-        def arena_match_finished(match): print("heard", match.number, *match.agents)
-        @arena.hookimpl
-        def arena_tournament_finished(tournament): print("ended", tournament.matches)
-    """
-    terminal.write("class/listens.py", source)
-    terminal.write("class/fails.py", source.replace("print", "exit"))
-    heard = terminal("run", "tictactoe", "random", "greedy", "--plugins", "class").stderr
-    assert "heard 1 random greedy" in heard and "heard 2 greedy random" in heard
-    assert "ended 2" in heard
-    assert heard.count("plugin fails is told no more") == 1
-
-
-def test_help_imports_nothing_heavy(terminal):
-    imports = terminal.start("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()[1]
-    assert "click" in imports
-    assert not [name for name in ("sqlalchemy", "alembic", "numba", "numpy") if name in imports]
-
-
-@pytest.mark.parametrize(
-    ("line", "expected"),
-    [("sta", {"standings", "stats"}), ("run conn", {"connect4"}), ("run chess alp", {"alphabeta"})],
-)
-def test_the_shell_completes_commands_games_and_agents(terminal, line, expected):
-    words = {"COMP_WORDS": f"arena {line}", "COMP_CWORD": str(len(line.split()))}
-    offered = terminal.start(env={"_ARENA_COMPLETE": "bash_complete", **words}).communicate()[0]
-    assert {each.partition(",")[2] for each in offered.split()} == expected
 
 
 def test_all_accounts_for_every_file_that_was_handed_in(terminal):

@@ -10,7 +10,8 @@ import psutil
 import pytest
 
 from arena.executors.cluster import scheduler
-from tests.dask_cluster import Cluster, wait_until
+from tests.executors.dask_cluster import Cluster
+from tests.waiting import wait_until
 
 pytest.importorskip("distributed")
 pytestmark = pytest.mark.xdist_group("cluster")

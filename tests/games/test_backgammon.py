@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import arena
 from arena_games.backgammon.game import Backgammon
-from tests.backgammon_peer import peer_results, peer_turns, position_of
+from tests.games.backgammon_peer import peer_results, peer_turns, position_of
 from tests.self_play import after, random_states
 
 GAME = Backgammon()

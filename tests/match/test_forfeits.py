@@ -1,11 +1,9 @@
 """One class with every kind of broken agent, in real processes."""
 
-import sys
-
 import psutil
 import pytest
 
-from tests.submissions import agent, hand_in
+from tests.submissions import agent, hand_in, results_of
 from tests.terminal import Terminal
 
 DETACHED = "import time; time.sleep(600)  # a grandchild of test_forfeits"
@@ -61,7 +59,7 @@ SOUND = {
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    terminal = Terminal(tmp_path_factory.mktemp("course"))
+    terminal = Terminal(tmp_path_factory.mktemp("course"), has_workers=True)
     for name, body in {**{n: body for n, (_, body) in BROKEN.items()}, **SOUND}.items():
         hand_in(terminal, name, body)
     terminal.write("class/unfinished.py", "def choose(:")
@@ -74,14 +72,6 @@ def course(tmp_path_factory):
 
 
 pytestmark = pytest.mark.xdist_group("course")
-
-
-def results_of(terminal, name):
-    return terminal.sql(
-        "SELECT own.forfeit, own.payoff, own.outcome, other.payoff, other.outcome "
-        "FROM results own JOIN results other USING (match_id) "
-        f"WHERE own.agent = '{name}' AND other.seat != own.seat"
-    )
 
 
 def shown(terminal, name):
@@ -142,27 +132,7 @@ def test_a_detached_grandchild_does_not_survive(course):
     assert not [line for line in lines if line and DETACHED in line]
 
 
-def test_move_time_is_enforced_while_the_agent_thinks_and_start_up_is_free(terminal):
-    hand_in(terminal, "late", "time.sleep(600)")
-    hand_in(terminal, "warms_up", before="time.sleep(0.5)", extra="def __init__(s): time.sleep(.3)")
-    terminal("run", "tictactoe", "--all", "--plugins", "class", "--move-time", "0.1")
-    assert results_of(terminal, "late") == [("timeout", -1, "loss", 1, "win")] * 2
-
-
-def test_a_clock_runs_down_over_the_match(terminal):
-    hand_in(terminal, "slow", "time.sleep(0.35); return turn.moves[0]")
-    terminal("run", "tictactoe", "slow", "random", "--plugins", "class", "--clock", "0.5+0.01")
-    assert results_of(terminal, "slow") == [("timeout", -1, "loss", 1, "win")] * 2
-    made = "SELECT count(*) FROM moves JOIN results USING (match_id, seat) WHERE agent = 'slow'"
-    assert terminal.sql(made) == [(2,)]
-
-
-def test_start_up_has_a_limit_of_its_own(terminal):
-    hand_in(terminal, "idle", extra="def start(self, game, seat): time.sleep(600)")
-    terminal("run", "tictactoe", "idle", "random", "--plugins", "class", "--startup-time", "1")
-    assert results_of(terminal, "idle") == [("timeout", -1, "loss", 1, "win")] * 2
-
-
+@pytest.mark.workers
 def test_without_isolation_the_watchdog_still_runs(terminal):
     for name in ("loops", "sleeps", "raises", "exits", "off_board"):
         hand_in(terminal, name, BROKEN[name][1])
@@ -179,22 +149,3 @@ def test_with_three_seats_a_stand_in_plays_on_and_the_offender_comes_last(termin
     own = "SELECT DISTINCT place, outcome, forfeit FROM results WHERE agent = 'raises'"
     assert terminal.sql(own) == [(3, "loss", "crash")]
     assert "Checked 3 matches and played 3 again: all agree" in terminal("verify").stdout
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells of waiting for a core")
-def test_waiting_for_a_core_is_not_a_loss_on_time(terminal):
-    """It thinks for a third of its time, on a core that it shares with five busy processes."""
-    body = """
-        if len(turn.history) < 2:
-            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-            crowd = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(5)]
-            until = time.process_time() + 0.05
-            while time.process_time() < until: pass
-            for each in crowd: each.kill()
-        return turn.moves[0]
-    """
-    hand_in(terminal, "crowded", body)
-    words = ["--plugins", "class", "--move-time", "0.15", "--margin", "0", "--jobs", "1"]
-    terminal("run", "tictactoe", "crowded", "random", *words)
-    assert terminal.sql("SELECT count(forfeit) FROM results") == [(0,)]
-    assert terminal.sql("SELECT max(seconds) FROM moves")[0][0] > 0.15

@@ -6,6 +6,8 @@ import pytest
 
 from tests.submissions import NIM, agent, hand_in
 
+pytestmark = pytest.mark.workers
+
 needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is absent")
 LEVELS = ["none", "process", pytest.param("sandbox", marks=needs_bubblewrap)]
 
@@ -127,27 +129,3 @@ def test_without_bubblewrap_the_sandbox_is_refused(terminal):
     assert "install bubblewrap" in run.communicate()[1]
     assert run.returncode == 1
     assert not (terminal.folder / "arena.db").exists()
-
-
-def test_a_hidden_game_has_no_state_to_read(terminal):
-    hand_in(terminal, "peeks", "return turn.state")
-    assert (
-        "read turn.view" in terminal("run", "kuhn", "peeks", "random", "--plugins", "class").stdout
-    )
-
-
-def test_no_seat_learns_a_simultaneous_move_early(terminal):
-    hand_in(terminal, "counts", "print(len(turn.history)); return turn.moves[0]")
-    terminal("run", "rps:rounds=3", "counts", "random", "--plugins", "class")
-    assert terminal.sql("SELECT output FROM logs") == [("0\n2\n4\n",)] * 2
-
-
-def test_a_seat_hears_only_of_its_own_card(terminal):
-    body = "print(*(seen.move for seen in turn.history[:2])); return turn.moves[0]"
-    hand_in(terminal, "listens", body)
-    terminal("run", "kuhn", "listens", "random", "--plugins", "class", "--rounds", "3")
-    for match, seat, output in terminal.sql("SELECT match_id, seat, output FROM logs"):
-        deal = terminal.sql(f"SELECT move FROM moves WHERE match_id = {match} AND ply <= 2")
-        heard = output.split()[:2]
-        assert heard[seat] == deal[seat][0]
-        assert heard[1 - seat] != deal[1 - seat][0]

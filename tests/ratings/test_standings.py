@@ -122,6 +122,7 @@ def test_an_edit_to_a_helper_module_makes_a_new_version(terminal):
     assert [line.split()[2:4] for line in table.splitlines() if old in line] == [["0", "-"]]
 
 
+@pytest.mark.workers
 def test_a_resume_with_changed_code_rates_both_versions(terminal):
     hand_in(terminal, "mine", "return turn.moves[0]")
     terminal("run", "tictactoe", "mine", "random", "--plugins", "class", "--rounds", 3, *QUICK)

@@ -43,6 +43,6 @@ def cup(tmp_path_factory):
     terminal.write("the class/clumsy.py", CLUMSY)
     agents = "random", "alphabeta:compiled=false", "clumsy", "chatty"
     how = "--db", "arena.db", "--plugins", "the class"
-    terminal("run", "tictactoe", *agents, "--rounds", 2, "--seed", 1, "--jobs", 1, *how)
+    terminal("run", "tictactoe", *agents, "--rounds", 2, "--seed", 1, "--isolation", "none", *how)
     terminal("report", "--output", "cup.html", "--db", "arena.db")
     return terminal

@@ -7,6 +7,8 @@ from arena.report.page import render_report
 from arena_games.tictactoe import TicTacToe
 from tests.report.invented import invent
 
+pytestmark = pytest.mark.xdist_group("report")
+
 Keys = pytest.importorskip("selenium.webdriver").Keys
 
 SEARCHER = "alphabeta:compiled=false"

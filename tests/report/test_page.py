@@ -2,10 +2,14 @@ import json
 import re
 import sys
 
+import pytest
+
 from arena.report import page
 from arena.report.page import render_report
 from arena_games.tictactoe import TicTacToe
 from tests.report.invented import invent
+
+pytestmark = pytest.mark.xdist_group("report")
 
 FRAGILE = """
     import arena

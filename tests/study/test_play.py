@@ -3,7 +3,6 @@ import os
 import select
 import signal
 import sys
-import time
 from unittest.mock import patch
 
 import psutil
@@ -54,16 +53,15 @@ def moves(terminal, match=1):
     return [move for (move,) in terminal.sql(f"SELECT move FROM moves WHERE match_id = {match}")]
 
 
-def test_a_match_with_a_slip_an_undo_and_a_long_think_is_stored(terminal):
+def test_a_match_with_a_slip_and_an_undo_is_stored(terminal):
     terminal.write("first.py", FIRST)
-    words = "tictactoe", "first", "--plugins", "first.py", "--seat", 1, "--watchdog", 0.5
+    words = "tictactoe", "first", "--plugins", "first.py", "--seat", 1
     keyboard = Keyboard(terminal, *words)
     assert "first: 1" in keyboard.read()
     assert "not a legal move.\nLegal moves: 2 3 4 5 6 7 8 9" in keyboard.type("1\n")
     keyboard.type("5\n")
     assert "x x o\nx o .\n. . ." in keyboard.type("3\n")
     assert "x x .\n. o .\n. . ." in keyboard.type("undo\n")
-    time.sleep(0.7)
     keyboard.type("3\n")
     assert "person: win" in keyboard.type("7\n", until="Stored as match 1")
     assert keyboard.leave() == 0
@@ -79,6 +77,20 @@ def test_a_match_with_a_slip_an_undo_and_a_long_think_is_stored(terminal):
     assert terminal.sql("SELECT count(*) FROM matches") == [(1,)]
     terminal.sql("UPDATE moves SET move = '8' WHERE ply = 6")
     terminal("verify", status=1)
+
+
+def test_a_persons_long_think_is_no_loss_on_time_for_anyone(terminal, manual_clock, monkeypatch):
+    class SlowKeys(io.StringIO):
+        def readline(self):
+            manual_clock.advance(60)
+            return super().readline()
+
+    monkeypatch.setattr("arena.study.play.person.monotonic", manual_clock.now)
+    monkeypatch.setattr(sys, "stdin", SlowKeys("5\n3\n7\n"))
+    terminal.write("first.py", FIRST)
+    terminal("play", "tictactoe", "first", "--plugins", "first.py", "--seat", 1, "--watchdog", 0.5)
+    assert terminal.sql("SELECT count(forfeit) FROM results") == [(0,)]
+    assert terminal.sql("SELECT seconds FROM moves") == [(0,), (60,)] * 3
 
 
 @pytest.mark.parametrize("status", [130, 1])

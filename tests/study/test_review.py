@@ -14,6 +14,8 @@ from arena_games.pig import Pig
 from arena_games.tictactoe import TicTacToe
 from tests.terminal import Terminal
 
+pytestmark = pytest.mark.xdist_group("reviewed")
+
 GAME = TicTacToe()
 
 
@@ -40,7 +42,7 @@ def verdict_on(game, moves, budget):
 
 @pytest.fixture(scope="module")
 def reviewed(tmp_path_factory):
-    terminal = Terminal(tmp_path_factory.mktemp("reviewed"))
+    terminal = Terminal(tmp_path_factory.mktemp("reviewed"), has_workers=True)
     agents = "random", "alphabeta:depth=9,ordering=true"
     terms = "--rounds", 5, "--seed", 1, "--isolation", "none", "--jobs", 1, "--db", "arena.db"
     terminal("run", "tictactoe", *agents, *terms)

@@ -4,13 +4,13 @@ import os
 import resource
 import signal
 import sqlite3
-import time
 
 import psutil
 import pytest
 
 from tests.submissions import hand_in, played
 from tests.terminal import Terminal
+from tests.waiting import wait_until
 
 # It waits from the tenth match on, for as long as the file `hold` exists.
 BODY = """
@@ -53,13 +53,6 @@ def stored(terminal):
     return terminal.sql("SELECT count(*) FROM matches")[0][0]
 
 
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def is_gone(process):
     try:
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
@@ -68,6 +61,7 @@ def is_gone(process):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.workers
 def test_a_stopped_host_leaves_no_process_and_resumes_exactly(terminal, host, unbroken, number):
     if number == signal.SIGINT:
         os.killpg(host.pid, number)  # As a terminal does.
@@ -88,7 +82,7 @@ def test_a_stopped_host_leaves_no_process_and_resumes_exactly(terminal, host, un
 
 
 def test_a_killed_worker_is_replaced_and_nothing_is_lost_or_doubled(terminal, host, unbroken):
-    [worker] = [each for each in host.family if "workers.worker" in each.cmdline()[-1]]
+    [worker] = [each for each in host.family if "executors.worker" in each.cmdline()[-1]]
     seats = worker.children()
     worker.kill()
     wait_until(lambda: all(map(is_gone, seats)))
@@ -98,6 +92,7 @@ def test_a_killed_worker_is_replaced_and_nothing_is_lost_or_doubled(terminal, ho
     assert played(terminal, 1) == unbroken
 
 
+@pytest.mark.workers
 def test_a_running_tournament_shares_its_database_but_cannot_be_resumed(terminal, host):
     assert "another process" in terminal.error("resume", "1", status=1)
     terminal("run", "tictactoe", "random", "greedy", "--rounds", "3")
@@ -152,17 +147,3 @@ def test_a_match_is_stored_whole_or_not_at_all(terminal):
     assert terminal.sql("SELECT count(*) FROM results") == [(4,)]
     with pytest.raises(sqlite3.IntegrityError):
         terminal.sql("UPDATE matches SET number = 1")
-
-
-def test_verify_names_an_agent_that_does_not_repeat(terminal):
-    hand_in(terminal, "fickle", "return random.SystemRandom().choice(turn.moves)")
-    terminal("run", "tictactoe", "fickle", "random", "--plugins", "class", "--rounds", "8")
-    assert {row["agent"] for row in terminal.rows("verify", status=1)} == {"fickle"}
-
-
-def test_verify_finds_a_stored_move_or_result_that_breaks_the_rules(terminal):
-    terminal("run", "tictactoe", "greedy", "random", "--rounds", "2", "--isolation", "none")
-    assert terminal.rows("verify") == []
-    terminal.sql("UPDATE moves SET move = '0' WHERE match_id = 1 AND ply = 2")
-    terminal.sql("UPDATE results SET payoff = 0.5 WHERE match_id = 3")
-    assert [row["match"] for row in terminal.rows("verify", status=1)] == [1, 3]

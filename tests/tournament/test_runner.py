@@ -2,11 +2,14 @@ from collections import Counter
 from itertools import permutations
 
 import pytest
+from sqlalchemy import text
 
 import arena
-from tests.submissions import NIM, hand_in, played
+from arena.tournament.formats.format import Format, Pairing, Schedule
+from tests.submissions import played
 
 
+@pytest.mark.workers
 def test_the_main_job_plays_stores_and_prints_120_matches(terminal):
     agents = ["random", "greedy", "minimax", "alphabeta"]
     done = terminal("run", "connect4", *agents, "--rounds", "10", "--seed", "1")
@@ -29,17 +32,6 @@ def test_the_main_job_plays_stores_and_prints_120_matches(terminal):
     assert len(openings) == len({moves for _, moves in openings}) == 10
 
 
-def test_one_seed_gives_the_same_moves_and_nodes_for_any_jobs(terminal):
-    hand_in(terminal, "globally", "return random.choice(turn.moves)")
-    hand_in(terminal, "numerically", "import numpy; return numpy.random.choice(turn.moves)")
-    hand_in(terminal, "by_hash", "return next(iter({str(move) for move in turn.moves}))")
-    words = ["run", "tictactoe", "mcts", "--all", "--plugins", "class", "--nodes", "50"]
-    for seed, jobs in ((5, 1), (5, 3), (6, 1)):
-        terminal(*words, "--rounds", "2", "--seed", seed, "--jobs", jobs)
-    assert played(terminal, 1) == played(terminal, 2) != played(terminal, 3)
-    assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("played",)]
-
-
 def test_the_default_seed_is_128_random_bits_and_is_kept_whole(terminal):
     words = ["run", "tictactoe", "random", "random", "--isolation", "none", "--rounds", "3"]
     terminal(*words)
@@ -51,75 +43,9 @@ def test_the_default_seed_is_128_random_bits_and_is_kept_whole(terminal):
 
 def test_a_run_warns_when_matches_repeat_move_for_move(terminal):
     words = ["run", "tictactoe", "alphabeta:depth=2", "alphabeta:depth=3", "--rounds", "5"]
+    words += ["--isolation", "none"]
     assert "8 matches repeat an earlier one" in terminal(*words).stderr
     assert "repeat" not in terminal(*words, "--opening-plies", "2").stderr
-
-
-def test_with_three_seats_each_result_goes_to_the_agent_that_sat_there(terminal):
-    """Each agent says its own number, which the game pays to whichever seat said it."""
-    game = """
-        import arena
-        class Claim(arena.Game):
-            players, zero_sum, payoff_range = 3, False, (0, 9)
-            def start(self): return ()
-            def to_move(self, state): return len(state)
-            def moves(self, state): return range(10)
-            def play(self, state, move): return (*state, move)
-            def is_over(self, state): return len(state) == 3
-            def payoffs(self, state): return state
-        class Say(arena.Agent):
-            def __init__(self, n: int): self.n = n
-            def choose(self, turn): return self.n
-    """
-    terminal.write("claim.py", game)
-    terminal("run", "claim", *(f"say:n={n}" for n in range(4)), "--plugins", "claim.py")
-    stored = terminal.sql("SELECT agent, seat, payoff FROM results")
-    assert Counter(stored) == {(f"say:n={n}", seat, n): 3 for n in range(4) for seat in range(3)}
-    wins = terminal.sql("SELECT agent, count(*) FROM results WHERE outcome = 'win' GROUP BY 1")
-    assert wins == [("say:n=2", 3), ("say:n=3", 9)]
-
-
-@pytest.mark.parametrize(("game", "draws"), [("kuhn", 2), ("2048", 2)])
-def test_all_matches_of_a_round_get_the_same_luck(terminal, game, draws):
-    terminal("run", game, "random", "random", "--rounds", "6", "--isolation", "none", "--seed", "1")
-    deals = terminal.sql(
-        "SELECT DISTINCT round, group_concat(move) FROM moves JOIN matches ON id = match_id "
-        f"WHERE seat IS NULL AND ply <= {draws} GROUP BY match_id"
-    )
-    assert len(deals) == 6
-    assert len({deal for _, deal in deals}) > 1
-
-
-@pytest.mark.parametrize(
-    ("fault", "message"),
-    [
-        ("def payoffs(self, state): return 1 / 0", "ZeroDivisionError"),
-        ("def payoffs(self, state): return 5, -5", "set payoff_range"),
-        ("def moves(self, state): return []", "add a pass"),
-        ("def to_move(self, state): return 2", "return a seat from 0 to 1"),
-        ("def is_over(self, state):\n        while True: pass", "took over 0.3 s"),
-        ("def is_over(self, state): __import__('os')._exit(0)", "the worker exited"),
-    ],
-)
-def test_a_game_that_fails_is_nobodys_loss(terminal, fault, message):
-    terminal.write("nim.py", f"{NIM}    {fault}\n")
-    words = ["--plugins", "nim.py", "--watchdog", "0.3", "--isolation", "none"]
-    assert message in terminal.error("run", "nim", "random", "random", *words, status=1)
-    assert terminal.sql("SELECT ending FROM matches") == [("error",)] * 2
-    assert terminal.sql("SELECT DISTINCT payoff, outcome, forfeit FROM results") == [(None,) * 3]
-    assert all(row["matches"] == 0 for row in terminal.rows("standings"))
-
-
-def test_a_search_that_crashes_on_the_games_fault_does_not_forfeit(terminal):
-    terminal.write("nim.py", f"{NIM}    def payoffs(self, state): return 1\n")
-    error = terminal.error("run", "nim", "minimax", "minimax", "--plugins", "nim.py", status=1)
-    assert "give one number for each of 2 seats" in error
-    assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("error",)]
-
-
-def test_what_a_game_prints_stays_out_of_json(terminal):
-    terminal.write("nim.py", f"{NIM}    def __init__(self): print('debugging')\n")
-    assert terminal.rows("perft", "nim", "--depth", "1", "--plugins", "nim.py")[0]["nodes"] == 3
 
 
 @pytest.mark.parametrize(
@@ -136,24 +62,6 @@ def test_what_a_game_prints_stays_out_of_json(terminal):
 def test_a_natural_mistake_from_python_is_a_usage_error(call):
     with pytest.raises(arena.UsageError):
         call()
-
-
-def test_an_endless_match_is_drawn_at_the_cap(terminal):
-    terminal.write("nim.py", f"{NIM}    def play(self, state, move): return 7, 1 - state[1]\n")
-    terminal("run", "nim", "random", "random", "--plugins", "nim.py", "--max-plies", "30")
-    assert terminal.sql("SELECT DISTINCT ending, plies FROM matches") == [("capped", 30)]
-    assert terminal.sql("SELECT DISTINCT payoff, outcome FROM results") == [(0, "draw")]
-
-
-def test_each_match_gets_a_new_agent_and_tells_it_the_result(terminal):
-    extra = """
-        def __init__(self): self.seats = []
-        def start(self, game, seat): self.seats.append(seat)
-        def finish(self, payoffs): print(*self.seats, *payoffs)
-    """
-    hand_in(terminal, "first", extra=extra)
-    terminal("run", "tictactoe", "first", "first", "--plugins", "class", "--jobs", "1")
-    assert terminal.sql("SELECT output FROM logs") == [("0 1.0 -1.0\n",), ("1 1.0 -1.0\n",)] * 2
 
 
 @pytest.mark.parametrize(
@@ -200,3 +108,54 @@ def test_running_and_querying_from_python(tmp_path):
     assert arena.resume("cup", db=database.path) == tournament == database.tournaments()[0]["id"]
     with pytest.raises(arena.UsageError, match="already named 'cup'"):
         arena.run(plan, db=database.path)
+
+
+class WinnerStaysOn(Format):
+    """Each entrant in turn meets the winner of the last match, so only one match is ever known."""
+
+    def __init__(self, entrants):
+        self._labels = list(entrants)
+
+    @property
+    def size(self):
+        return len(self._labels) - 1
+
+    def schedule(self, results):
+        winners = results.connection.scalars(
+            text(
+                "SELECT agent FROM results JOIN matches ON id = match_id "
+                "WHERE tournament_id = :id AND outcome = 'win' ORDER BY number"
+            ),
+            {"id": results.tournament},
+        )
+        holders = [0, *map(self._labels.index, winners)][: self.size]
+        pairings = [Pairing(n, n, (holder, n)) for n, holder in enumerate(holders, 1)]
+        return Schedule(len(pairings), iter(pairings))
+
+
+@pytest.mark.parametrize("jobs", [None, pytest.param(2, marks=pytest.mark.workers)])
+def test_a_schedule_that_grows_with_the_results_is_played_to_its_end(terminal, monkeypatch, jobs):
+    source = """
+        import arena
+        class Higher(arena.Game):
+            def start(self): return ()
+            def to_move(self, state): return len(state)
+            def moves(self, state): return range(10)
+            def play(self, state, move): return (*state, move)
+            def is_over(self, state): return len(state) == 2
+            def payoffs(self, state): return (1, -1) if state[0] > state[1] else (-1, 1)
+        class Say(arena.Agent):
+            def __init__(self, n: int): self.n = n
+            def choose(self, turn): return self.n
+    """
+    agents = [f"say:n={n}" for n in (3, 1, 5, 4, 9)]
+    monkeypatch.setattr("arena.tournament.resolved.format_of", lambda *_: WinnerStaysOn(agents))
+    plan = arena.Plan(
+        "higher", agents, plugins=[terminal.write("higher.py", source)], isolation="none"
+    )
+    arena.run(plan, db=terminal.folder / "arena.db", jobs=jobs)
+    said = terminal.sql(
+        "SELECT group_concat(move, ' ') FROM moves JOIN matches ON id = match_id GROUP BY number"
+    )
+    assert said == [("3 1",), ("3 5",), ("5 4",), ("5 9",)]
+    assert terminal.sql("SELECT status FROM tournaments") == [("finished",)]

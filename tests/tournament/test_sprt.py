@@ -68,6 +68,7 @@ def test_only_the_pairs_up_to_the_verdict_are_admitted_in_whatever_order_they_co
     )
 
 
+@pytest.mark.workers
 def test_a_test_stops_at_the_same_pair_for_any_jobs(terminal):
     done = terminal(*CLEAR)
     [row] = terminal.rows(*CLEAR, "--jobs", 3)

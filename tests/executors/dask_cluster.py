@@ -4,19 +4,12 @@ import json
 import os
 import subprocess
 import sys
-import time
 
 import psutil
 
+from tests.waiting import wait_until
+
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-
-
-def wait_until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
-    return value
 
 
 class Cluster:
