@@ -1,12 +1,11 @@
 """The deep cases of Othello, checkers and chess: `python -m tests.benchmarks.boards [PART...]`.
 
-`perft_chess` and `wac` need `stockfish`. `wac` takes five minutes; `wac1` to `wac3` are its thirds.
+`perft_chess` and `wac` need `stockfish`. `wac` takes five minutes.
 """
 
 import shutil
 import subprocess
 import sys
-from functools import partial
 from time import perf_counter
 
 import arena
@@ -79,7 +78,7 @@ def fforum():
     print(f"solve FForum 1-29: all {len(lines)} scores are exact, in {spent:.1f} s")
 
 
-def wac(first=0, last=300):
+def wac():
     """Win At Chess: each side starts each position with an empty table."""
     import chess
     import chess.engine
@@ -87,18 +86,17 @@ def wac(first=0, last=300):
     game, ours, theirs = Chess(), 0, 0
     PVS().prepare(game)
     with chess.engine.SimpleEngine.popen_uci(stockfish()) as engine:
-        for line in lines_of("wac.epd")[first:last]:
+        for line in lines_of("wac.epd"):
             board, operations = chess.Board.from_epd(line)
             best = [move.uci() for move in operations["bm"]]
             stats, _ = search(game, PVS(), game.read_position(line), arena.Budget(seconds=1))
             ours += game.move_text(stats.pv[0]) in best
             theirs += engine.play(board, chess.engine.Limit(time=0.1), game=line).move.uci() in best
-    report(f"pvs wac.epd {first + 1}-{last}", ours, "Stockfish", theirs, 1, "solved")
+    report("pvs wac.epd", ours, "Stockfish", theirs, 1, "solved")
 
 
 PARTS = {"perft": perft, "perft_chess": perft_chess, "fforum": fforum, "wac": wac}
-THIRDS = {f"wac{third + 1}": partial(wac, 100 * third, 100 * third + 100) for third in range(3)}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:
-        (PARTS | THIRDS)[part]()
+        PARTS[part]()

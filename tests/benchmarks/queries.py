@@ -65,7 +65,8 @@ def best(call):
 
 
 def main(folder):
-    terminal, small, large = Terminal(folder), folder / "small.db", folder / "large.db"
+    terminal = Terminal(folder, has_workers=True)
+    small, large = folder / "small.db", folder / "large.db"
     if not large.exists():
         words = ["--rounds", 50, "--isolation", "none", "--seed", 1, "--opening-plies", 12]
         terminal("run", "connect4", *AGENTS, *words, "--db", small)

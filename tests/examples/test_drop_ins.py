@@ -10,8 +10,8 @@ GAME, AGENT = EXAMPLES / "domineering.py", EXAMPLES / "cautious.py"
 
 @pytest.mark.parametrize("path", [GAME, AGENT], ids=["game", "agent"])
 def test_a_drop_in_passes_its_checks(path):
-    findings = arena.check(path)
-    assert len(findings) > 1 and [each for each in findings if each.problem] == []
+    results = arena.check(path)
+    assert len(results) > 1 and [each for each in results if each.problem] == []
 
 
 def test_the_drop_ins_play_together(terminal):

@@ -78,9 +78,9 @@ def test_compiled_search_matches_python_through_extra_turns(kalah, agent, option
     for seed in range(20):
         state = random_position(game, seed, plies=2 * seed)
         found = [search(agent(**options, compiled=form), game, state) for form in (True, False)]
-        twin, python = [(move, s.value, list(s.pv), s.nodes, s.cutoffs) for move, s in found]
-        assert twin == python
-        extra_turns += game.to_move(game.play(state, twin[0])) == game.to_move(state)
+        compiled, python = [(move, s.value, list(s.pv), s.nodes, s.cutoffs) for move, s in found]
+        assert compiled == python
+        extra_turns += game.to_move(game.play(state, compiled[0])) == game.to_move(state)
     assert extra_turns >= 3
 
 

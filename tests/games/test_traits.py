@@ -1,4 +1,4 @@
-"""What the games of chance, secrets and simultaneous moves all promise."""
+"""What the games with chance, hidden information or simultaneous moves all promise."""
 
 import pickle
 from random import Random

@@ -31,7 +31,20 @@ COMMANDS = {
     "sample": "run tictactoe random random greedy mcts minimax --sample 4 --rounds 3",
     "sprt": "sprt tictactoe greedy random --elo1 100",
 }
-DIGESTS = {}
+DIGESTS = {
+    "deterministic": "c788ca49d330ffd2",
+    "compiled": "dbf83738058a86ed",
+    "chance": "5b4f45308267f74e",
+    "hidden": "a8784543c92f37c3",
+    "simultaneous": "cbf3f283d9683e37",
+    "continuous": "ce7f681e5b212ed3",
+    "general-sum": "13b9a3f127ed4867",
+    "solo": "6367471b5e8f20d9",
+    "three seats": "02d41302d473f99c",
+    "gauntlet": "f441a69a94f41e33",
+    "sample": "53a912add98a52ed",
+    "sprt": "3ee2ec6e1da14476",
+}
 
 
 def words_of(kind):
