@@ -145,7 +145,8 @@ def test_without_isolation_the_watchdog_still_runs(terminal):
 
 def test_with_three_seats_a_stand_in_plays_on_and_the_offender_comes_last(terminal):
     hand_in(terminal, "raises", BROKEN["raises"][1])
-    terminal("run", "pig:players=3,goal=10", "raises", "random", "random", "--plugins", "class")
+    words = ["--plugins", "class", "--seed", 1]  # With some dice, the game ends before its turn.
+    terminal("run", "pig:players=3,goal=10", "raises", "random", "random", *words)
     own = "SELECT DISTINCT place, outcome, forfeit FROM results WHERE agent = 'raises'"
     assert terminal.sql(own) == [(3, "loss", "crash")]
     assert "Checked 3 matches and played 3 again: all agree" in terminal("verify").stdout

@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import defaultdict
 from itertools import combinations
 
 from hypothesis import given
@@ -13,10 +13,12 @@ from arena.tournament.formats.sample import Sample
 def test_every_group_meets_with_each_member_in_each_seat(seats, spare):
     schedule = RoundRobin(seats + spare, seats, rounds=1)
     seatings = list(schedule.seatings(1))
-    placed = [(frozenset(each), *pair) for each in seatings for pair in enumerate(each)]
-    groups = combinations(range(seats + spare), seats)
-    expected = [(frozenset(g), seat, who) for g in groups for seat in range(seats) for who in g]
-    assert Counter(placed) == Counter(expected)
+    tables = defaultdict(list)
+    for seating in seatings:
+        tables[tuple(sorted(seating))].append(seating)
+    assert sorted(tables) == list(combinations(range(seats + spare), seats))
+    for group, matches in tables.items():
+        assert all(tuple(sorted(seat)) == group for seat in zip(*matches, strict=True))
     assert len(seatings) == schedule.size
 
 

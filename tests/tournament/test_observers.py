@@ -13,4 +13,4 @@ def test_observers_hear_of_each_match_and_one_that_fails_stops_nothing(terminal)
     ).stderr
     assert "heard 1 random greedy" in heard and "heard 2 greedy random" in heard
     assert "ended 2" in heard
-    assert heard.count("plugin fails is told no more") == 1
+    assert heard.count("plugin fails's hooks are turned off") == 1
