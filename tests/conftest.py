@@ -43,3 +43,22 @@ def manual_clock(tmp_path_factory, monkeypatch):
     clock = ManualClock(tmp_path_factory.mktemp("clock"))
     clock.install(monkeypatch)
     return clock
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    pytest.importorskip("selenium")
+    from tests.browser import CHROMIUM, DRIVER, Browser
+
+    if not (CHROMIUM and DRIVER):
+        pytest.skip("there is no chromium with a chromedriver on PATH")
+    browser = Browser()
+    yield browser
+    browser.driver.quit()
+
+
+@pytest.fixture
+def browser(chromium):
+    """Whatever a test does, the page must log nothing and request nothing."""
+    yield chromium
+    assert chromium.complaints() == []

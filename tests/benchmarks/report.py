@@ -16,7 +16,7 @@ from time import perf_counter
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import prepared_game
 from arena.report.page import render_report
-from tests.report.browser import CHROMIUM, DRIVER, Browser
+from tests.browser import CHROMIUM, DRIVER, Browser
 from tests.report.invented import invent
 
 AGENTS, MATCHES, LIMIT = 200, 40_000, 10_000_000

@@ -36,7 +36,7 @@ def test_where_names_clash_the_plugin_picks_one_and_an_installed_name_is_never_s
     assert "write ann/mine or bob/mine" in terminal.error(*words, "mine")
     assert terminal.rows(*words, "bob/mine")[0]["move"] == "9"
     assert terminal.rows(*words, "random")[0]["move"] in "123456789"
-    terminal("run", "tictactoe", "--all", "--plugins", "class")
+    terminal("run", "tictactoe", "--all", "--plugins", "class", "--isolation", "none")
     entered = terminal.sql("SELECT agent FROM entrants")
     assert entered == [("ann/mine",), ("bob/mine",), ("random/random",)]
     assert {row["plugin"] for row in terminal.rows("standings")} == {"ann", "bob", "random"}

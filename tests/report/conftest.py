@@ -18,25 +18,6 @@ CLUMSY = """
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    pytest.importorskip("selenium")
-    from tests.report.browser import CHROMIUM, DRIVER, Browser
-
-    if not (CHROMIUM and DRIVER):
-        pytest.skip("there is no chromium with a chromedriver on PATH")
-    browser = Browser()
-    yield browser
-    browser.driver.quit()
-
-
-@pytest.fixture
-def browser(chromium):
-    """Whatever a test does, the page must log nothing and request nothing."""
-    yield chromium
-    assert chromium.complaints() == []
-
-
-@pytest.fixture(scope="session")
 def cup(tmp_path_factory):
     """A terminal whose folder holds a small class's tournament, and its page as `cup.html`."""
     terminal = Terminal(tmp_path_factory.mktemp("cup"))

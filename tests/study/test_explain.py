@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from selenium.webdriver import Keys
 
 import arena
-from tests.report.browser import CHROMIUM, DRIVER, Browser
 
 # Russell and Norvig's two-ply example: its value is 3, and two leaves are pruned.
 EXERCISE = "tree:branching=3,leaves=3/12/8/2/4/6/14/5/2"
@@ -163,19 +162,14 @@ def test_a_traces_text_stays_text(terminal):
     assert "<script>\\x1b[2J\\uffff" in texts
 
 
-@pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="there is no Chromium with its driver")
-def test_the_page_steps_through_the_search(terminal):
+@pytest.mark.xdist_group("browser")
+def test_the_page_steps_through_the_search(terminal, browser):
     terminal("explain", EXERCISE, "alphabeta", "--output", "tree.html")
-    browser = Browser()
-    try:
-        browser.open(terminal.folder / "tree.html")
-        assert browser.texts(".done .value") == []
-        browser.press(Keys.RIGHT * 8)
-        assert browser.texts(".done .value") == ["3", "3", "12", "8", "2"]
-        assert browser.texts("#caption")[0].startswith("Cutoff: 2 ≤")
-        assert browser.texts(".pruned:not(.waiting) .move") == ["2", "3"]
-        browser.click("#last")
-        assert browser.texts("#caption") == ["This MAX node is worth 3."]
-        assert browser.complaints() == []
-    finally:
-        browser.driver.quit()
+    browser.open(terminal.folder / "tree.html")
+    assert browser.texts(".done .value") == []
+    browser.press(Keys.RIGHT * 8)
+    assert browser.texts(".done .value") == ["3", "3", "12", "8", "2"]
+    assert browser.texts("#caption")[0].startswith("Cutoff: 2 ≤")
+    assert browser.texts(".pruned:not(.waiting) .move") == ["2", "3"]
+    browser.click("#last")
+    assert browser.texts("#caption") == ["This MAX node is worth 3."]
