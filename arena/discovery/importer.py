@@ -18,7 +18,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from arena.discovery.sources import Source, modules_in
-from arena.text.source import read_source
+from arena.text.source import compile_source, read_source
 
 _PREFIX = "arena_drop_in_"
 # A folder's other files, such as a training script, run only if one of these imports them.
@@ -110,9 +110,7 @@ class _Finder:
 class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         """Always from the source: a `.pyc` misses a quick edit, and litters the folder."""
-        data = self.get_data(self.path)
-        is_utf_16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
-        return self.source_to_code(read_source(Path(self.path)) if is_utf_16 else data, self.path)
+        return compile_source(Path(self.path))
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = _builtins[self.name.partition(".")[0]]

@@ -1,6 +1,6 @@
 """Reads the text files that users write: tournament files and lists of positions."""
 
-import codecs
+import json
 from pathlib import Path
 
 from arena.api.errors import UsageError
@@ -17,22 +17,22 @@ def read_text(path: Path) -> str:
         raise UsageError(f"can't read {path}: {error.strerror}", hint="check the path") from None
     if len(data) > MAX_FILE_BYTES:
         raise UsageError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB", hint="split it")
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-            return text.replace("\ufeff", "").rstrip("\x1a")
-    raise UsageError(f"{path} is not text", hint="save it as UTF-8")
+    text = _decode(data)
+    if text is None or "\0" in text:
+        raise UsageError(f"{path} is not text", hint="save it as UTF-8")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return text.replace("\ufeff", "").rstrip("\x1a")
 
 
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return ("utf-32",)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    if b"\0" in data[:2]:
-        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
-    return "utf-8", "cp1252"
+def _decode(data: bytes) -> str | None:
+    """The text in the first encoding that fits, of Unicode's and cp1252. None if none fits.
+
+    Statistical detectors misread short files, even valid UTF-8, so no guess is accepted. JSON's
+    rule tells Unicode's encodings apart by their first bytes, with or without a byte-order mark.
+    """
+    from bs4.dammit import UnicodeDammit
+
+    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
+    is_listed = str(decoded.original_encoding).startswith(("utf", "cp1252"))
+    fits = is_listed and not decoded.contains_replacement_characters
+    return decoded.unicode_markup if fits or not decoded.unicode_markup else None

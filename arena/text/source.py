@@ -1,21 +1,28 @@
-"""Reads source code without running it, and hashes it."""
+"""Reads, compiles and hashes source code without running it."""
 
-import codecs
 import hashlib
 from collections.abc import Iterable
 from pathlib import Path
+from types import CodeType
 
-_UTF_16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+import webencodings
 
 
 def read_source(file: Path) -> str:
-    """A file's text, evened out so that a trip through Windows changes nothing."""
+    """A file's text, the same in UTF-8 or UTF-16 and with either line end. Empty if unreadable."""
     try:
         data = file.read_bytes() if file.is_file() else b""
     except OSError:
         return ""
-    text = data.decode("utf-16" if data.startswith(_UTF_16) else "utf-8-sig", errors="replace")
+    text, _ = _decode(data)
     return text.replace("\r\n", "\n")
+
+
+def compile_source(file: Path) -> CodeType:
+    """Compile a file as Python does, with its `# coding:` line, or from UTF-16 as Python can't."""
+    data = file.read_bytes()
+    text, encoding = _decode(data)
+    return compile(data if encoding == "utf-8" else text, file, "exec", dont_inherit=True)
 
 
 def hash_source(files: Iterable[Path], *, salt: str = "", ordered: bool = False) -> str:
@@ -23,6 +30,12 @@ def hash_source(files: Iterable[Path], *, salt: str = "", ordered: bool = False)
     digests = [hashlib.sha256(_contents(file)).digest() for file in files]
     joined = b"".join(digests if ordered else sorted(digests))
     return hashlib.sha256(salt.encode() + joined).hexdigest()
+
+
+def _decode(data: bytes) -> tuple[str, str]:
+    """The text and its encoding, which is that of its byte-order mark or else UTF-8."""
+    text, encoding = webencodings.decode(data, webencodings.UTF8, errors="replace")
+    return text, encoding.name
 
 
 def _contents(file: Path) -> bytes:
