@@ -73,7 +73,7 @@ _TOOLS = {
     "run": "arena.tournament.runner",
     "solve": "arena.study.solving",
     "Sprt": "arena.tournament.plan",
-    "read_plan": "arena.tournament.config",
+    "read_plan": "arena.tournament.config.reading",
     "explain": "arena.study.explanation.search",
     "review": "arena.study.review.reviewer",
     "review_tournament": "arena.study.review.reviewer",
@@ -94,7 +94,7 @@ if TYPE_CHECKING:
     from arena.study.perft import perft
     from arena.study.review.reviewer import review, review_tournament
     from arena.study.solving import solve
-    from arena.tournament.config import read_plan
+    from arena.tournament.config.reading import read_plan
     from arena.tournament.plan import Entrant, Plan, Sprt
     from arena.tournament.runner import resume, run
     from arena.tournament.verify import verify

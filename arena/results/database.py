@@ -103,7 +103,7 @@ class Database:
 
     def config(self, tournament: Which = None) -> str:
         """The text of a tournament file that would play a tournament again."""
-        from arena.tournament.config import config_text
+        from arena.tournament.config.writing import config_text
         from arena.tournament.plan import from_json
 
         with storage.reading(self.path) as connection:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import arena
 from arena.cli import tournaments
-from arena.tournament.config import config_text
+from arena.tournament.config.writing import config_text
 from tests.submissions import hand_in, played
 
 CUP = """\
@@ -178,3 +178,11 @@ def test_any_file_gives_a_plan_or_one_line_that_names_it(tmp_path, lines):
         assert arena.read_plan(path).game == "g"
     except arena.UsageError as error:
         assert "cup.toml" in str(error) and "\n" not in str(error)
+
+
+def test_an_error_keeps_its_hint_as_a_field(tmp_path):
+    (path := tmp_path / "cup.toml").write_text(CUP.replace("rounds", "runds"), encoding="utf-8")
+    with pytest.raises(arena.UsageError) as refused:
+        arena.read_plan(path)
+    assert refused.value.problem == f"{path}, line 2: there is no key 'runds' here"
+    assert refused.value.hint == "did you mean 'rounds'?"

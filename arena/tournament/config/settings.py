@@ -16,7 +16,7 @@ LIMITS = tuple(field.name for field in fields(Limits))
 
 
 def plan_of(settings: Mapping[str, Any]) -> Plan:
-    """Settings that are no part of a plan, such as `jobs`, are passed over."""
+    """The plan that the settings give. Those that are no part of one, such as `jobs`, are left."""
     if "game" not in settings:
         raise UsageError("name a game and its agents, as in `arena run tictactoe random greedy`")
     if "sprt" in settings and "rounds" in settings:

@@ -1,0 +1,54 @@
+"""Finds the setting that a tournament was refused for, among those that need plugins to check.
+
+Loading plugins is slow, so this runs only after a refusal.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from arena.api.errors import UsageError
+from arena.discovery.catalog import Catalog
+from arena.discovery.sources import find_sources
+from arena.discovery.spec import build_game, build_trusted
+from arena.match.steps import reach
+from arena.tournament.config.document import Location
+from arena.tournament.config.settings import Settings, limits_of
+from arena.tournament.entrants import find_entrant
+from arena.tournament.plan import Plan
+from arena.tournament.positions import read_line
+
+
+def first_refused(settings: Settings) -> tuple[Location, UsageError] | None:
+    """The first setting that is refused on its own, and why."""
+    checked: list[Location] = []
+    try:
+        checked.extend(_check_each(settings))
+    except UsageError as error:
+        return checked[-1], error
+    return None
+
+
+def _check_each(settings: Settings) -> Iterator[Location]:
+    """Yield each setting's location, and then check that setting."""
+    paths = settings.get("plugins", ())
+    yield ("plugins",)
+    find_sources(paths)
+    if "game" not in settings:
+        return
+    sandboxed = settings.get("isolation") == "sandbox"
+    catalog = Catalog(paths, sandboxed=sandboxed, limits=limits_of(settings))
+    yield ("game",)
+    game = build_game(catalog.spec("game", settings["game"]))
+    entrants = Plan("", settings.get("agents", ())).entrants
+    for index, entrant in enumerate(entrants):
+        yield "agents", index
+        if not (spec := catalog.player(entrant.agent, game)).source.is_drop_in:
+            build_trusted(spec)
+    openings = settings.get("openings", ())
+    for index, line in enumerate(() if isinstance(openings, Path) else openings):
+        yield "openings", index
+        if game.is_over(reach(game, read_line(game, line))[0]):
+            raise UsageError(f"the opening {line[:100]!r} ends the game", hint="remove it")
+    if "gauntlet" in settings:
+        yield ("gauntlet",)
+        find_entrant(entrants, settings["gauntlet"])
