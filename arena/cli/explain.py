@@ -11,7 +11,8 @@ import click
 from arena.api.errors import UsageError
 from arena.cli import flags
 from arena.cli.files import output_file
-from arena.cli.output import Columns, Number, Row, emit, number, table
+from arena.cli.output import emit
+from arena.cli.tables import Columns, Number, Row, number, table
 
 _TREE_ONLY = ("output", "limit", "move_time", "watchdog", "seed", "isolation")
 

@@ -13,7 +13,7 @@ from arena.cli.files import output_file
 from arena.cli.output import emit
 from arena.results.choices import Table
 from arena.text.escaping import printable
-from arena.tournament.settings import OUTPUT_FORMATS
+from arena.tournament.config.settings import OUTPUT_FORMATS
 
 
 @flags.command("arena export --table moves --output moves.csv\narena export 3 --format pgn")

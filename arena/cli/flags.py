@@ -10,7 +10,7 @@ import click
 from arena.api import limits
 from arena.cli.output import reserve_output
 from arena.process.isolation import LEVELS
-from arena.tournament.settings import OUTPUT_FORMATS
+from arena.tournament.config.settings import OUTPUT_FORMATS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]

@@ -10,7 +10,8 @@ import click
 
 from arena.api.traits import Trait
 from arena.cli import flags
-from arena.cli.output import Row, counted, emit
+from arena.cli.output import counted, emit
+from arena.cli.tables import Row
 from arena.text.escaping import printable
 
 if TYPE_CHECKING:

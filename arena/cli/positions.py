@@ -9,7 +9,8 @@ import click
 
 from arena.api.errors import ArenaError, UsageError
 from arena.cli import flags
-from arena.cli.output import Columns, Row, emit, number
+from arena.cli.output import emit
+from arena.cli.tables import Columns, Row, number
 
 if TYPE_CHECKING:
     from arena.api.game import AnyGame

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from arena.cli import flags
-from arena.cli.output import Columns, Number, Row, cell, emit
+from arena.cli.output import emit
+from arena.cli.tables import Columns, Number, Row, cell
 from arena.results.choices import Outcome
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ import click
 
 from arena.api.errors import UsageError
 from arena.cli import flags
-from arena.cli.output import Columns, Number, Row, emit, number
+from arena.cli.output import emit
+from arena.cli.tables import Columns, Number, Row, number
 from arena.text.escaping import printable
 
 if TYPE_CHECKING:

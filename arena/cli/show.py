@@ -10,7 +10,8 @@ import click
 
 from arena.api.errors import ArenaError, UsageError
 from arena.cli import flags
-from arena.cli.output import cell, emit
+from arena.cli.output import emit
+from arena.cli.tables import cell
 from arena.text.escaping import printable
 
 if TYPE_CHECKING:

@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from arena.cli import flags
-from arena.cli.output import Columns, Number, Row, emit, number, say, table
+from arena.cli.output import emit, say
+from arena.cli.tables import Columns, Number, Row, number, table
 
 _SHORT_VERSION = 7
 

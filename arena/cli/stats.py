@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from arena.cli import flags
-from arena.cli.output import Columns, Number, emit, number
+from arena.cli.output import emit
+from arena.cli.tables import Columns, Number, number
 
 STATS: Columns = {
     "agent": "agent",

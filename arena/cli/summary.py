@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from arena.api.errors import ArenaError
-from arena.cli.output import Columns, Number, Row, cell, counted, table
+from arena.cli.output import counted
 from arena.cli.standings import print_standings
 from arena.cli.stats import STATS
+from arena.cli.tables import Columns, Number, Row, cell, table
 from arena.cli.verdict import print_verdict
 from arena.results.database import Database
 from arena.results.stored import load_summary

@@ -47,9 +47,9 @@ def run(config: Path | None, dry_run: bool, **given: Any) -> int:
     if config is None:
         return job(settings)
 
-    from arena.tournament.config import Config
+    from arena.tournament.config.reading import TournamentFile
 
-    with Config(config).overridden(settings) as both:
+    with TournamentFile(config).overridden(settings) as both:
         return job(both)
 
 
@@ -66,7 +66,7 @@ def settings_given(given: Mapping[str, Any]) -> dict[str, Any]:
 def play(settings: Mapping[str, Any]) -> int:
     from arena.cli.summary import summarise
     from arena.tournament import runner
-    from arena.tournament.settings import plan_of
+    from arena.tournament.config.settings import plan_of
 
     execution = {name: settings.get(name) for name in ("db", "jobs", "cluster")}
     tournament = runner.run(plan_of(settings), progress=True, **execution)
@@ -76,9 +76,9 @@ def play(settings: Mapping[str, Any]) -> int:
 def _print_plan(settings: Mapping[str, Any]) -> int:
     from dataclasses import replace
 
-    from arena.tournament.config import config_text
+    from arena.tournament.config.settings import plan_of, settings_of
+    from arena.tournament.config.writing import config_text
     from arena.tournament.resolve import resolve
-    from arena.tournament.settings import plan_of, settings_of
 
     resolved = resolve(plan := plan_of(settings))
     plan, size = replace(resolved.plan, seed=plan.seed), resolved.format.size

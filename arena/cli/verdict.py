@@ -1,6 +1,7 @@
 """Prints the result of a sequential test."""
 
-from arena.cli.output import Row, emit, say
+from arena.cli.output import emit, say
+from arena.cli.tables import Row
 
 
 def print_verdict(row: Row, form: str) -> None:
