@@ -63,7 +63,7 @@ def render_report(
     check_number("replays", replays, 0, _MAX_REPLAYS)
     with storage.reading(db) as connection:
         found = tournaments.find(connection, tournament)
-        ranked = Database(db).standings(found, anchor=anchor)
+        ranked = [dict(row) for row in Database(db).standings(found, anchor=anchor)]
         contents = Contents.read(connection, found, ranked)
         chosen = contents.worth_replaying()[:replays]
         game = _game_of(contents.tournament.record, Catalog(plugins)) if chosen else None

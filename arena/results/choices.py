@@ -1,4 +1,4 @@
-"""The words that queries take, apart from the queries so that `arena --help` needs no database."""
+"""The choices that queries take. They are apart so that `arena --help` imports no SQL library."""
 
 from typing import Literal
 

@@ -1,15 +1,24 @@
-"""Questions to a database, from Python. Each answer has the keys of its command's JSON."""
+"""Queries of a database, from Python. Each row has the keys of its command's JSON."""
 
 import logging
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
 
 from arena.api.errors import UsageError, suggest
 from arena.api.limits import check_number
 from arena.results.choices import Outcome, Table
 from arena.results.dates import read_time
 from arena.results.replay import move_rows
+from arena.results.rows import (
+    CrosstableRow,
+    MatchRow,
+    MoveRow,
+    SprtRow,
+    StandingRow,
+    StatsRow,
+    TournamentRow,
+)
 from arena.tournament import storage
 from arena.tournament.storage import File, Which
 from arena_db.queries import export, history, matches, scores, sql, stats, tournaments
@@ -21,18 +30,22 @@ log = logging.getLogger("arena")
 
 
 class Database:
-    """A database file: `path`, or else `ARENA_DB`, or else `arena.db`. Nothing here changes it.
+    """Read-only queries of a database file. Each call opens the file anew.
 
-    A tournament is given by its id or its name, and by default is the latest.
+    :param path: the file. By default, `ARENA_DB` or else `arena.db`.
     """
 
     def __init__(self, path: File = None) -> None:
         self.path = storage.database_path(path)
 
-    def tournaments(self) -> list[Row]:
-        """Every tournament, newest first."""
+    def tournaments(self) -> list[TournamentRow]:
+        """List the tournaments.
+
+        :returns: a row for each, newest first.
+        :raises ArenaError: if the database is missing or can't be read.
+        """
         with storage.reading(self.path) as connection:
-            return tournaments.listing(connection)
+            return cast(list[TournamentRow], tournaments.listing(connection))
 
     def history(
         self,
@@ -46,8 +59,22 @@ class Database:
         until: str | date | None = None,
         version: str | None = None,
         limit: int | None = 20,
-    ) -> list[Row]:
-        """Matches from all tournaments, newest first."""
+    ) -> list[MatchRow]:
+        """List the matches that pass every filter given.
+
+        :param agent: an agent in the match: its label, or its bare name for any options.
+        :param opponent: another agent in the match, named in the same way.
+        :param game: a game with its options, or its bare name for any options.
+        :param tournament: an id or a name. By default, all tournaments.
+        :param outcome: how the match ended for `agent`, or for any seat if no agent is given.
+        :param since: the earliest start: an age such as `7d`, or a date or time, by default in UTC.
+        :param until: the latest start, in the same forms. A date counts to its end.
+        :param version: the start of the fingerprint of `agent`'s code.
+        :param limit: the most rows to return, or None for all.
+        :returns: a row for each match, newest first.
+        :raises UsageError: if a filter is malformed, or names something that is not stored.
+        :raises ArenaError: if the database is missing or can't be read.
+        """
         check_number("limit", limit, 1, _MAX_LIMIT)
         _check_choice("outcome", outcome, Outcome)
         with storage.reading(self.path) as connection:
@@ -61,20 +88,34 @@ class Database:
                 None if until is None else read_time(until, end_of_day=True),
                 version,
             )
-            return list(history.history(connection, wanted, limit))
+            return cast(list[MatchRow], list(history.history(connection, wanted, limit)))
 
-    def moves(self, match: int) -> list[Row]:
-        """A match's moves, each with its agent and its search's figures."""
+    def moves(self, match: int) -> list[MoveRow]:
+        """List a match's moves, each with its agent and its search's statistics.
+
+        :param match: the match's id.
+        :returns: a row for each ply, in order.
+        :raises UsageError: if there is no such match.
+        :raises ArenaError: if the database is missing or can't be read.
+        """
         with storage.reading(self.path) as connection:
             record = matches.load(connection, match).record
-        return move_rows(match, record, record.moves)
+        return cast(list[MoveRow], move_rows(match, record, record.moves))
 
     def standings(
         self, tournament: Which = None, *, game: str | None = None, anchor: str | None = None
-    ) -> list[Row]:
-        """The entrants of a tournament, or of all the tournaments of a game, rated and ranked.
+    ) -> list[StandingRow]:
+        """Rate and rank the entrants of a tournament, or of all the tournaments of a game.
 
-        Only rows of one `group` can be compared. Its mean Elo is 0, or else its `anchor`'s is.
+        Only rows of one `group` can be compared, since each group has its own Elo scale.
+
+        :param tournament: an id or a name. By default, the latest.
+        :param game: rate all the tournaments of this game together.
+        :param anchor: the agent to put at 0 Elo. By default, each group's mean is 0.
+        :returns: a row for each version of each agent, group by group, best first.
+        :raises UsageError: if there is no such tournament, game or anchor, or if both
+            `tournament` and `game` are given.
+        :raises ArenaError: if the database is missing or can't be read.
         """
         from arena.ratings.standings import standings
         from arena.results.fields import load_fields
@@ -87,22 +128,35 @@ class Database:
             if game is None:
                 stored = tournaments.load(connection, tournaments.find(connection, tournament))
                 if stored.status != "finished":
-                    log.warning(f"tournament {stored.id} is unfinished; `arena resume` goes on")
+                    log.warning(f"tournament {stored.id} is unfinished; `arena resume` finishes it")
                 fields = load_fields(connection, [stored.id])
             else:
                 fields = load_fields(connection, scores.tournaments_of(connection, game))
-        return standings(fields, anchor)
+        return cast(list[StandingRow], standings(fields, anchor))
 
-    def sprt(self, tournament: Which = None) -> Row:
-        """Where a sequential test stands. Its `verdict` is None until it has ended."""
+    def sprt(self, tournament: Which = None) -> SprtRow:
+        """Report the state of a sequential test.
+
+        :param tournament: an id or a name. By default, the latest.
+        :returns: one row, whose `verdict` is None until the test has ended.
+        :raises UsageError: if there is no such tournament, or it is not a sequential test.
+        :raises ArenaError: if the database is missing or can't be read.
+        """
         from arena.tournament.formats.sequential_test import SequentialTest
 
         with storage.reading(self.path) as connection:
             found = tournaments.find(connection, tournament)
-            return {"tournament": found} | SequentialTest.restore(connection, found).report()
+            report = SequentialTest.restore(connection, found).report()
+        return cast(SprtRow, {"tournament": found} | report)
 
     def config(self, tournament: Which = None) -> str:
-        """The text of a tournament file that would play a tournament again."""
+        """Write a stored tournament as a tournament file that plays it again.
+
+        :param tournament: an id or a name. By default, the latest.
+        :returns: the file's text, in TOML.
+        :raises UsageError: if there is no such tournament.
+        :raises ArenaError: if the database is missing or can't be read.
+        """
         from arena.tournament.config.writing import config_text
         from arena.tournament.plan import from_json
 
@@ -110,27 +164,55 @@ class Database:
             stored = tournaments.load(connection, tournaments.find(connection, tournament))
         return config_text(from_json(stored.record.plan))
 
-    def crosstable(self, tournament: Which = None) -> list[Row]:
-        """How each agent did against each other."""
+    def crosstable(self, tournament: Which = None) -> list[CrosstableRow]:
+        """Count how each agent did against each other agent.
+
+        :param tournament: an id or a name. By default, the latest.
+        :returns: a row for each agent and each opponent that it met.
+        :raises UsageError: if there is no such tournament.
+        :raises ArenaError: if the database is missing or can't be read.
+        """
         with storage.reading(self.path) as connection:
-            return scores.crosstable(connection, tournaments.find(connection, tournament))
+            found = tournaments.find(connection, tournament)
+            return cast(list[CrosstableRow], scores.crosstable(connection, found))
 
     def stats(
         self, tournament: Which = None, *, by: Literal["agent", "phase"] = "agent"
-    ) -> list[Row]:
-        """Each agent's search statistics, as means over its moves, whole or by phase."""
+    ) -> list[StatsRow]:
+        """Average each agent's search statistics over the moves that it chose.
+
+        :param tournament: an id or a name. By default, the latest.
+        :param by: `agent`, or `phase` to split each match into thirds.
+        :returns: a row for each agent, or for each agent and phase.
+        :raises UsageError: if there is no such tournament or grouping.
+        :raises ArenaError: if the database is missing or can't be read.
+        """
         _check_choice("grouping", by, Literal["agent", "phase"])
         with storage.reading(self.path) as connection:
             found = tournaments.find(connection, tournament)
-            return stats.stats(connection, found, by_phase=by == "phase")
+            return cast(list[StatsRow], stats.stats(connection, found, by_phase=by == "phase"))
 
     def sql(self, query: str, parameters: Sequence[Any] = ()) -> Iterator[Row]:
-        """The rows of a read-only query, streamed. `parameters` fill its `?` marks."""
+        """Run a read-only SQL query. It starts, and may raise, when the first row is asked for.
+
+        :param query: one SQLite statement.
+        :param parameters: the values of its `?` marks.
+        :returns: its rows, streamed, with a key for each column. A blob is hexadecimal text.
+        :raises UsageError: if the query is empty, is wrong, or would write.
+        :raises ArenaError: if the database is missing or can't be read.
+        """
         with storage.reading(self.path) as connection:
             yield from sql.sql(connection, query, parameters)
 
     def export(self, table: Table = "results", tournament: Which = None) -> Iterator[Row]:
-        """A table's rows, streamed, from one tournament or by default from all."""
+        """Read a whole table. It starts, and may raise, when the first row is asked for.
+
+        :param table: the table's name.
+        :param tournament: an id or a name. By default, all tournaments.
+        :returns: its rows, streamed, with the table's columns and the names that identify each.
+        :raises UsageError: if there is no such tournament or table.
+        :raises ArenaError: if the database is missing or can't be read.
+        """
         _check_choice("table", table, Table)
         with storage.reading(self.path) as connection:
             found = None if tournament is None else tournaments.find(connection, tournament)

@@ -26,4 +26,4 @@ def _parse(text: str, end_of_day: bool) -> datetime:
     if age := _AGE.fullmatch(text):
         return datetime.now(UTC) - timedelta(**{_UNITS[age[2].lower()]: float(age[1])})
     is_whole_day = len(text) <= len("2026-12-01")
-    return datetime.fromisoformat(text) + timedelta(days=end_of_day and is_whole_day)
+    return datetime.fromisoformat(text) + timedelta(days=1 if end_of_day and is_whole_day else 0)

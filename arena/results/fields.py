@@ -1,4 +1,4 @@
-"""Loads stored tournaments as fields to be rated."""
+"""Loads stored tournaments as fields of entrants, to be rated."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -18,7 +18,7 @@ def load_fields(connection: Connection, tournaments: Sequence[int]) -> list[Fiel
     """A field for each set of rules that these tournaments were played under, the latest first."""
     by_rules: dict[Hashable, list[Row]] = {}
     for entry in scores.entries(connection, tournaments):
-        rules = entry["game_plugin"], _spelt(entry["game_options"]), entry["rules_version"]
+        rules = entry["game_plugin"], _as_text(entry["game_options"]), entry["rules_version"]
         traits = entry["players"], entry["ranked_by_payoff"]
         by_rules.setdefault((rules, traits), []).append(entry)
     latest_first = sorted(by_rules.values(), key=lambda entries: -entries[-1]["tournament"])
@@ -64,16 +64,16 @@ def _arrays(columns: Mapping[str, str], *order: str) -> dict[str, Any]:
 
 
 def _identities(entries: Sequence[Row]) -> list[Hashable]:
-    """A label is no part of a version, but twins in one tournament stay two entrants."""
-    twins: dict[Hashable, int] = {}
+    """A label is no part of a version, but identical entrants of one tournament stay apart."""
+    copies: dict[Hashable, int] = {}
     identities: list[Hashable] = []
     for entry in entries:
         code = entry["plugin"], entry["name"], entry["fingerprint"]
-        version = code, _spelt(entry["options"]), _budget(entry)
-        twin = twins[entry["tournament"], version] = (
-            twins.get((entry["tournament"], version), 0) + 1
+        version = code, _as_text(entry["options"]), _budget(entry)
+        copy = copies[entry["tournament"], version] = (
+            copies.get((entry["tournament"], version), 0) + 1
         )
-        identities.append((version, twin))
+        identities.append((version, copy))
     return identities
 
 
@@ -101,11 +101,11 @@ def _look_up(ids: Sequence[int], values: Ints, wanted: Ints) -> Ints:
 
 
 def _budget(entry: Row) -> str:
-    return _spelt({key: value for key, value in entry["limits"].items() if key in _BUDGET})
+    return _as_text({key: value for key, value in entry["limits"].items() if key in _BUDGET})
 
 
-def _spelt(settings: Mapping[str, Any]) -> str:
-    """As options are written. `1` and `1.0` are one value."""
+def _as_text(settings: Mapping[str, Any]) -> str:
+    """Settings as `KEY=VALUE,KEY=VALUE`. `1` and `1.0` are one value."""
     return ",".join(
         f"{key}={int(value) if isinstance(value, float) and value.is_integer() else value}"
         for key, value in sorted(settings.items())

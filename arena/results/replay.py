@@ -1,4 +1,4 @@
-"""A stored match told again, whole or as one seat saw it."""
+"""Replays a stored match, whole or as one seat saw it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -24,7 +24,7 @@ def frames(game: AnyGame, record: MatchRecord, seat: int | None) -> Iterator[Fra
     yield Frame([], draw(state))
     for taken in replay(game, state, [move.move for move in record.moves]):
         moves = list(islice(stored, len(taken.moves)))
-        if seat is not None:  # Another seat's figures would tell what it holds.
+        if seat is not None:  # Another seat's statistics would reveal what it holds.
             heard = dict(seen_by(game, taken, seat))
             moves = [
                 move if mover == seat else MoveRecord(move.ply, move.seat, heard[mover])

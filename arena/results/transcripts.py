@@ -1,4 +1,4 @@
-"""Whole matches, written out in a format that a plugin offers."""
+"""Whole matches, written out in a format that a plugin provides."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,15 @@ def export_formats() -> dict[str, ExportFormat]:
 
 
 def export_matches(form: str, tournament: Which = None, *, db: File = None) -> Iterator[str]:
-    """Each match's text, streamed, from one tournament or by default from all that `form` fits."""
+    """Write whole matches in a plugin's format. It starts when the first text is asked for.
+
+    :param form: the format's name, such as `pgn`.
+    :param tournament: an id or a name. By default, all whose game the format supports.
+    :param db: the database. By default, `ARENA_DB` or else `arena.db`.
+    :returns: each match's text, streamed in the schedule's order.
+    :raises UsageError: if there is no such format or tournament, or the format is for other games.
+    :raises ArenaError: if the database is missing or can't be read.
+    """
     formats = export_formats()
     if (chosen := formats.get(form.lower())) is None:
         raise UsageError(

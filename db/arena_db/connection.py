@@ -1,4 +1,4 @@
-"""Opening a file. One that is not ours, or is from a newer release, is refused untouched."""
+"""Opens a database. Another program's, or a newer release's, is refused and left unchanged."""
 
 import math
 import os
@@ -73,8 +73,8 @@ def _format_of(path: Path) -> str | None:
         (found,) = file.execute("SELECT max(version_num) FROM alembic_version").fetchone()
     if found not in FORMATS:
         raise DatabaseError(
-            f"{path} is from a newer release (format {found}",
-            hint=f"this one reads up to {FORMATS[-1]}); upgrade the arena, or {_ELSEWHERE}",
+            f"{path} is from a newer release (format {found}; this one reads up to {FORMATS[-1]})",
+            hint=f"upgrade the arena, or {_ELSEWHERE}",
         )
     return str(found)
 

@@ -14,7 +14,7 @@ class DatabaseError(Exception):
 
 
 class QueryError(DatabaseError):
-    """The file is sound, but the question is wrong."""
+    """The file is sound, but the query is wrong."""
 
 
 def not_found(problem: str, text: str, known: Iterable[str], otherwise: str) -> QueryError:

@@ -1,4 +1,4 @@
-"""What a review says of a move, and the storing of it."""
+"""A review's verdict on a move, and how verdicts are stored."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple

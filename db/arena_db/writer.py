@@ -33,9 +33,9 @@ class Writer:
         self._entrant_ids: dict[str, int] = {}
 
     def enter(self, entrants: Sequence[EntrantRecord]) -> None:
-        """Say who plays from here on, within the caller's transaction.
+        """Store the entrants that play from here on, within the caller's transaction.
 
-        An entrant whose code has changed since an earlier sitting gets a new row.
+        An entrant whose code has changed since the tournament last ran gets a new row.
         """
         table = schema.entrants
         known = self._connection.execute(

@@ -1,4 +1,4 @@
-"""Questions to the database. Each takes a connection and returns plain data."""
+"""The queries. Each takes a connection and returns plain data."""
 
 from sqlalchemy import Connection, Executable
 

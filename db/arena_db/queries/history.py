@@ -49,19 +49,21 @@ def history(connection: Connection, wanted: Filter, limit: int | None) -> Iterat
 def _newest_first(connection: Connection, wanted: Filter) -> Query:
     query: Query
     t, r = tournaments.c, results.c
-    held = select(t.id)
+    tournament_ids = select(t.id)
     if wanted.tournament is not None:
-        held = held.where(t.id == wanted.tournament)
+        tournament_ids = tournament_ids.where(t.id == wanted.tournament)
     if wanted.game:
-        held = held.where(_named(connection, "game", wanted.game, t.game, t.game_name))
+        tournament_ids = tournament_ids.where(
+            _named(connection, "game", wanted.game, t.game, t.game_name)
+        )
     if not (wanted.agent or wanted.opponent or wanted.outcome or wanted.version):
-        query = select(matches.c.id).where(matches.c.tournament_id.in_(held))
+        query = select(matches.c.id).where(matches.c.tournament_id.in_(tournament_ids))
         return _within(query, wanted, matches.c.started_at, matches.c.id)
 
     who = _entrants_named(connection, wanted.agent) if wanted.agent else select(entrants.c.id)
     if wanted.version:
         who = who.where(entrants.c.fingerprint.startswith(wanted.version, autoescape=True))
-    who = who.where(entrants.c.tournament_id.in_(held))
+    who = who.where(entrants.c.tournament_id.in_(tournament_ids))
     if wanted.opponent:
         # Leave out an entrant that had no such opponent, or all its matches would be tried.
         opponents, rival = _entrants_named(connection, wanted.opponent), entrants.alias().c

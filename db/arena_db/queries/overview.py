@@ -1,4 +1,4 @@
-"""A tournament seen whole: its matches in brief, and how the searches change as a match goes on."""
+"""An overview of a tournament: a summary of each match, and search statistics by ply."""
 
 from itertools import groupby
 from typing import NamedTuple

@@ -29,7 +29,7 @@ def awaiting(connection: Connection, match: int, budget: int | None) -> list[int
 
 
 def of_match(connection: Connection, match: int) -> list[Row]:
-    """Each judged move with its verdict, beside what its agent made of it."""
+    """Each judged move with its verdict, beside its agent's own value and depth."""
     m = moves.c
     query = _judged(
         m.match_id.label("match"),

@@ -33,7 +33,7 @@ def tournaments_of(connection: Connection, game: str) -> Sequence[int]:
     raise not_found("there is no tournament of", game, games, "`arena tournaments` lists them")
 
 
-def entries(connection: Connection, held: Sequence[int]) -> list[Row]:
+def entries(connection: Connection, ids: Sequence[int]) -> list[Row]:
     """Each entrant of these tournaments, with the rules that it played under, oldest first."""
     t, e = tournaments.c, entrants.c
     query = (
@@ -42,18 +42,18 @@ def entries(connection: Connection, held: Sequence[int]) -> list[Row]:
         .add_columns(t.rules_version, t.players, t.ranked_by_payoff)
         .select_from(entrants.join(tournaments))
     )
-    return rows_of(connection, query.where(t.id.in_(held)).order_by(t.id, e.id))
+    return rows_of(connection, query.where(t.id.in_(ids)).order_by(t.id, e.id))
 
 
-def counted_matches(connection: Connection, held: Sequence[int]) -> dict[str, str]:
+def counted_matches(connection: Connection, ids: Sequence[int]) -> dict[str, str]:
     """The matches that count, in no order, as `_columns`."""
     m = matches.c
     query = select(m.id, m.tournament_id, m.round, m.digest)
-    return _columns(connection, query.where(m.tournament_id.in_(held), m.ending != "error"))
+    return _columns(connection, query.where(m.tournament_id.in_(ids), m.ending != "error"))
 
 
-def counted_results(connection: Connection, held: Sequence[int]) -> dict[str, str]:
-    """Their results, likewise. An `outcome` is an index into `OUTCOMES`."""
+def counted_results(connection: Connection, ids: Sequence[int]) -> dict[str, str]:
+    """Those matches' results, as `_columns`. An `outcome` is an index into `OUTCOMES`."""
     r = results.c
     outcome = case({word: index for index, word in enumerate(OUTCOMES)}, value=r.outcome)
     whole = r.payoff.cast(Integer)  # Most payoffs are, and an integer is far quicker to write.
@@ -62,18 +62,18 @@ def counted_results(connection: Connection, held: Sequence[int]) -> dict[str, st
         select(r.match_id, r.seat, r.entrant_id, r.place, outcome.label("outcome"))
         .add_columns(r.forfeit.is_not(None).label("forfeit"), payoff.label("payoff"))
         .select_from(matches.join(results))
-        .where(matches.c.tournament_id.in_(held), r.place.is_not(None))
+        .where(matches.c.tournament_id.in_(ids), r.place.is_not(None))
     )
     return _columns(connection, query)
 
 
-def openings(connection: Connection, held: Sequence[int]) -> dict[tuple[int, int], tuple[str, ...]]:
+def openings(connection: Connection, ids: Sequence[int]) -> dict[tuple[int, int], tuple[str, ...]]:
     """The position and the moves that each round of each tournament began with."""
     m = matches.c
     # SQLite takes a bare column from the row that gave the maximum: a match not cut short.
     longest = func.max(m.opening_plies).label("plies")
     one_each = select(m.tournament_id, m.round, m.id, m.position, longest)
-    rounds = one_each.where(m.tournament_id.in_(held)).group_by(m.tournament_id, m.round).subquery()
+    rounds = one_each.where(m.tournament_id.in_(ids)).group_by(m.tournament_id, m.round).subquery()
     line = select(func.group_concat(moves.c.move, "\n")).where(
         moves.c.match_id == rounds.c.id, moves.c.ply <= rounds.c.plies
     )
