@@ -32,7 +32,8 @@ def _decode(data: bytes) -> str | None:
     """
     from bs4.dammit import UnicodeDammit
 
-    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
-    is_listed = str(decoded.original_encoding).startswith(("utf", "cp1252"))
+    encodings = [json.detect_encoding(data), "cp1252"]
+    decoded = UnicodeDammit(data, user_encodings=encodings)
+    is_listed = decoded.original_encoding in [*encodings, decoded.detector.sniffed_encoding]
     fits = is_listed and not decoded.contains_replacement_characters
     return decoded.unicode_markup if fits or not decoded.unicode_markup else None
