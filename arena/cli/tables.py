@@ -5,9 +5,14 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from functools import cache
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena.text.escaping import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 Row = Mapping[str, Any]
 Columns = Mapping[str, str | Callable[[Row], Any]]
@@ -38,9 +43,9 @@ def table(rows: Sequence[Row], columns: Columns | None = None) -> str:
         values = [row[source] if isinstance(source, str) else source(row) for row in rows]
         cells = [cell(value).strip() for value in values]
         filled.append(_Column(printable(heading), cells, all(map(_is_numeric, values))))
-    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    lines = _render(filled, room).replace(_BREAK, "").removesuffix("\n").split("\n")
-    return "\n".join(line.rstrip() for line in lines)
+    if sys.stdout.isatty():
+        filled = _wrapped(filled, shutil.get_terminal_size().columns)
+    return "\n".join(_lines(filled))
 
 
 def number(key: str, form: str) -> Callable[[Row], Number]:
@@ -66,9 +71,35 @@ def _is_numeric(value: Any) -> bool:
     )
 
 
-def _render(columns: Sequence[_Column], room: int) -> str:
+def _wrapped(columns: list[_Column], room: int) -> list[_Column]:
+    """The columns with their text wrapped to fit `room`, and so with a cell for each line."""
     from rich.cells import cell_len
-    from rich.console import Console
+    from rich.text import Text
+
+    # The rule of a table of the widest cells shows the width that Rich gives each column.
+    widest = [column._replace(cells=[max(column.cells, key=cell_len)]) for column in columns]
+    rule = _lines(widest, room)[1]
+    widths = [len(dashes) for dashes in rule.split()]
+    console = _console(room)
+
+    @cache
+    def wrap(text: str, width: int) -> list[str]:
+        if cell_len(text) <= width:
+            return [text]
+        lines = Text(_BETWEEN_OPTIONS.sub(_BREAK, text)).wrap(console, width, overflow="fold")
+        return [line.plain.replace(_BREAK, "").strip() for line in lines]
+
+    rows = zip(*(column.cells for column in columns), strict=True)
+    lines = [line for row in rows for line in zip_longest(*map(wrap, row, widths), fillvalue="")]
+    return [
+        column._replace(cells=list(cells))
+        for column, cells in zip(columns, zip(*lines, strict=True), strict=True)
+    ]
+
+
+def _lines(columns: Sequence[_Column], room: int = sys.maxsize) -> list[str]:
+    """The headings, a rule and the rows. Rich is slow for each cell, so a column is one cell."""
+    from rich.cells import cell_len
     from rich.rule import Rule
     from rich.table import Table
     from rich.text import Text
@@ -79,17 +110,19 @@ def _render(columns: Sequence[_Column], room: int) -> str:
         width = max(1, *map(cell_len, [heading, *cells]))
         least = width if is_numeric else min(width, max(_NARROWEST, cell_len(heading)))
         grid.add_column(
-            justify="right" if is_numeric else "left", no_wrap=least == width, overflow="fold"
+            justify="right" if is_numeric else "left", no_wrap=least == width, min_width=least
         )
         widest, narrowest = widest + width, narrowest + least
-    grid.add_row(*(Text(column.heading) for column in columns))
+    grid.add_row(*(Text(column.heading, no_wrap=True) for column in columns))
     grid.add_row(*(Rule(characters="-") for _ in columns))
-    if widest <= room:  # Nothing wraps, so a column can be one cell, which is far quicker.
-        grid.add_row(*(Text("\n".join(column.cells)) for column in columns))
-    else:
-        for row in zip(*(column.cells for column in columns), strict=True):
-            grid.add_row(*(Text(_BETWEEN_OPTIONS.sub(_BREAK, text)) for text in row))
+    grid.add_row(*(Text("\n".join(column.cells)) for column in columns))
     # Rich would cut numbers to fit, so a table that can't fit runs past the terminal's edge.
-    width = min(widest, max(room, narrowest))
-    console = Console(file=io.StringIO(), width=width, height=1, legacy_windows=False)
-    return "".join(segment.text for segment in console.render(grid))
+    segments = _console(min(widest, max(room, narrowest))).render(grid)
+    text = "".join(segment.text for segment in segments)
+    return [line.rstrip() for line in text.removesuffix("\n").split("\n")]
+
+
+def _console(width: int) -> "Console":
+    from rich.console import Console
+
+    return Console(file=io.StringIO(), width=width, height=1, legacy_windows=False)

@@ -35,7 +35,7 @@ def test_a_pipe_gets_whole_lines(monkeypatch):
 def test_a_label_wraps_between_its_options(screen):
     screen(24)
     lines = table([{"agent": "alphabeta:depth=4,table=true", "n": 100}]).split("\n")
-    assert lines[2:] == ["alphabeta:depth=4,   100", "table=true"]
+    assert lines[2:] == ["alphabeta:depth=4,  100", "table=true"]
 
 
 @given(st.text("ab,: 李", max_size=90), st.integers(0, 10**15), st.integers(1, 80))
@@ -46,3 +46,9 @@ def test_a_terminal_loses_no_text_and_splits_no_number(screen, text, count, widt
     assert "".join("".join(lines[2:]).split()) == str(count) + text.replace(" ", "")
     assert all(line == line.rstrip() for line in lines)
     assert all(len(line) + line.count("李") <= max(width, 26) for line in lines)
+
+
+def test_headings_stay_whole_in_a_narrow_terminal(screen):
+    screen(20)
+    lines = table([{"agents, by seat": "random v greedy v pvs", "why": "a b c d e f g h"}])
+    assert lines.split("\n")[0] == "agents, by seat  why"
