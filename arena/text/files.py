@@ -1,11 +1,15 @@
 """Reads the text files that users write: tournament files and lists of positions."""
 
 import json
+import logging
 from pathlib import Path
 
 from arena.api.errors import UsageError
 
 MAX_FILE_BYTES = 64 * 2**20
+
+# The decoder warns of replaced characters, but such a file is refused with a message of its own.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def read_text(path: Path) -> str:
