@@ -4,7 +4,14 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import arena
-from arena_agents.compiled import has_kernel
+from arena.kernel import KernelGame
+
+_RULES = ("to_move", "moves", "play", "is_over", "payoffs", "evaluate", "is_noisy", "priority")
+
+
+def has_kernel(game: arena.Game[Any, Any]) -> bool:
+    """Whether a kernel plays this game, with none of its methods overridden in Python."""
+    return all(getattr(type(game), name) is getattr(KernelGame, name) for name in _RULES)
 
 
 class EvaluatingAgent(arena.Agent):

@@ -13,10 +13,3 @@ from arena.kernel import KernelGame
 
 MAX_PLY = 128
 """No depth-limited search looks further, extensions and quiescence included."""
-
-_RULES = ("to_move", "moves", "play", "is_over", "payoffs", "evaluate", "is_noisy", "priority")
-
-
-def has_kernel(game: arena.Game[Any, Any]) -> bool:
-    """Whether a kernel plays this game, with none of its methods overridden in Python."""
-    return all(getattr(type(game), name) is getattr(KernelGame, name) for name in _RULES)

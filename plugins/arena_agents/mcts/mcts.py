@@ -7,7 +7,7 @@ from typing import Any
 
 import arena
 from arena import Trait
-from arena_agents.compiled import has_kernel
+from arena_agents.evaluation import has_kernel
 from arena_agents.mcts.simulation import (
     Ucb,
     check_exploration,
