@@ -6,10 +6,5 @@ in chess), which `ending` makes from a payoff and its distance from the root.
 A module holds the compiled functions first, then the class that calls them from Python.
 """
 
-from typing import Any
-
-import arena
-from arena.kernel import KernelGame
-
 MAX_PLY = 128
 """No depth-limited search looks further, extensions and quiescence included."""
