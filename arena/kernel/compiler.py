@@ -81,7 +81,7 @@ class _Translator:
         copy = self._copies[function] = numba.njit(**_OPTIONS)(plain)
         for name in code.co_names:
             if name in seen:
-                namespace[name] = self._value(seen[name], code.co_names)
+                namespace[name] = self._value(function, name, seen[name], code.co_names)
         if signature := _signature(self._models.get(function, function)):
             try:
                 with interrupt_held():
@@ -91,18 +91,32 @@ class _Translator:
             copy.disable_compile()
         return copy
 
-    def _value(self, value: Any, names: tuple[str, ...]) -> Any:
+    def _value(self, reader: Any, name: str, value: Any, names: tuple[str, ...]) -> Any:
+        """The compiled form of the global `name`, for the function `reader`."""
         if isinstance(value, FunctionType):
             return self.function(value)
         if isinstance(value, list):
-            return np.array(_signed(value))
+            return _table(reader, name, value)
         if isinstance(value, ModuleType) and value.__name__ not in ("math", "numpy"):
             copy = ModuleType(value.__name__)
-            for name in vars(value).keys() & set(names):
-                rest = tuple(other for other in names if other != name)
-                setattr(copy, name, self._value(getattr(value, name), rest))
+            for member in vars(value).keys() & set(names):
+                rest = tuple(other for other in names if other != member)
+                setattr(copy, member, self._value(reader, member, getattr(value, member), rest))
             return copy
         return _signed(value)
+
+
+def _table(reader: Any, name: str, rows: list[Any]) -> Any:
+    try:
+        return np.array(_signed(rows))
+    except ValueError:
+        cause = f"the rows of the table {name} differ in length; pad them to one length"
+        lines = (
+            each.positions.lineno
+            for each in dis.get_instructions(reader)
+            if each.argval == name and each.positions
+        )
+        raise ArenaError(_explain(reader, cause, next(lines, None))) from None
 
 
 def _signed(value: Any) -> Any:
@@ -123,15 +137,15 @@ def _signature(function: Any) -> Any:
         return None
 
 
-def _explain(function: Any, error: object) -> str:
+def _explain(function: Any, error: object, line: int | None = None) -> str:
     text = re.sub(r"\x1b\[\d+m|Failed in nopython mode pipeline.*", "", str(error))
     cause = " ".join(text.strip().split("\n\n")[0].split())[:300]
     if "getitem(int64*, slice" in cause or "len(int64*)" in cause:
         cause = "Words is an address, with no length and no slices; index it a word at a time"
     code = function.__code__
     place = re.search(r'File "(.*)", line (\d+)', text)
-    file, line = place.groups() if place else (code.co_filename, code.co_firstlineno)
-    return f"can't compile {function.__name__} ({file}, line {line}): {cause}"
+    file, number = place.groups() if place else (code.co_filename, line or code.co_firstlineno)
+    return f"can't compile {function.__name__} ({file}, line {number}): {cause}"
 
 
 def _wrap(context: Any, module: Any, name: str, compiled: Any) -> None:

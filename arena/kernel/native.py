@@ -1,8 +1,9 @@
 """Machine code: found in the cache or else compiled, and loaded into this process.
 
 The cache holds two files for a module. `NAME-A.sources` lists the files that the code was built
-from, where A digests the module's own file, the compiler and the processor. `NAME-B.o` is the code,
-where B digests A and all those files. An edit to any of them therefore leads to another name.
+from, where A digests the module's own file, the compiler, the loader and the processor.
+`NAME-B.o` is the code, where B digests A and all those files. An edit to any of them therefore
+leads to another name.
 """
 
 import hashlib
@@ -144,4 +145,9 @@ def _machine() -> Any:
 
     name, features = _processor()
     target = binding.Target.from_triple(binding.get_process_triple())
-    return target.create_target_machine(name, features, opt=3, reloc="pic", codemodel="small")
+    # The loader may put code and data any distance apart, which only a JIT's code model allows.
+    # These are the settings of Numba's own JIT.
+    reloc = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(
+        name, features, opt=3, reloc=reloc, codemodel="jitdefault", jit=True
+    )

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from arena_games.chess import Chess
+
 MODULE = """
 from factor import FACTOR
 
@@ -54,3 +56,23 @@ def test_code_is_compiled_once_and_again_after_an_edit_or_damage(start, tmp_path
 def test_a_cache_that_cannot_be_written_only_costs_time(start, tmp_path):
     (tmp_path / "cache").write_text("a file, where the folder should be")
     assert start().communicate()[0] == "14 True\n"
+
+
+BESIDE_A_LARGE_BLOCK = """
+import mmap, os
+import llvmlite.binding
+from arena_games.chess import Chess
+for blocks in range(0, 48, 4):
+    if os.fork() == 0:
+        sizes = [3 << 30] + [1 << 17] * blocks
+        held = [mmap.mmap(-1, size, mmap.MAP_PRIVATE, prot=0) for size in sizes]
+        os._exit(len(Chess().moves(Chess().start())))
+    print(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the layouts of memory are Linux's")
+def test_a_kernel_loads_though_its_code_and_data_land_gigabytes_apart():
+    Chess().prepare()
+    counts = subprocess.check_output([sys.executable, "-c", BESIDE_A_LARGE_BLOCK], text=True)
+    assert counts.split() == ["20"] * 12

@@ -17,6 +17,7 @@ from arena.kernel import (
 )
 
 TABLE = [[1, 2], [3, 0xFF00_0000_0000_0000]]
+RAGGED = [[1, 2], [3]]
 
 
 def operations(bits: int, out: Words) -> None:
@@ -31,6 +32,11 @@ def twice(function: int) -> int:
 
 def with_text(number: int) -> int:
     return number + "one"
+
+
+def with_ragged_table(number: int) -> int:
+    row = number + 1
+    return RAGGED[row][0]
 
 
 @given(st.integers(0, 2**64 - 1) | st.sampled_from([0, 2**63, 2**64 - 1]))
@@ -64,3 +70,10 @@ def test_an_exception_in_a_callback_reaches_the_caller_and_stops_further_calls()
 def test_code_that_does_not_compile_is_named_in_one_line():
     with pytest.raises(arena.ArenaError, match=r"^can't compile with_text .*py, line \d+\): .+$"):
         compiled(with_text)
+
+
+def test_a_ragged_table_is_named_with_the_line_that_reads_it():
+    line = with_ragged_table.__code__.co_firstlineno + 2
+    message = rf"test_primitives.py, line {line}\): the rows of the table RAGGED differ in length"
+    with pytest.raises(arena.ArenaError, match=message):
+        compiled(with_ragged_table)
