@@ -1,5 +1,7 @@
 """The flags and arguments that commands share."""
 
+import logging
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -15,11 +17,25 @@ from arena.tournament.config.settings import OUTPUT_FORMATS
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
 
+log = logging.getLogger("arena")
+
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """click keeps a repeated flag's last value in silence. Scripts rely on that, so warn."""
+        values, _, given = self.make_parser(ctx).parse_args(list(args))
+        for flag, times in Counter(given).items():
+            takes_one = isinstance(flag, click.Option) and not (flag.multiple or flag.is_flag)
+            if takes_one and times > 1 and not ctx.resilient_parsing:
+                last = values[str(flag.name)]
+                log.warning(f"{flag.opts[0]} takes one value; only the last, {last!r:.60}, is used")
+        return super().parse_args(ctx, args)
+
 
 def command(example: str) -> Callable[[Callable[..., Any]], click.Command]:
     """Every command's help ends with an example."""
     lines = "\n".join(f"  {line}" for line in example.split("\n"))
-    return click.command(epilog=f"\b\nExample:\n{lines}")
+    return click.command(cls=_Command, epilog=f"\b\nExample:\n{lines}")
 
 
 def together(*decorators: Decorator[Any]) -> Callable[[Function], Function]:

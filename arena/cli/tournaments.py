@@ -35,8 +35,11 @@ shared_flags = flags.together(
 @click.option("--dry-run", is_flag=True, help="Print the plan and its size, and play nothing.")
 @click.option("--rounds", type=int, metavar="N", help="Times through the schedule.  [default: 1]")
 @click.option("--all", is_flag=True, help="Enter every agent under --plugins.")
-@click.option("--gauntlet", metavar="AGENT", help="Play only this agent against the others.")
+@click.option(
+    "--gauntlet", metavar="AGENT", multiple=True, help="Play only this agent's groups. Repeatable."
+)
 @click.option("--sample", type=int, metavar="N", help="Play only N groups a round, chosen evenly.")
+@click.option("--fixed-order", is_flag=True, help="Keep who follows whom at a table of 3 or more.")
 @shared_flags
 def run(config: Path | None, dry_run: bool, **given: Any) -> int:
     """Play a tournament: every pairing in every seating.

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any, Literal, cast, get_args
 
@@ -162,7 +163,9 @@ class Database:
 
         with storage.reading(self.path) as connection:
             stored = tournaments.load(connection, tournaments.find(connection, tournament))
-        return config_text(from_json(stored.record.plan))
+        plan = from_json(stored.record.plan)
+        has_one_order = stored.record.players < 3
+        return config_text(replace(plan, fixed_order=False) if has_one_order else plan)
 
     def crosstable(self, tournament: Which = None) -> list[CrosstableRow]:
         """Count how each agent did against each other agent.

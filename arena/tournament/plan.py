@@ -78,8 +78,11 @@ class Plan:
     """A file of such openings, one a line, as `--openings` takes."""
     max_plies: int | None = None
     isolation: Isolation = "process"
-    gauntlet: str | None = None
+    gauntlet: str | Sequence[str] | None = None
+    """A reference entrant, or several. Only the groups that hold one are played."""
     sample: int | None = None
+    fixed_order: bool = False
+    """Whether three or more seats keep one order round the table, in every round."""
     plugins: Sequence[str | os.PathLike[str]] = ()
     all: bool = False
     sprt: Sprt | None = None
@@ -107,6 +110,11 @@ class Plan:
         if self.isolation not in LEVELS:
             way_out = suggest(str(self.isolation), LEVELS)
             raise UsageError(f"there is no isolation {self.isolation!r}", hint=way_out)
+        references = references_in(self.gauntlet)
+        if len(references) < 2:
+            object.__setattr__(self, "gauntlet", references[0] if references else None)
+        else:
+            object.__setattr__(self, "gauntlet", references)
         if self.sprt:
             if len(self.agents) != 2 or self.all or self.gauntlet or self.sample:
                 raise UsageError(
@@ -117,6 +125,13 @@ class Plan:
     @property
     def entrants(self) -> list[Entrant]:
         return [each if isinstance(each, Entrant) else Entrant(each) for each in self.agents]
+
+
+def references_in(gauntlet: str | Sequence[str] | None) -> list[str]:
+    named = [gauntlet] if isinstance(gauntlet, str) else gauntlet or []
+    if not (isinstance(named, Sequence) and all(isinstance(each, str) for each in named)):
+        raise UsageError("gauntlet takes an entrant's name, or a list of names")
+    return list(named)
 
 
 def to_json(plan: Plan) -> dict[str, Any]:
@@ -137,7 +152,8 @@ def from_json(stored: Mapping[str, Any]) -> Plan:
     parts: dict[str, Any] = {"agents": agents, "limits": Limits(**stored["limits"])}
     if stored.get("sprt"):
         parts["sprt"] = Sprt(**stored["sprt"])
-    return Plan(**{**stored, **parts})
+    # The first release knew only one order of a table, and its plans don't say so.
+    return Plan(**{"fixed_order": True, **stored, **parts})
 
 
 def _check_label(label: str | None) -> None:

@@ -1,6 +1,7 @@
 """Opens the database, and turns its errors into `ArenaError`."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,9 +16,18 @@ File = str | os.PathLike[str] | None
 Which = int | str | None
 """A tournament's id or name. None is the latest."""
 
+_NO_PATH = re.compile(r":memory:$|file:|sqlite(\+\w+)?:", re.IGNORECASE)
+"""What `sqlite3` and SQLAlchemy take in place of a path."""
+
 
 def database_path(db: File) -> Path:
-    return Path(db or os.environ.get("ARENA_DB") or "arena.db").expanduser()
+    path = Path(db or os.environ.get("ARENA_DB") or "arena.db")
+    if _NO_PATH.match(path.as_posix()):
+        raise UsageError(
+            f"the database is a file, which each query opens anew, so it can't be {str(path)!r}",
+            hint="give a path; for results that you won't keep, one in a temporary folder",
+        )
+    return path.expanduser()
 
 
 @contextmanager

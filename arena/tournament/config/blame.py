@@ -49,6 +49,6 @@ def _check_each(settings: Settings) -> Iterator[Location]:
         yield "openings", index
         if game.is_over(reach(game, read_line(game, line))[0]):
             raise UsageError(f"the opening {line[:100]!r} ends the game", hint="remove it")
-    if "gauntlet" in settings:
+    for reference in settings.get("gauntlet", ()):
         yield ("gauntlet",)
-        find_entrant(entrants, settings["gauntlet"])
+        find_entrant(entrants, reference)

@@ -173,8 +173,9 @@ class TournamentKeys(LimitKeys):
     openings: Annotated[list[str], WrapValidator(_file_or_lines)] = ["MOVE MOVE", "POSITION"]
     max_plies: Whole = 400
     isolation: Word = "process"
-    gauntlet: str = "NAME"
+    gauntlet: Annotated[list[str], _also(str, lambda name: [name])] = ["NAME"]
     sample: Whole = 1000
+    fixed_order: bool = True
     plugins: Annotated[list[File], _also(str, lambda path: [path])] = ["submissions"]
     all: bool = True
     sprt: Annotated[SprtKeys, AfterValidator(lambda keys: Sprt(**keys.given()))] = SprtKeys()

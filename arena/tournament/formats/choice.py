@@ -7,7 +7,7 @@ from arena.tournament.formats.format import Format
 from arena.tournament.formats.gauntlet import Gauntlet
 from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.formats.sample import Sample
-from arena.tournament.plan import Plan, Sprt
+from arena.tournament.plan import Plan, Sprt, references_in
 
 
 def format_of(plan: Plan, game: AnyGame) -> Format:
@@ -18,10 +18,13 @@ def format_of(plan: Plan, game: AnyGame) -> Format:
 
         _check_testable(game, plan.sprt)
         return SprtFormat(*shape)
-    reference = None if plan.gauntlet is None else find_entrant(plan.entrants, plan.gauntlet)
-    whole = RoundRobin(*shape) if reference is None else Gauntlet(*shape, reference)
+    named = (find_entrant(plan.entrants, text) for text in references_in(plan.gauntlet))
+    references, fixed = list(dict.fromkeys(named)), plan.fixed_order
+    whole = RoundRobin(*shape, fixed_order=fixed)
+    if references:
+        whole = Gauntlet(*shape, references, fixed_order=fixed)
     if plan.sample and plan.sample < whole.groups_per_round:
-        return Sample(*shape, plan.sample, plan.seed or 0, reference)
+        return Sample(*shape, plan.sample, plan.seed or 0, references, fixed_order=fixed)
     return whole
 
 

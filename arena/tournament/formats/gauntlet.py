@@ -1,7 +1,7 @@
-"""Gauntlet: a round robin of only the groups that one entrant is in."""
+"""Gauntlet: a round robin of only the groups that hold a reference entrant."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from arena.tournament.formats.round_robin import Group, RoundRobin, all_groups
@@ -9,13 +9,15 @@ from arena.tournament.formats.round_robin import Group, RoundRobin, all_groups
 
 @dataclass
 class Gauntlet(RoundRobin):
-    reference: int
-    """The entrant who is in every group."""
+    references: Sequence[int]
 
     @property
     def groups_per_round(self) -> int:
-        return math.comb(self.entrants - 1, self.seats - 1)
+        without = math.comb(self.entrants - len(self.references), self.seats)
+        return super().groups_per_round - without
 
     def groups(self, round_: int) -> Iterator[Group]:
-        others = [entrant for entrant in range(self.entrants) if entrant != self.reference]
-        return ((self.reference, *group) for group in all_groups(others, self.seats - 1))
+        others = list(range(self.entrants))
+        for reference in self.references:
+            others.remove(reference)
+            yield from ((reference, *group) for group in all_groups(others, self.seats - 1))

@@ -1,11 +1,15 @@
-"""Round robin: in each round, every group of entrants plays once in every rotation of its seats."""
+"""Round robin: in each round, every group of entrants plays once in every rotation of its seats.
+
+Rotations keep who follows whom, so with three or more seats the orders take turns by round.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations, count
+from dataclasses import dataclass, field
+from itertools import combinations, count, cycle
 
-from arena.tournament.formats.format import Format, Pairing, ResultsSoFar, Schedule, Seating
+from arena.tournament.formats.format import Format, Pairing, ResultsSoFar, Schedule
+from arena.tournament.formats.table_orders import Order, table_orders
 
 Group = tuple[int, ...]
 """The entrants who share a table."""
@@ -19,6 +23,7 @@ class RoundRobin(Format):
     entrants: int
     seats: int
     rounds: int
+    fixed_order: bool = field(default=False, kw_only=True)
 
     @property
     def size(self) -> int:
@@ -27,17 +32,20 @@ class RoundRobin(Format):
     def schedule(self, results: ResultsSoFar) -> Schedule:
         numbers = count(1)
         pairings = (
-            Pairing(next(numbers), round_, seating)
-            for round_ in range(1, self.rounds + 1)
-            for seating in self.seatings(round_)
+            Pairing(next(numbers), round_, table[shift:] + table[:shift])
+            for round_, table in self.tables()
+            for shift in range(self.seats)
         )
         return Schedule(self.size, pairings)
 
-    def seatings(self, round_: int) -> Iterator[Seating]:
-        """A round's matches."""
-        for group in self.groups(round_):
-            for shift in range(self.seats):
-                yield group[shift:] + group[:shift]
+    def tables(self) -> Iterator[tuple[int, Group]]:
+        """Each round's groups with the round's number, in the order in which they sit."""
+        for round_, order in zip(range(1, self.rounds + 1), self.orders(), strict=False):
+            for group in self.groups(round_):
+                yield round_, tuple(group[place] for place in order)
+
+    def orders(self) -> Iterator[Order]:
+        return cycle([tuple(range(self.seats))] if self.fixed_order else table_orders(self.seats))
 
     @property
     def groups_per_round(self) -> int:

@@ -1,8 +1,9 @@
 """Sample: each round plays only some of the groups, drawn so that everyone plays as often."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 
 from arena.match.spec import derive_seed
@@ -16,32 +17,45 @@ class Sample(RoundRobin):
     count: int
     """The groups in a round."""
     seed: int
-    reference: int | None = None
-    """An entrant who is in every group, as in a gauntlet."""
+    references: Sequence[int] = ()
+    """Entrants of whom each group has one, in turn, as in a gauntlet."""
 
     @property
     def groups_per_round(self) -> int:
         return self.count
 
+    def tables(self) -> Iterator[tuple[int, Group]]:
+        """A group first sits as it was drawn, and takes its next order whenever it returns."""
+        drawn = ((n, group) for n in range(1, self.rounds + 1) for group in self.groups(n))
+        if self.fixed_order or self.seats < 3:
+            yield from drawn
+            return
+        orders = list(islice(self.orders(), self.rounds))
+        met: dict[Group, tuple[Group, int]] = {}
+        for round_, group in drawn:
+            members = tuple(sorted(group))
+            first, times = met.get(members, (group, 0)) if round_ > 1 else (group, 0)
+            met[members] = first, times + 1
+            yield round_, tuple(first[place] for place in orders[times % len(orders)])
+
     def groups(self, round_: int) -> Iterator[Group]:
-        fixed = () if self.reference is None else (self.reference,)
-        others = [entrant for entrant in range(self.entrants) if entrant not in fixed]
+        """Each takes those who have played least, so no two counts differ by more than one."""
+        pool = [entrant for entrant in range(self.entrants) if entrant not in self.references]
+        hosts: list[Group] = [(reference,) for reference in self.references]
+        if not hosts or len(pool) < self.seats:  # Then no group can lack a reference.
+            pool, hosts = list(range(self.entrants)), [()]
         rng = Random(derive_seed(self.seed, "sample", round_))
-        drawn = _even_sample(others, self.seats - len(fixed), self.count, rng)
-        return (fixed + group for group in drawn)
-
-
-def _even_sample(pool: list[int], size: int, count: int, rng: Random) -> Iterator[Group]:
-    """Each group takes those who have played least, so no two counts differ by more than one."""
-    played = dict.fromkeys(pool, 0)
-    taken: set[frozenset[int]] = set()
-    for _ in range(count):
-        for _ in range(_TRIES_FOR_A_NEW_GROUP):
-            group = heapq.nsmallest(size, pool, key=lambda each: played[each] + rng.random())
-            if frozenset(group) not in taken:
-                break
-        taken.add(frozenset(group))
-        for entrant in group:
-            played[entrant] += 1
-        rng.shuffle(group)
-        yield tuple(group)
+        played = dict.fromkeys(pool, 0)
+        taken: set[frozenset[int]] = set()
+        for number in range((round_ - 1) * self.count, round_ * self.count):
+            host = hosts[number % len(hosts)]
+            size = self.seats - len(host)
+            for _ in range(_TRIES_FOR_A_NEW_GROUP):
+                guests = heapq.nsmallest(size, pool, key=lambda each: played[each] + rng.random())
+                if (members := frozenset((*host, *guests))) not in taken:
+                    break
+            taken.add(members)
+            for entrant in guests:
+                played[entrant] += 1
+            rng.shuffle(guests)
+            yield (*host, *guests)
