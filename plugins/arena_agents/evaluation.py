@@ -39,6 +39,8 @@ class Evaluation(NamedTuple):
     """Takes a state and a seat."""
     in_kernel: bool
     """Whether the game's kernel has this evaluation and all the rules, so no Python need run."""
+    is_own: bool = False
+    """Whether it is the agent's own, which may have any scale."""
 
 
 def find_evaluation(agent: arena.Agent, game: arena.Game[Any, Any]) -> Evaluation:
@@ -53,5 +55,5 @@ def find_evaluation(agent: arena.Agent, game: arena.Game[Any, Any]) -> Evaluatio
             raise arena.ArenaError(f"evaluate returned {value!r:.40}", hint="return a number")
         return value
 
-    is_overridden = type(agent).evaluate is not EvaluatingAgent.evaluate
-    return Evaluation(checked, in_kernel=has_kernel(game) and not is_overridden)
+    is_own = getattr(agent.evaluate, "__func__", None) is not EvaluatingAgent.evaluate
+    return Evaluation(checked, in_kernel=has_kernel(game) and not is_own, is_own=is_own)

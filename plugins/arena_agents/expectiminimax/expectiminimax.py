@@ -6,9 +6,10 @@ from typing import Any
 
 import arena
 from arena import Trait
-from arena_agents.deepening import SearchResult, check_depth
-from arena_agents.evaluation import Evaluation, find_evaluation
+from arena_agents.deepening import check_depth
+from arena_agents.evaluation import EvaluatingAgent, Evaluation, find_evaluation
 from arena_agents.expectiminimax.root import Path, RootSearch
+from arena_agents.expectiminimax.scale import end_value
 
 Search = Callable[[Any, int, float, float], float]
 
@@ -27,10 +28,10 @@ class ExpectiminimaxSearch(RootSearch):
         self.bounds: dict[tuple[Any, int], tuple[float, float]] = {}
         """The transposition table: bounds on chance nodes and outcomes, by state and depth."""
 
-    def search_to(self, depth: int) -> SearchResult:
+    def best_line(self, depth: int) -> tuple[float, list[Any]]:
         # A hit on an earlier iteration's estimate would not set `reached_horizon`.
         self.bounds.clear()
-        return super().search_to(depth)
+        return super().best_line(depth)
 
     def child_value(self, state: Any, depth: int, alpha: float) -> tuple[float, Path]:
         return self.value(state, depth, alpha, math.inf)
@@ -41,7 +42,7 @@ class ExpectiminimaxSearch(RootSearch):
         self.turn.tick()
         if game.is_over(state):
             self.leaves += 1
-            return game.payoffs(state)[self.seat], ()
+            return end_value(self.scale, game.payoffs(state)[self.seat], depth), ()
         if depth == 0:
             self.leaves += 1
             self.reached_horizon = True
@@ -50,6 +51,8 @@ class ExpectiminimaxSearch(RootSearch):
         if not self.prune:
             alpha, beta = UNKNOWN
         if mover == arena.CHANCE:
+            if self.evaluation.is_own:
+                alpha, beta = UNKNOWN  # Star1 needs bounds on the values, and this scale has none.
             return self.cached(self.average, state, depth, alpha, beta), ()
         maximising = mover == self.seat
         best_path: Path = ()
@@ -103,19 +106,25 @@ class ExpectiminimaxSearch(RootSearch):
         return self.value(state, depth, alpha, beta)[0]
 
 
-class Expectiminimax(arena.Agent):
+class Expectiminimax(EvaluatingAgent):
     """Minimax that averages over dice and draws; with one player it is expectimax.
 
     `depth` searches once to that many moves, whatever the node budget. `star1` prunes at chance
     nodes, and turns on alpha-beta at the others. `table` keeps a transposition table.
+
+    Subclass it and override `evaluate` to search with your own evaluation.
     """
 
     name = "expectiminimax"
     plays = Trait.CHANCE | Trait.SOLO
+    # Defaults for a subclass whose own constructor does not call this one.
+    depth: int | None = None
+    star1 = table = True
 
     def __init__(self, depth: int | None = None, star1: bool = True, table: bool = True) -> None:
         self.depth, self.star1, self.table = check_depth(depth), star1, table
 
     def choose(self, turn: arena.Turn) -> Any:
+        self.game = turn.game
         evaluation = find_evaluation(self, turn.game)
         return ExpectiminimaxSearch(turn, evaluation, self.star1, self.table).choose(self.depth)

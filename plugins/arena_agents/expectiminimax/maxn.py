@@ -6,9 +6,10 @@ from typing import Any
 import arena
 from arena import Trait
 from arena_agents.deepening import check_depth
-from arena_agents.evaluation import find_evaluation
+from arena_agents.evaluation import EvaluatingAgent, find_evaluation
 from arena_agents.expectiminimax.expectiminimax import ExpectiminimaxSearch
 from arena_agents.expectiminimax.root import Path, RootSearch
+from arena_agents.expectiminimax.scale import end_value
 from arena_agents.mcts.simulation import expectation
 
 
@@ -24,7 +25,7 @@ class MaxnSearch(RootSearch):
         self.turn.tick()
         if game.is_over(state):
             self.leaves += 1
-            return game.payoffs(state), ()
+            return [end_value(self.scale, payoff, depth) for payoff in game.payoffs(state)], ()
         if depth == 0:
             self.leaves += 1
             self.reached_horizon = True
@@ -38,19 +39,25 @@ class MaxnSearch(RootSearch):
         return values, (move, *path)
 
 
-class Maxn(arena.Agent):
+class Maxn(EvaluatingAgent):
     """Search for any number of seats, each of which maximises its own payoff.
 
     `depth` searches once to that many moves, whatever the node budget. `paranoid` assumes instead
     that all the others play against this seat, which lets it prune.
+
+    Subclass it and override `evaluate` to search with your own evaluation.
     """
 
     name = "maxn"
     plays = Trait.CHANCE | Trait.GENERAL_SUM | Trait.SOLO | Trait.MULTIPLAYER
+    # Defaults for a subclass whose own constructor does not call this one.
+    depth: int | None = None
+    paranoid = False
 
     def __init__(self, depth: int | None = None, paranoid: bool = False) -> None:
         self.depth, self.paranoid = check_depth(depth), paranoid
 
     def choose(self, turn: arena.Turn) -> Any:
+        self.game = turn.game
         search = ExpectiminimaxSearch if self.paranoid else MaxnSearch
         return search(turn, find_evaluation(self, turn.game)).choose(self.depth)

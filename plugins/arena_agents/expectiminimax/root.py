@@ -5,14 +5,25 @@ Depth counts the seats' moves. A chance node costs none, and is left unexpanded 
 
 import math
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from typing import Any
 
 import arena
 from arena_agents.deepening import SearchResult, deepen
 from arena_agents.evaluation import Evaluation
+from arena_agents.expectiminimax.scale import (
+    Scale,
+    certain_payoff,
+    forget_extremes,
+    note_estimate,
+    widen,
+)
 
 Path = tuple[Any, ...]
 """The best moves from a node, as far as the first chance node."""
+
+LARGEST_ESTIMATE = 1e30
+"""An infinite evaluation is taken as this, so that it can be averaged."""
 
 
 class RootSearch(ABC):
@@ -20,8 +31,10 @@ class RootSearch(ABC):
 
     def __init__(self, turn: arena.Turn, evaluation: Evaluation) -> None:
         self.turn, self.game, self.seat = turn, turn.game, turn.seat
-        self.evaluate = evaluation.function
+        self.evaluation = evaluation
+        self.evaluate = self._own_estimate if evaluation.is_own else self.game.evaluate
         self.low, self.high = turn.game.payoff_range
+        self.scale = Scale(self.low, self.high, counts_plies=not turn.game.chance)
         # Among equal values the first move is kept, so a win at once must come first.
         self.moves = sorted(turn.moves, key=self._wins_at_once, reverse=True)
         self.leaves = self.cutoffs = 0
@@ -42,18 +55,18 @@ class RootSearch(ABC):
 
     def search_to(self, depth: int) -> SearchResult:
         """Search to one depth, and put the best move first for the next iteration."""
-        self.turn.tick()
-        self.reached_horizon = False
-        try:
-            value, path = self._best_line(depth)
-        except RecursionError:
-            # Chance costs no depth, so a game that may roll again and again can exhaust the stack.
-            raise arena.OutOfBudget from None
+        value, path = self._best_line_in_scale(depth)
+        certain, ending = certain_payoff(self.scale, value), self._payoff_after(path)
+        value = next(each for each in (ending, certain, value) if each is not None)
+        is_extreme = certain is not None or ending in (self.low, self.high)
+        is_final = is_extreme or not self.reached_horizon
+        if is_final or ending is not None:
+            path = self._quickest_win_or_slowest_loss(depth, path)
         self.moves.insert(0, self.moves.pop(self.moves.index(path[0])))
-        is_estimate = self.reached_horizon and self.low < value < self.high
-        return SearchResult(value, path, ends_in=None, is_final=not is_estimate)
+        return SearchResult(value, path, ends_in=None, is_final=is_final)
 
-    def _best_line(self, depth: int) -> tuple[float, list[Any]]:
+    def best_line(self, depth: int) -> tuple[float, list[Any]]:
+        """One pass over the tree."""
         turn, stats = self.turn, self.turn.stats
         best, best_path = -math.inf, []
         for move in self.moves:
@@ -65,6 +78,50 @@ class RootSearch(ABC):
                     stats.value, stats.pv = best, best_path
         return best, best_path
 
+    def _best_line_in_scale(self, depth: int) -> tuple[float, list[Any]]:
+        """The best line, searched again until the scale's margin suits what the search meets."""
+        line = self._pass(depth)
+        if self.scale.margin and not self.reached_horizon:
+            self.scale.margin = 0  # The value is then a mean of payoffs.
+            line = self._pass(depth)
+        while widen(self.scale):
+            line = self._pass(depth)
+        return line
+
+    def _quickest_win_or_slowest_loss(self, depth: int, path: list[Any]) -> list[Any]:
+        """Break the ties of a decided game by the distance to its end.
+
+        With chance that takes a second pass, since counting plies would blur every average.
+        """
+        if self.scale.counts_plies or len(self.moves) == 1 or self._wins_at_once(path[0]):
+            return path
+        self.scale.counts_plies = True
+        with suppress(arena.OutOfBudget):
+            _, path = self._pass(depth)
+        self.scale.counts_plies = False
+        return path
+
+    def _pass(self, depth: int) -> tuple[float, list[Any]]:
+        self.turn.tick()
+        self.reached_horizon = False
+        forget_extremes(self.scale)
+        try:
+            return self.best_line(depth)
+        except RecursionError:
+            # Chance costs no depth, so a game that may roll again and again can exhaust the stack.
+            raise arena.OutOfBudget from None
+
+    def _own_estimate(self, state: Any, seat: int) -> float:
+        value = float(self.evaluation.function(state, seat))
+        return note_estimate(self.scale, max(-LARGEST_ESTIMATE, min(value, LARGEST_ESTIMATE)))
+
+    def _payoff_after(self, path: list[Any]) -> float | None:
+        """The searching seat's payoff, if the path ends the game."""
+        game, state = self.game, self.turn.state
+        for move in path:
+            state = game.play(state, move)
+        return game.payoffs(state)[self.seat] if game.is_over(state) else None
+
     def _wins_at_once(self, move: Any) -> bool:
-        state = self.game.play(self.turn.state, move)
-        return self.game.is_over(state) and self.game.payoffs(state)[self.seat] >= self.high
+        payoff = self._payoff_after([move])
+        return payoff is not None and payoff >= self.high

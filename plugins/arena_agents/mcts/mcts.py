@@ -14,22 +14,28 @@ from arena_agents.mcts.simulation import (
     expectation,
     limit_simulations,
     playout,
-    random_outcome,
 )
 
 
 class Node:
-    """A position in the tree, with the sum of each seat's payoffs over the visits to it."""
+    """A position in the tree, with the sum of each seat's payoffs over the visits to it.
 
-    __slots__ = ("children", "ends_in", "mover", "proven", "state", "totals", "untried", "visits")
+    A move is known by its index in `moves`, so it need not be hashable.
+    """
+
+    __slots__ = (
+        "children", "ends_in", "mover", "moves", "proven", "state", "totals", "untried", "visits",
+    )  # fmt: skip
 
     def __init__(self, game: arena.Game[Any, Any], state: Any) -> None:
         self.state = state
         self.proven: Sequence[float] | None = game.payoffs(state) if game.is_over(state) else None
         self.ends_in = 0
         self.mover = game.to_move(state) if self.proven is None else arena.CHANCE
-        self.untried: list[Any] | None = None
-        self.children: dict[Any, Node] = {}
+        self.moves: Sequence[Any] = ()
+        """Listed at the second visit, which most nodes never get."""
+        self.untried: list[int] = []
+        self.children: dict[int, Node] = {}
         self.visits = 0
         self.totals = [0.0] * game.players
 
@@ -53,7 +59,8 @@ class Tree:
             path.append(self.descend(path[-1]))
             if not path[-1].visits:
                 break
-        payoffs = path[-1].proven or playout(self.turn, path[-1].state)
+        leaf = path[-1]
+        payoffs = playout(self.turn, leaf.state) if leaf.proven is None else leaf.proven
         self.ucb.observe(payoffs)
         self.depth = max(self.depth, len(path) - 1)
         for node in path:
@@ -65,21 +72,27 @@ class Tree:
                 self.prove(node)
 
     def descend(self, node: Node) -> Node:
-        move = random_outcome(self.turn, node.state) if node.mover < 0 else self.select(node)
+        game, rng = self.game, self.turn.rng
+        if not node.children:
+            node.moves = tuple(game.moves(node.state))
+        if node.mover == arena.CHANCE:
+            (move,) = rng.choices(range(len(node.moves)), game.weights(node.state))
+        else:
+            move = self.select(node)
         if move not in node.children:
-            node.children[move] = Node(self.game, self.game.play(node.state, move))
+            node.children[move] = Node(game, game.play(node.state, node.moves[move]))
         return node.children[move]
 
-    def select(self, node: Node) -> Any:
+    def select(self, node: Node) -> int:
         """An untried move, or else the one with the highest upper confidence bound."""
-        if node.untried is None:
-            node.untried = list(self.game.moves(node.state))
+        if not node.children:
+            node.untried = list(range(len(node.moves)))
             self.turn.rng.shuffle(node.untried)
         if node.untried:
             return node.untried.pop()
         bonus = self.ucb.bonus(node.visits)
 
-        def bound(move: Any) -> float:
+        def bound(move: int) -> float:
             child = node.children[move]
             if child.proven is None:
                 return child.value(node.mover) + bonus / math.sqrt(child.visits)
@@ -91,7 +104,7 @@ class Tree:
     def prove(self, node: Node) -> None:
         """Mark a node as proven if its mover has a proven win, or if every move is proven."""
         proofs = {m: c.proven for m, c in node.children.items() if c.proven is not None}
-        moves = self.game.moves(node.state)
+        moves = range(len(node.moves))
         if node.mover == arena.CHANCE:
             if len(proofs) == len(moves):
                 node.proven = expectation([proofs[m] for m in moves], self.game.weights(node.state))
@@ -110,7 +123,7 @@ class Tree:
         winning = value > sum(self.game.payoff_range) / 2
         return value, -proven_child.ends_in if winning else proven_child.ends_in
 
-    def best_move(self, node: Node) -> Any:
+    def best_move(self, node: Node) -> int:
         """The most visited unproven move, unless a proven one is worth more."""
         tried = {move: child for move, child in node.children.items() if child.visits}
         if node.mover == arena.CHANCE:
@@ -134,8 +147,9 @@ class Tree:
     def best_path(self) -> list[Any]:
         node, path = self.root, []
         while any(child.visits for child in node.children.values()):
-            path.append(self.best_move(node))
-            node = node.children[path[-1]]
+            move = self.best_move(node)
+            path.append(node.moves[move])
+            node = node.children[move]
         return path
 
 
@@ -147,10 +161,12 @@ class MCTS(arena.Agent):
 
     name = "mcts"
     plays = Trait.CHANCE | Trait.GENERAL_SUM | Trait.SOLO | Trait.MULTIPLAYER
+    # Defaults for a subclass whose own constructor does not call this one.
+    exploration, compiled = 1.4, True
+    __compiled_search: Any = None
 
     def __init__(self, exploration: float = 1.4, compiled: bool = True) -> None:
         self.exploration, self.compiled = check_exploration(exploration), compiled
-        self.__compiled_search: Any = None
 
     def prepare(self, game: Any) -> None:
         if self.compiled and has_kernel(game):
@@ -172,8 +188,8 @@ class MCTS(arena.Agent):
         turn.stats.nodes, turn.stats.depth = tree.root.visits, tree.depth
         if not (path := tree.best_path()):
             return turn.rng.choice(turn.moves)
-        best = tree.root.children[path[0]]
-        turn.stats.pv, turn.stats.value = path, best.value(turn.seat)
+        best = tree.root.children[tree.best_move(tree.root)]
+        turn.stats.pv, turn.stats.value = path, float(best.value(turn.seat))
         if tree.root.proven is not None and not turn.game.chance:
             turn.stats.ends_in = tree.root.ends_in
         return path[0]
