@@ -1,7 +1,6 @@
 """Opens a database. Another program's, or a newer release's, is refused and left unchanged."""
 
 import math
-import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from arena_db.errors import DatabaseError
 from arena_db.migrations import FORMATS, upgrade
+from arena_db.snapshots import Changed, Snapshot, is_writable, snapshot_of
 
 APPLICATION_ID = int.from_bytes(b"ARNA")
 BUSY_SECONDS = 60
@@ -31,15 +31,18 @@ _WAYS_OUT = {
 @contextmanager
 def reading(path: Path) -> Iterator[Connection]:
     """A connection that sees one moment of the database and can't change it."""
-    with _explained(path):
-        found = _format_of(path)
+    with _explained(path), _readable(path) as source:
+        found = _format_of(source, path)
         if found is None:
             raise DatabaseError(
                 f"there is no database at {path}", hint="start one with `arena run`"
             )
         if found != FORMATS[-1]:
-            _migrate(path)
-        with _connect(path, _reading_mode(path), "BEGIN", "query_only = ON") as connection:
+            if not is_writable(source):
+                snapshot = _backup(source)  # It lasts as long as this name does.
+                source = snapshot.path
+            _migrate(source)
+        with _connect(source, _reading_mode(source), "BEGIN", "query_only = ON") as connection:
             yield connection
 
 
@@ -47,7 +50,9 @@ def reading(path: Path) -> Iterator[Connection]:
 def writing(path: Path) -> Iterator[Connection]:
     """A connection whose transactions take the write lock first. It creates the file if need be."""
     with _explained(path):
-        if _format_of(path) != FORMATS[-1]:
+        if path.is_file() and not is_writable(path):
+            raise DatabaseError(f"can't write {path}", hint=_WAYS_OUT[sqlite3.SQLITE_READONLY])
+        if _format_of(path, path) != FORMATS[-1]:
             _migrate(path)
         _use_wal(path)
         pragmas = "foreign_keys = ON", "synchronous = FULL"
@@ -55,13 +60,52 @@ def writing(path: Path) -> Iterator[Connection]:
             yield connection
 
 
-def _format_of(path: Path) -> str | None:
-    """The format's version, or None where there is no database yet."""
+@contextmanager
+def _readable(path: Path) -> Iterator[Path]:
+    """The database itself where SQLite can keep a reader apart from writers, or else a copy."""
+    if not path.is_file() or is_writable(path):
+        yield path
+        return
+    deadline = time.monotonic() + BUSY_SECONDS
+    while time.monotonic() < deadline:
+        if holder := _hold_log(path):
+            with closing(holder):
+                yield path
+            return
+        try:
+            snapshot = snapshot_of(path)
+        except Changed:
+            continue
+        yield snapshot.path
+        return
+    raise DatabaseError(f"{path} keeps changing while it is copied", hint="try again later")
+
+
+def _hold_log(path: Path) -> sqlite3.Connection | None:
+    """A connection that keeps a writer's log from being deleted, if there is a log to join."""
+    if not all(Path(f"{path.resolve()}-{part}").exists() for part in ("wal", "shm")):
+        return None
+    try:
+        return _open(path, "mode=ro", "schema_version")
+    except sqlite3.OperationalError:
+        return None
+
+
+def _backup(path: Path) -> Snapshot:
+    """A copy of a database that is in use."""
+    snapshot = Snapshot()
+    with closing(_open(path, "mode=ro")) as file, closing(_open(snapshot.path, "mode=rwc")) as copy:
+        file.backup(copy)
+    return snapshot
+
+
+def _format_of(source: Path, path: Path) -> str | None:
+    """The format's version, or None if there is no database yet. `source` is `path` or its copy."""
     if not path.exists():
         return None
     if not path.is_file():
         raise DatabaseError(f"{path} is not a file", hint=_ELSEWHERE)
-    with closing(_open(path, _reading_mode(path))) as file:
+    with closing(_open(source, _reading_mode(source))) as file:
         file.execute("BEGIN")
         (application,) = file.execute("PRAGMA application_id").fetchone()
         tables = {name for (name,) in file.execute("SELECT name FROM sqlite_master")}
@@ -81,12 +125,9 @@ def _format_of(path: Path) -> str | None:
 
 def _reading_mode(path: Path) -> str:
     """How to read without leaving a trace, which depends on whether a write-ahead log is there."""
-    path = path.resolve()
-    if Path(f"{path}-wal").exists():
+    if Path(f"{path.resolve()}-wal").exists():
         return "mode=ro"  # Closing a writable connection would fold the log into the file.
-    if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
-        return "mode=rw"  # A read-only connection would leave an empty log behind.
-    return "immutable=1"
+    return "mode=rw"  # A read-only connection would leave an empty log behind.
 
 
 def _migrate(path: Path) -> None:

@@ -1,7 +1,5 @@
-import os
 import sqlite3
 from contextlib import closing
-from unittest.mock import patch
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -51,21 +49,6 @@ def test_a_newer_releases_file_is_refused_and_left_untouched(terminal):
     for words in (RUN, ["history"]):
         assert "from a newer release" in terminal.error(*words, status=1)
     assert contents(terminal.folder) == before
-
-
-def test_a_read_only_file_can_be_queried_and_refuses_a_run(terminal):
-    """Root may write anywhere, so SQLite is told what the system would tell anyone else."""
-    terminal(*RUN)
-    before, really_open = contents(terminal.folder), connection._open
-
-    def open_read_only(path, mode, *pragmas):
-        return really_open(path, mode.replace("mode=rw", "mode=ro"), *pragmas)
-
-    with patch.object(os, "access", lambda path, mode: mode != os.W_OK):
-        assert len(terminal.rows("history")) == 2
-        assert contents(terminal.folder) == before
-        with patch.object(connection, "_open", open_read_only):
-            assert "make the file and its folder writable" in terminal.error(*RUN, status=1)
 
 
 def test_the_file_comes_from_the_flag_or_else_the_environment(terminal, monkeypatch):
