@@ -1,7 +1,10 @@
 """A clock that stands still until it is moved, so that no test depends on the machine's speed."""
 
+import math
+
 from arena.api import turn
 from arena.process import deadline
+from arena.process.usage import Usage
 
 
 class ManualClock:
@@ -12,20 +15,14 @@ class ManualClock:
         self._file = folder / "now"
 
     def install(self, monkeypatch):
-        folder = self._folder
-
-        class RunQueue(deadline.RunQueue):
-            def __init__(self, thread):
-                super().__init__(thread)
-                self.thread = thread
-
-        def waited(queue):
-            return _seconds_in(folder / str(getattr(queue, "thread", None)))
+        def waits(usage):
+            return {"main": _seconds_in(self._folder / str(usage.family.root.pid))}
 
         monkeypatch.setattr(deadline, "monotonic", self.now)
         monkeypatch.setattr(turn, "monotonic", self.now)
-        monkeypatch.setattr(deadline.RunQueue, "seconds", waited)
-        monkeypatch.setattr("arena.process.agent_process.RunQueue", RunQueue)
+        monkeypatch.setattr(Usage, "waits", waits)
+        # This clock jumps, which would otherwise look like a referee that was stopped.
+        monkeypatch.setattr(deadline, "_LONGEST_GAP", math.inf)
 
     def now(self):
         return _seconds_in(self._file)

@@ -50,6 +50,18 @@ def played(terminal, tournament, db="arena.db"):
     return [terminal.sql(query.format(tournament), db) for query in (MOVES, RESULTS)]
 
 
+def outputs(terminal, name):
+    """The distinct lines that an agent printed."""
+    found = "SELECT output FROM logs JOIN results USING (match_id, seat) WHERE agent = '{}'"
+    texts = terminal.sql(found.format(name))
+    return {line for (text,) in texts for line in (text or "").splitlines()}
+
+
+def forfeits(terminal):
+    """Each forfeit's message."""
+    return [text for (text,) in terminal.sql("SELECT message FROM logs WHERE message NOT NULL")]
+
+
 def results_of(terminal, name):
     return terminal.sql(
         "SELECT own.forfeit, own.payoff, own.outcome, other.payoff, other.outcome "

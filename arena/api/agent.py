@@ -46,8 +46,11 @@ class Agent(ABC):
     def prepare(self, game: AnyGame) -> None:  # noqa: B027
         """Do slow work, such as compiling or training, and cache it under `arena.cache_dir()`.
 
-        Called once in each process, off the clock. For an installed agent the first call is the
-        host's, with no time limit, so that the workers find the cache filled.
+        Called once in each process, off the clock. Each match's instance gets the attributes that
+        it sets on `self`.
+
+        For an installed agent the first call is the host's, with no time limit, so that the
+        workers find the cache filled.
 
         :param game: the game that is to be played.
         """

@@ -276,7 +276,7 @@ AnyGame = Game[Any, Any]
 def find_move(game: Game[Any, Move], moves: Sequence[Move], text: str, *, exact: bool) -> Move:
     """The one of `moves` that has this text. Unless `exact`, letter case is forgiven."""
     if isinstance(moves, Box):
-        return _find_point(moves, text)  # type: ignore[no-any-return]
+        return find_point(moves, text)  # type: ignore[no-any-return]
     for move in moves:
         if game.move_text(move) == text:
             return move
@@ -288,7 +288,7 @@ def find_move(game: Game[Any, Move], moves: Sequence[Move], text: str, *, exact:
     raise UsageError(f"{text[:60]!r} is not a legal move", hint=f"the legal ones are {listed}")
 
 
-def _find_point(box: Box, text: str) -> Any:
+def find_point(box: Box, text: str) -> Any:
     try:
         point = tuple(float(axis) for axis in text.split(","))
     except ValueError:

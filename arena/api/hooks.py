@@ -1,6 +1,7 @@
 """The hooks that a plugin may implement, each marked with `@arena.hookimpl`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
 from typing import Any, Literal, NamedTuple
 
 import pluggy
@@ -90,6 +91,15 @@ def arena_experts(job: ExpertJob) -> Sequence[str]:
 @hookspec
 def arena_export_formats() -> Sequence[ExportFormat]:
     """Return the plugin's formats for `arena export`. Only installed plugins are asked."""
+    raise NotImplementedError
+
+
+@hookspec
+def arena_agent_files(agent: Agent) -> Sequence[str | PathLike[str]]:
+    """Return the files outside the plugin that decide how one of its agents plays.
+
+    They count towards its version, as an engine's executable must. Installed plugins only.
+    """
     raise NotImplementedError
 
 

@@ -13,12 +13,14 @@ MEMORY = 1024
 STARTUP_TIME = 15.0
 WATCHDOG = 10.0
 NODES_PER_WATCHDOG = 100_000
+CPU_PER_WATCHDOG = 2.0
 
 _WEEK = 7 * 24 * 3600
 _RANGES = {
     "nodes": (1, 10**12),
     "depth": (1, MAX_DEPTH),
     "move_time": (0.001, _WEEK),
+    "cpu_time": (0.001, _WEEK),
     "memory": (16, 2**24),
     "margin": (0, _WEEK),
     "watchdog": (0.01, _WEEK),
@@ -44,6 +46,8 @@ class Limits:
     watchdog: float | None = None
     """The longest that a move may take where there is no move time and no clock."""
     startup_time: float | None = None
+    cpu_time: float | None = None
+    """Processor time for each move, the agent's threads and child processes included."""
 
     def __post_init__(self) -> None:
         for name, (low, high) in _RANGES.items():
@@ -63,7 +67,7 @@ def read_clock(text: str | None) -> tuple[float | None, float]:
 
 
 def is_timed(limits: Limits) -> bool:
-    return limits.move_time is not None or limits.clock is not None
+    return any(limit is not None for limit in (limits.move_time, limits.clock, limits.cpu_time))
 
 
 def limits_given(limits: Limits) -> dict[str, Any]:
@@ -77,11 +81,12 @@ def settle_limits(game: AnyGame, *layers: Limits) -> Limits:
     The default budget is in nodes, so that results repeat.
     """
     chosen = Limits(**dict(item for layer in layers for item in limits_given(layer).items()))
+    lengths = (chosen.nodes or 0) / NODES_PER_WATCHDOG, (chosen.cpu_time or 0) / CPU_PER_WATCHDOG
     defaults = Limits(
         nodes=None if is_timed(chosen) or chosen.depth else game.default_nodes,
         memory=MEMORY,
         margin=MARGIN,
-        watchdog=min(_WEEK, WATCHDOG * max(1, (chosen.nodes or 0) / NODES_PER_WATCHDOG)),
+        watchdog=min(_WEEK, WATCHDOG * max(1, *lengths)),
         startup_time=STARTUP_TIME,
     )
     return replace(defaults, **limits_given(chosen))

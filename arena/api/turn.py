@@ -15,7 +15,7 @@ MAX_DEPTH = 100
 """The deepest search that may be asked for."""
 
 # An agent needs a moment to unwind its search and answer.
-_SHARE_OF_TIME = 0.95
+SHARE_OF_TIME = 0.95
 
 
 class OutOfBudget(Exception):
@@ -98,7 +98,7 @@ class Turn:
         """Set when someone wants to see the tree. A search that can, records itself in it."""
         self.node_limit: float = math.inf if budget.nodes is None else budget.nodes
         """The count of nodes at which `tick` raises."""
-        seconds = math.inf if budget.seconds is None else budget.seconds * _SHARE_OF_TIME
+        seconds = math.inf if budget.seconds is None else budget.seconds * SHARE_OF_TIME
         self.deadline: float = monotonic() + seconds
         """The `time.monotonic()` after which `tick` raises."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import chain
+from random import Random
 
 from arena.api.game import AnyGame
 from arena.api.limits import Limits, is_timed, settle_limits
@@ -12,8 +13,8 @@ from arena.executors.batches import Batches
 from arena.executors.local import local_executor
 from arena.executors.match_task import PLAY_MATCH
 from arena.match.spec import MatchSpec, ResolvedEntrant
-from arena.match.steps import Opening
 from arena.process.isolation import Isolation
+from arena.tournament.random_openings import random_openings
 from arena.tournament.verify import differences
 from arena_db.records import MatchRecord
 
@@ -31,14 +32,15 @@ def check_agent(
     isolation: Isolation,
     seed: int,
 ) -> Iterator[CheckResult]:
-    """It plays from every seat. The second time the order is reversed, in new processes."""
+    """It plays every seat from the game's openings, then again in reverse, in new processes."""
     spec, rules = game
     own = ResolvedEntrant(_LABEL, agent, settle_limits(rules, limits))
     other = ResolvedEntrant("its opponent", sparring, settle_limits(rules, Limits(nodes=20)))
-    specs = []
+    specs, openings = [], random_openings(rules, rules.opening_plies, Random(seed))
     for number in range(max(rules.players, 2)):
         seats = tuple(own if s == number % rules.players else other for s in range(rules.players))
-        specs.append(MatchSpec(number, number, spec, seats, Opening(), seed, _MAX_PLIES, isolation))
+        terms = next(openings), seed, _MAX_PLIES, isolation
+        specs.append(MatchSpec(number, number, spec, seats, *terms))
     first = _play(specs)
     problems = dict(_forfeits(first))
     for kind, check in _CHECKS.items():

@@ -51,8 +51,7 @@ def check(
         )
     limits, text = limits or Limits(), fspath(target)
     path = Path(text).resolve() if _is_path(target) else None
-    paths = [*plugins, *([path] if path else [])]
-    catalog = Catalog(paths, sandboxed=isolation == "sandbox", limits=limits)
+    catalog = Catalog(plugins, sandboxed=isolation == "sandbox", limits=limits, submission=path)
     results, specs = _load(catalog, path) if path else _look_up(catalog, text)
     games = [spec for spec in specs if spec.kind == "game"]
     for spec in games:
@@ -84,7 +83,7 @@ def _is_path(target: str | PathLike[str]) -> bool:
 
 def _load(catalog: Catalog, path: Path) -> tuple[list[CheckResult], list[Spec]]:
     own = [each for each in catalog.manifests if each.source.is_drop_in]
-    own = [each for each in own if each.source.path.is_relative_to(path)]
+    own = [each for each in own if each.source.path == path]
     results = [
         CheckResult(each.source.name, "loads", each.error)
         for each in own

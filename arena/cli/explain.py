@@ -14,7 +14,7 @@ from arena.cli.files import output_file
 from arena.cli.output import emit
 from arena.cli.tables import Columns, Number, Row, number, table
 
-_TREE_ONLY = ("output", "limit", "move_time", "watchdog", "seed", "isolation")
+_TREE_ONLY = ("output", "limit", "move_time", "cpu_time", "watchdog", "seed", "isolation")
 
 
 @flags.command(

@@ -113,6 +113,7 @@ budget = together(
     click.option("--nodes", type=int, metavar="N", help="Nodes a move.  [default: the game's]"),
     click.option("--depth", type=int, metavar="N", help="Plies of search a move."),
     _seconds("--move-time", "Time for each move."),
+    _seconds("--cpu-time", "Processor time for each move, whatever the machine's load."),
     _seconds("--watchdog", "The longest a move may take with no time limit.", limits.WATCHDOG),
 )
 all_limits = together(

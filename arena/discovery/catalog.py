@@ -1,8 +1,7 @@
 """Looks up games and agents by name. Each drop-in is described by a process of its own."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -10,15 +9,13 @@ from arena.api.errors import UsageError, suggest, summarise
 from arena.api.game import AnyGame
 from arena.api.hooks import ExpertJob
 from arena.api.limits import Limits
-from arena.discovery import options, plugin_server
+from arena.discovery import options
 from arena.discovery.manifest import Manifest, PluginInfo, describe, read_manifest
-from arena.discovery.mounts import mounts_for
+from arena.discovery.paths import locate
 from arena.discovery.plugin import MAX_NAME, Kind, load_plugin
+from arena.discovery.probing import probe
 from arena.discovery.sources import Source, find_sources
 from arena.discovery.spec import Spec
-from arena.process.agent_process import AgentProcess
-from arena.process.cores import core_count
-from arena.process.forfeit import Forfeit
 from arena.text.escaping import printable
 
 Paths = Sequence[str | PathLike[str]]
@@ -27,17 +24,34 @@ log = logging.getLogger("arena")
 
 
 class Catalog:
-    """The installed plugins, and the drop-ins under `paths`, which load within `limits`."""
+    """The installed plugins, and the drop-ins under `paths`, which load within `limits`.
+
+    A relative path in an option is looked for in `directory`, and then in the working folder.
+    `submission` is one more drop-in, which is loaded whole even if it is a folder.
+    """
 
     def __init__(
-        self, paths: Paths = (), *, sandboxed: bool = False, limits: Limits | None = None
+        self,
+        paths: Paths = (),
+        *,
+        sandboxed: bool = False,
+        limits: Limits | None = None,
+        directory: str | PathLike[str] | None = None,
+        submission: Path | None = None,
     ) -> None:
         if isinstance(paths, str | PathLike):
             raise UsageError("plugins is a list", hint=f"write [{paths!r}]")
-        sources = find_sources([Path(path) for path in paths])
+        self._directories = list(dict.fromkeys([Path(directory or ".").resolve(), Path.cwd()]))
+        self.directory_used: Path | None = None
+        """The folder in which a relative path of an option was found, if any was."""
+        sources = find_sources([Path(path) for path in paths], submission)
         self.manifests = [_manifest_of(source) for source in sources if not source.is_drop_in]
         drop_ins = [source for source in sources if source.is_drop_in]
-        self.manifests += _probe_all(drop_ins, sandboxed, limits or Limits())
+        self.manifests += probe(drop_ins, limits or Limits(), sandboxed=sandboxed)
+        self._by_name: dict[tuple[Kind, str], list[PluginInfo]] = {}
+        for info in (info for each in self.manifests for info in each.infos):
+            for name in (info.name, info.full_name):
+                self._by_name.setdefault((info.kind, name.lower()), []).append(info)
 
     def warn_of_failures(self) -> "Catalog":
         for each in self.manifests:
@@ -85,16 +99,23 @@ class Catalog:
         if not tidy.isprintable():
             raise UsageError(f"{text[:100]!r} holds a control character", hint="remove it")
         tidy = f"{info.full_name if '/' in name else info.name}:{tidy}".removesuffix(":")
-        return Spec(kind, info.name, info.source, tuple(arguments.items()), tidy)
+        files: list[Path] = []
+        has_choices = {option.name for option in info.options if option.choices}
+        for key, value in arguments.items():
+            if isinstance(value, str) and key not in has_choices:
+                arguments[key], named = self._locate(value, info.source)
+                files += named
+        settings = tuple(arguments.items())
+        return Spec(kind, info.name, info.source, settings, tidy, tuple(map(str, files)))
 
     def info_of(self, spec: Spec) -> PluginInfo:
         return self.find(spec.kind, f"{spec.source.name}/{spec.name}")
 
     def settings(self, spec: Spec) -> Mapping[str, options.Value]:
-        """Every option's value: the defaults, overlaid with those given."""
+        """Every option's value as it was written, or else its default."""
         declared = self.info_of(spec).options
         defaults = {each.name: each.default for each in declared if each.name != options.ANY_OTHER}
-        return defaults | dict(spec.arguments)
+        return defaults | options.convert(spec.name, declared, options.split(spec.text)[1])
 
     def objection(self, agent: PluginInfo, game: AnyGame) -> str | None:
         """Why the agent can't play the game, if it can't."""
@@ -138,13 +159,18 @@ class Catalog:
             )
         return [spec for spec, reason in zip(specs, reasons, strict=True) if not reason]
 
+    def _locate(self, value: str, source: Source) -> tuple[str, list[Path]]:
+        for directory in self._directories:
+            located, files = locate(value, source, directory)
+            if located != value:
+                self.directory_used = self.directory_used or directory
+            if files or located != value:
+                return located, files
+        return value, []
+
     def _named(self, kind: Kind, name: str) -> list[PluginInfo]:
         """An installed name comes before a drop-in's, and the exact letter case before another."""
-        fitting = [
-            info
-            for info in self.infos(kind)
-            if name.lower() in (info.name.lower(), info.full_name.lower())
-        ]
+        fitting = self._by_name.get((kind, name.lower()), [])
         exact = [info for info in fitting if name in (info.name, info.full_name)] or fitting
         return [info for info in exact if not info.source.is_drop_in] or exact
 
@@ -154,32 +180,3 @@ def _manifest_of(source: Source) -> Manifest:
         return read_manifest(source, describe(load_plugin(source)))
     except (Exception, SystemExit) as error:
         return Manifest(source, error=summarise(error))
-
-
-def plugin_process(source: Source, limits: Limits, *, sandboxed: bool) -> AgentProcess:
-    """A new process that can describe a drop-in and call its hooks."""
-    mounts = mounts_for([source]) if sandboxed else None
-    return AgentProcess(plugin_server.__name__, limits, mounts)
-
-
-def _probe_all(sources: Sequence[Source], sandboxed: bool, limits: Limits) -> Iterable[Manifest]:
-    processes: set[AgentProcess] = set()
-
-    def probe(source: Source) -> Manifest:
-        process = plugin_process(source, limits, sandboxed=sandboxed)
-        processes.add(process)
-        try:
-            return read_manifest(source, process.set_up("describe", source))
-        except Forfeit as failure:
-            return Manifest(source, error=failure.message)
-        finally:
-            processes.discard(process)
-            process.close()
-
-    pool = ThreadPoolExecutor(core_count())
-    try:
-        return list(pool.map(probe, sources))
-    finally:  # After Ctrl-C, don't wait for an import that hangs.
-        pool.shutdown(wait=False, cancel_futures=True)
-        for process in list(processes):
-            process.kill()

@@ -1,110 +1,143 @@
 """Imports a drop-in as a private package, so that two may each have a `helper.py`.
 
 Every module of the package gets an `__import__` of its own, which turns `import helper` into an
-import of the package's `helper`. That holds for an import inside a function too.
+import of the package's `helper`. That holds for an import inside a function too. While a package
+is `current`, libraries such as `pickle` find its modules by their plain names as well.
 """
 
 import builtins
 import hashlib
-import re
 import sys
 from collections.abc import Sequence
-from functools import cache
 from importlib import import_module
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from importlib.abc import Loader
+from importlib.machinery import FrozenImporter, ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from arena.discovery.sources import Source, modules_in
-from arena.text.source import compile_source, read_source
+from arena.text.source import compile_source
 
-_PREFIX = "arena_drop_in_"
-# A folder's other files, such as a training script, run only if one of these imports them.
-_MAY_OFFER = re.compile(r"class\s+\w+\s*[(\[]|hookimpl|def arena_")
-
-_builtins: dict[str, dict[str, Any]] = {}
+PREFIX = "arena_drop_in_"
 
 
-def import_drop_in(source: Source) -> list[ModuleType]:
-    """The modules that may hold the drop-in's hooks and classes."""
-    package = _PREFIX + hashlib.sha256(bytes(source.path)).hexdigest()[:12]
-    is_folder = source.path.is_dir()
-    root = _add_package(package, source.folder, is_folder)
-    if not is_folder:
-        return [_import_file(package, source.path)]
-    if (initial := source.path / "__init__.py").exists():
-        root.__file__ = str(initial)
-        _Loader(package, str(initial)).exec_module(root)
-    return [root, *(_import_file(package, file) for file in _candidates(source.path))]
+class Package:
+    """The modules of one folder. Only if `is_own_folder` do they hide installed ones.
 
+    `stamp` tells the folder's states apart, so that an edited file is imported afresh.
+    """
 
-def _candidates(folder: Path, depth: int = 2) -> list[Path]:
-    """A folder's likely modules. An unpacked archive often has them a level or two down."""
-    entries = modules_in(folder)
-    files = [each for each in entries if each.is_file() and _MAY_OFFER.search(read_source(each))]
-    if files or depth == 0 or (folder / "__init__.py").exists():
-        return files
-    return [file for each in entries if each.is_dir() for file in _candidates(each, depth - 1)]
+    current: "Package | None" = None
 
+    def __init__(
+        self, folder: Path, entries: Sequence[Path], stamp: str, *, is_own_folder: bool
+    ) -> None:
+        identity = ascii([str(folder), [entry.name for entry in entries], stamp])
+        self.name = PREFIX + hashlib.sha256(identity.encode()).hexdigest()[:12]
+        self.folder = folder
+        self.entries = entries
+        self.builtins = vars(builtins) | {"__import__": self._import}
+        self._is_own_folder = is_own_folder
+        self._owned: dict[str, bool] = {}
+        if not _packages:
+            sys.meta_path.insert(0, _Finder())
+        if _packages.setdefault(self.name, self) is self:
+            spec = ModuleSpec(self.name, None, is_package=True)
+            spec.submodule_search_locations = [str(folder)]
+            sys.modules[self.name] = module_from_spec(spec)
 
-def _import_file(package: str, file: Path) -> ModuleType:
-    """By path, since a file's name need not be a module's: `alice.v2.py`, `my agent.py`."""
-    if [str(file.parent)] != sys.modules[package].__path__:
-        package = f"{package}_{hashlib.sha256(bytes(file.parent)).hexdigest()[:6]}"
-        _add_package(package, file.parent, is_folder=True)
-    name = f"{package}.{file.stem.replace('.', '_')}"
-    if name not in sys.modules:
-        spec = spec_from_file_location(name, file, loader=_Loader(name, str(file)))
-        assert spec is not None
-        module = sys.modules[name] = module_from_spec(spec)
-        try:
-            _Loader(name, str(file)).exec_module(module)
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
+    def import_entries(self) -> list[ModuleType]:
+        """By path, since a file's name need not be a module's: `alice.v2.py`, `my agent.py`."""
+        root, initial = sys.modules[self.name], self.folder / "__init__.py"
+        if self._is_own_folder and initial.is_file() and not getattr(root, "__file__", None):
+            root.__file__ = str(initial)
+            try:
+                _Loader(self.name, str(initial)).exec_module(root)
+            except BaseException:
+                root.__file__ = None
+                raise
+        files = [entry for entry in self.entries if not (entry == initial and self._is_own_folder)]
+        return [*([root] if self._is_own_folder else []), *map(self._import_file, files)]
 
+    def owns(self, top: str) -> bool:
+        """Whether a plain name means one of this folder's modules."""
+        if top not in self._owned:
+            self._owned[top] = self._decide_ownership(top)
+        return self._owned[top]
 
-def _add_package(package: str, folder: Path, is_folder: bool) -> ModuleType:
-    @cache
-    def is_own(top: str) -> bool:
-        """A folder's module hides an installed one. A single file's neighbour is a stranger."""
-        if top in sys.stdlib_module_names or top.split("_")[0] == "arena":
+    def _decide_ownership(self, top: str) -> bool:
+        file, folder = self.folder / f"{top}.py", self.folder / top
+        if not (file.is_file() or folder.is_dir()) or top in sys.builtin_module_names:
             return False
-        if is_folder and ((folder / f"{top}.py").exists() or any((folder / top).glob("*.py"))):
-            return True
-        exists = (folder / f"{top}.py").exists() or (folder / top).is_dir()
-        return exists and top not in sys.modules and find_spec(top) is None
+        is_library = top in sys.stdlib_module_names
+        if self._is_own_folder and not top.startswith("arena"):
+            if is_library:  # An agent in `random.py` still means the library by `import random`.
+                is_module = file.is_file() or (folder / "__init__.py").is_file()
+                return is_module and file not in self.entries and not FrozenImporter.find_spec(top)
+            if file.is_file() or any(folder.glob("*.py")):
+                return True
+        elsewhere = [each for each in sys.path if Path(each).absolute() != self.folder]
+        others = (each for each in sys.meta_path if each is not PathFinder)
+        found = [each.find_spec(top, None) for each in others if not isinstance(each, _Finder)]
+        return not (is_library or any(found) or PathFinder.find_spec(top, elsewhere))
 
-    def own_import(
-        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         top = name.partition(".")[0]
-        if level or not is_own(top):
+        if level or not self.owns(top):
             return builtins.__import__(name, globals, locals, fromlist, level)
-        module = builtins.__import__(f"{package}.{name}", globals, locals, fromlist, 0)
-        return module if fromlist else import_module(f"{package}.{top}")
+        module = builtins.__import__(f"{self.name}.{name}", globals, locals, fromlist, 0)
+        if Package.current is self and top not in sys.stdlib_module_names:
+            # `pickle` imports through this function too, and then looks for the plain name.
+            sys.modules.setdefault(name, sys.modules[f"{self.name}.{name}"])
+        return module if fromlist else import_module(f"{self.name}.{top}")
 
-    if not _builtins:
-        sys.meta_path.insert(0, _Finder())
-    if package not in _builtins:
-        _builtins[package] = vars(builtins) | {"__import__": own_import}
-        spec = ModuleSpec(package, None, is_package=True)
-        spec.submodule_search_locations = [str(folder)]
-        sys.modules[package] = module_from_spec(spec)
-    return sys.modules[package]
+    def _import_file(self, file: Path) -> ModuleType:
+        name = f"{self.name}.{file.stem.replace('.', '_')}"
+        if name not in sys.modules:
+            spec = spec_from_file_location(name, file, loader=_Loader(name, str(file)))
+            assert spec is not None
+            module = sys.modules[name] = module_from_spec(spec)
+            try:
+                _Loader(name, str(file)).exec_module(module)
+            except BaseException:
+                del sys.modules[name]
+                raise
+        return sys.modules[name]
+
+
+_packages: dict[str, Package] = {}
 
 
 class _Finder:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name.startswith(_PREFIX) else None
-        if spec is not None and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _Loader(name, spec.loader.path)
-        return spec
+        top, dot, rest = name.partition(".")
+        if top in _packages:
+            spec = PathFinder.find_spec(name, path)
+            if spec is not None and isinstance(spec.loader, SourceFileLoader):
+                spec.loader = _Loader(name, spec.loader.path)
+            return spec
+        if (current := Package.current) is None:
+            return None
+        if top.startswith(PREFIX):  # A pickle from an earlier run names the package as it was then.
+            return ModuleSpec(name, _Alias(current.name + dot + rest))
+        if top not in sys.stdlib_module_names and current.owns(top):
+            return ModuleSpec(name, _Alias(f"{current.name}.{name}"))
+        return None
+
+
+class _Alias(Loader):
+    """Gives a private module a second name."""
+
+    def __init__(self, target: str) -> None:
+        self._target = target
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = import_module(self._target)
 
 
 class _Loader(SourceFileLoader):
@@ -113,5 +146,5 @@ class _Loader(SourceFileLoader):
         return compile_source(Path(self.path))
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__builtins__"] = _builtins[self.name.partition(".")[0]]
+        vars(module)["__builtins__"] = _packages[self.name.partition(".")[0]].builtins
         super().exec_module(module)

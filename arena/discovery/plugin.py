@@ -12,7 +12,7 @@ from arena.api import hooks
 from arena.api.agent import Agent
 from arena.api.errors import ArenaError, suggest
 from arena.api.game import Game
-from arena.discovery.importer import import_drop_in
+from arena.discovery.home import home_of
 from arena.discovery.sources import Source
 
 Kind = Literal["game", "agent"]
@@ -85,7 +85,7 @@ class Plugin:
 def load_plugin(source: Source) -> Plugin:
     """Run a plugin's code here. The host does so only for code that it trusts."""
     if source.entry_point is None:
-        return Plugin(import_drop_in(source))
+        return Plugin(home_of(source).import_modules())
     return Plugin([resolve_name(source.entry_point)])
 
 

@@ -1,36 +1,42 @@
 """Runs a drop-in's code in a process of its own, to describe the drop-in or to call its hooks."""
 
-import os
-import sys
+import random
 from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
+from arena.discovery.candidates import is_script
+from arena.discovery.home import home_of
 from arena.discovery.manifest import describe
-from arena.discovery.plugin import load_plugin
+from arena.discovery.plugin import Plugin, load_plugin
 from arena.discovery.sources import Source
 from arena.process.server import Server, serve
 
 
 class PluginServer(Server):
+    @staticmethod
+    def preload(*trusted: Any) -> None:
+        import_libraries(*trusted)
+
     def describe(self, source: Source) -> dict[str, Any]:
-        enter_folder(source)
-        return describe(load_plugin(source))
+        if source.path.is_file() and is_script(source.path):
+            return describe(Plugin([]))
+        random.seed(0)
+        with home_of(source):
+            return describe(load_plugin(source))
 
     def observe(self, source: Source, hook: str, calls: Sequence[dict[str, Any]]) -> None:
-        try:
+        with home_of(source):
             for arguments in calls:
                 load_plugin(source).call(hook, **arguments)
-        finally:
-            self._end_output()
 
 
-def enter_folder(source: Source) -> None:
-    """Let a drop-in open its data files by their bare names, as it does on its author's machine."""
-    if source.is_drop_in:
-        os.chdir(source.folder)
-        if source.path.is_dir() and source.origin not in sys.path:
-            sys.path.append(source.origin)
+def import_libraries(names: Sequence[str]) -> None:
+    for name in names:
+        with suppress(Exception):  # A drop-in that needs it will meet the error itself.
+            import_module(name)
 
 
 def main() -> None:
-    serve(PluginServer)
+    serve(PluginServer())

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from arena.api.errors import UsageError
 from arena.api.hooks import PROJECT
+from arena.text.source import read_source
 
+DISTRIBUTION = "game-agent-arena"
 _NOT_PLUGINS = re.compile(r"\.|__|test_|conftest\.py$|setup\.py$|venv$|node_modules$")
 _STRAY = re.compile(r"[^._].*\.(py|py\.\w+|ipynb|zip|tar|gz|tgz|7z|rar)", re.IGNORECASE)
 
@@ -19,6 +21,16 @@ class Source(NamedTuple):
     origin: str
     """The distribution and its version, or the drop-in's path."""
     entry_point: str | None = None
+    stamp: str = ""
+    """It changes with a drop-in's files, so that nothing cached outlasts an edit."""
+    libraries: tuple[str, ...] = ()
+    """The installed modules that a drop-in mentions, which are worth loading before a fork."""
+    helpers: tuple[str, ...] = ()
+    """The names of the neighbours that a single file imports, and that offer nothing themselves."""
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.entry_point is not None and self.origin.startswith(f"{DISTRIBUTION} ")
 
     @property
     def is_drop_in(self) -> bool:
@@ -35,7 +47,7 @@ class Source(NamedTuple):
         return self.path if self.path.is_dir() else self.path.parent
 
 
-def find_sources(paths: Sequence[Path]) -> list[Source]:
+def find_sources(paths: Sequence[Path], submission: Path | None = None) -> list[Source]:
     """The installed plugins and then the drop-ins, each with a name of its own."""
     from importlib.metadata import entry_points  # It is slow to import, and no seat needs it.
 
@@ -54,8 +66,12 @@ def find_sources(paths: Sequence[Path]) -> list[Source]:
             f"{project} {version}",
             point.value.partition("[")[0].replace(" ", ""),
         )
-    for path in dict.fromkeys(each for given in paths for each in _drop_ins(given)):
-        add(path.name.removesuffix(".py"), path.parent.name, str(path))
+    drop_ins = [each for given in paths for each in _drop_ins(given)]
+    if submission:
+        drop_ins += [submission] if submission.is_dir() else _drop_ins(submission)
+    for path in dict.fromkeys(drop_ins):
+        name = path.parent.name if path.name == "__init__.py" else path.name.removesuffix(".py")
+        add(name, path.parent.name, str(path))
     return list(sources.values())
 
 
@@ -77,6 +93,8 @@ def _drop_ins(path: Path) -> Iterator[Path]:
     try:
         if path.is_dir():
             yield from (each.resolve() for each in modules_in(path))
+            if "arena" in read_source(path / "__init__.py"):
+                yield path / "__init__.py"
         elif path.suffix == ".py" and path.exists():
             yield path
         else:

@@ -19,6 +19,8 @@ class Spec(NamedTuple):
     arguments: tuple[tuple[str, Value], ...]
     text: str
     """As the user wrote it, tidied."""
+    files: tuple[str, ...] = ()
+    """The files that its options name."""
 
     def load(self) -> Any:
         """The class. This runs the plugin's code."""

@@ -5,7 +5,7 @@ from typing import Generic
 
 from arena.executors.batches import Batches, Item
 from arena.executors.executor import PULSE, Result, ResultStream, Task
-from arena.match.seats import close_pool
+from arena.match.pool import close_pool
 
 
 class InProcessExecutor(Generic[Item, Result]):

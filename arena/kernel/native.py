@@ -21,6 +21,7 @@ from typing import Any, TypeVar
 from arena.api.cache import cache_dir
 from arena.kernel import sources
 from arena.kernel.primitives import prototype
+from arena.process.compiling import off_the_clock
 from arena.text.source import hash_source
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -59,7 +60,7 @@ def load(
     entry = _Entry(module, salt=f"{list(exports)} {_processor()} {binding.llvm_version_info}")
     code = entry.read()
     if code is None:
-        with entry.lock():
+        with off_the_clock(), entry.lock():
             code = entry.read() or _compile(entry, exports, overrides())
     engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine())
     engine.add_object_file(binding.ObjectFileRef.from_data(code))

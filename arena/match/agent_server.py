@@ -1,40 +1,59 @@
 """The program that runs in an agent's process. It holds one plugin's code and no secret."""
 
+import random
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from arena.discovery.plugin_server import enter_folder
+from arena.api.turn import Budget
+from arena.discovery.home import home_of
+from arena.discovery.plugin import load_plugin
+from arena.discovery.plugin_server import import_libraries
 from arena.discovery.spec import Spec, prepared_game
-from arena.match.player import MoveRequest, Player, Seeds
+from arena.match.player import Player, Seeds
 from arena.process.server import Server, serve
 
 
 class AgentServer(Server):
-    _game: Spec
+    """Messages are plain tuples, which are several times quicker to pickle than named ones."""
+
     _player: Player
+    _budget: Budget
 
-    def boot(self, game: Spec, memory: int) -> None:
-        self._game = game
+    @staticmethod
+    def preload(*trusted: Any) -> None:
+        game, libraries, installed_plugins = trusted
+        random.seed(0)  # For tables that a module draws as it is imported.
         prepared_game(game, "agent")
-        super().boot(game, memory)
+        import_libraries(libraries)
+        for source in installed_plugins:
+            with suppress(Exception):  # `start` will meet it again, and forfeit.
+                load_plugin(source)
 
-    def start(self, agent: Spec, seat: int, seeds: Seeds) -> None:
-        enter_folder(agent.source)
-        self._player = Player(self._game, agent, seat, seeds)
-        self._player.start()
+    def enrol(self, game: Spec, agent: Spec, cpu_time: float | None) -> None:
+        """Say who plays here, for the rest of this process's life."""
+        if agent.source.is_drop_in:
+            (home := home_of(agent.source)).watch(agent.files)
+            home.__enter__()
+        self._player = Player(game, agent, cpu_time)
 
-    def choose(self, request: MoveRequest) -> dict[str, Any]:
-        return self._player.choose(request)
+    def start(self, seat: int, *seeds: int) -> None:
+        self._player.start(seat, Seeds(*seeds))
+
+    def choose(
+        self, view: Any, moves: Any, news: Any, budget: tuple[Any, ...] | None, traced: bool
+    ) -> list[Any]:
+        """`budget` is None where it is the same as for the last move."""
+        if budget:
+            self._budget = Budget(*budget)
+        return self._player.choose(view, moves, news, self._budget, traced)
 
     def finish(self, payoffs: Sequence[float] | None) -> bool:
         """Returns whether the process is idle, and so fit to wait for another match."""
-        try:
-            self._player.finish(payoffs)
-        finally:
-            self._end_output()
+        self._player.finish(payoffs)
         return threading.active_count() == 1
 
 
 def main() -> None:
-    serve(AgentServer)
+    serve(AgentServer())

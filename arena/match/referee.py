@@ -1,20 +1,22 @@
 """The referee owns the state, asks the seats for moves, and checks each against its own list."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from random import Random
 from typing import Any
 
-from arena.api.errors import ArenaError, UsageError
-from arena.api.game import CHANCE, find_move, legal_moves
+from arena.api.errors import ArenaError
+from arena.api.game import CHANCE, legal_moves
 from arena.api.limits import WATCHDOG
-from arena.api.turn import Seen
-from arena.discovery.spec import prepared_game
+from arena.discovery.spec import Spec, prepared_game
 from arena.match import scoring
 from arena.match.clock import Clock
+from arena.match.local_seat import LocalSeat
 from arena.match.player import MoveRequest, Seeds
+from arena.match.process_seat import ProcessSeat
 from arena.match.scoresheet import Scoresheet
-from arena.match.seats import MoveReply, Seat, take_seat
-from arena.match.spec import MatchSpec, derive_seed
+from arena.match.seats import MoveReply, Seat
+from arena.match.spec import MatchSpec, ResolvedEntrant, derive_seed
 from arena.match.steps import (
     Step,
     first_state,
@@ -26,8 +28,8 @@ from arena.match.steps import (
     step,
 )
 from arena.process.alarm import Overdue, alarm
-from arena.process.deadline import Deadline
 from arena.process.forfeit import Forfeit
+from arena.process.isolation import Isolation
 from arena.text.tracebacks import describe_error, plugin_traceback
 from arena_db.records import MatchRecord
 
@@ -38,17 +40,20 @@ def play_match(spec: MatchSpec) -> MatchRecord:
     return Referee(spec, seats).run()
 
 
+def take_seat(game: Spec, entrant: ResolvedEntrant, isolation: Isolation) -> Seat:
+    if isolation == "none":
+        return LocalSeat(game, entrant)
+    return ProcessSeat(game, entrant, sandboxed=isolation == "sandbox")
+
+
 class Referee:
     def __init__(self, spec: MatchSpec, seats: Sequence[Seat]) -> None:
         self._spec = spec
         self._game = prepared_game(spec.game, "referee")
         self._seats = seats
         self._clocks = [Clock(entrant.limits) for entrant in spec.seats]
-        self._news: list[list[Seen]] = [[] for _ in seats]
+        self._news: list[list[tuple[int, str]]] = [[] for _ in seats]
         self._sheet = Scoresheet(spec)
-        # By the round and not the match, so that every seating gets the same dice.
-        self._dice = Random(derive_seed(spec.seed, "chance", spec.round))
-        self._stand_in = Random(derive_seed(spec.seed, "stand-in", spec.number))
         self._patience = max(each.limits.watchdog or WATCHDOG for each in spec.seats)
 
     def run(self) -> MatchRecord:
@@ -56,10 +61,10 @@ class Referee:
         try:
             self._start_seats()
             ending, payoffs = self._play()
-            alarm.deadline = None
+            alarm.game_step = None
             sheet.score(ending, scoring.penalised(self._game, payoffs, sheet.forfeits))
         except (Exception, SystemExit, Overdue) as error:
-            alarm.deadline = None
+            alarm.game_step = None
             hung = f"the game took over {self._patience:g} s for one move (--watchdog)"
             message = hung if isinstance(error, Overdue) else describe_error(error)
             sheet.void(message, plugin_traceback(error))
@@ -76,21 +81,33 @@ class Referee:
 
     def _play(self) -> tuple[str, Sequence[float]]:
         game, sheet = self._game, self._sheet
-        self._time_the_game()
+        alarm.game_step = [self._patience]
         state = first_state(game, self._spec.opening.position)
         for taken in replay(game, state, self._spec.opening.moves):
             state = self._announce(taken, [None] * len(taken.movers))
-        while not scoring.is_decided_by_forfeit(game, sheet.forfeits):
+        while not (sheet.forfeits and scoring.is_decided_by_forfeit(game, sheet.forfeits)):
             if game.is_over(state):
                 return "forfeit" if sheet.forfeits else "played", scoring.final_payoffs(game, state)
             if sheet.plies >= self._spec.max_plies:
                 return "forfeit" if sheet.forfeits else "capped", scoring.level_payoffs(game)
             # Every move of a simultaneous node is in before any is played or announced.
-            seats = movers(game, state)
-            moves, replies = zip(*[self._decide(state, seat) for seat in seats], strict=True)
-            if not scoring.is_decided_by_forfeit(game, sheet.forfeits):
+            seats, moves, replies = movers(game, state), [], []
+            for seat in seats:
+                move, reply = self._decide(state, seat)
+                moves.append(move)
+                replies.append(reply)
+            if not (sheet.forfeits and scoring.is_decided_by_forfeit(game, sheet.forfeits)):
                 state = self._announce(step(game, state, seats, moves), replies)
         return "forfeit", scoring.level_payoffs(game)
+
+    @cached_property
+    def _dice(self) -> Random:
+        """By the round and not the match, so that every seating gets the same dice."""
+        return Random(derive_seed(self._spec.seed, "chance", self._spec.round))
+
+    @cached_property
+    def _stand_in(self) -> Random:
+        return Random(derive_seed(self._spec.seed, "stand-in", self._spec.number))
 
     def _decide(self, state: Any, seat: int) -> tuple[Any, MoveReply | None]:
         if seat == CHANCE:
@@ -109,7 +126,7 @@ class Referee:
         nothing, so play on at random: if the game fails here too, the match is an error."""
         game, rng = self._game, Random(0)
         for _ in range(self._spec.max_plies):
-            self._time_the_game()
+            alarm.game_step = [self._patience]
             if game.is_over(state):
                 scoring.final_payoffs(game, state)
                 return
@@ -123,29 +140,24 @@ class Referee:
             raise ArenaError(
                 "moves gave none though the game is not over", hint="add a pass, or end it"
             )
-        request = MoveRequest(
-            game.view(state, seat), moves, tuple(self._news[seat]), clock.budget()
-        )
-        self._news[seat].clear()
-        alarm.deadline = None
+        request = MoveRequest(game.view(state, seat), moves, self._news[seat], clock.budget)
+        self._news[seat] = []
+        alarm.game_step = None
         try:
-            reply = self._seats[seat].choose(request, *clock.allowance())
+            reply = self._seats[seat].choose(request, clock.allowance)
         finally:
-            self._time_the_game()
-        clock.spend(reply.seconds, reply.charged)
-        try:
-            return find_move(game, moves, reply.move, exact=True), reply
-        except UsageError as error:
-            raise Forfeit("illegal", str(error)) from None
+            alarm.game_step = [self._patience]
+        clock.spend(reply.timing.charged)
+        return reply.move, reply
 
     def _announce(self, taken: Step, replies: Sequence[MoveReply | None]) -> Any:
+        game = self._game
         for seat, move, reply in zip(taken.movers, taken.moves, replies, strict=True):
-            self._sheet.add_move(seat, self._game.move_text(move), reply)
-        for seat, news in enumerate(self._news):
-            if self._game.hidden or seat == 0:  # In an open game every seat sees the same.
-                seen = seen_by(self._game, taken, seat)
-            news += seen
+            self._sheet.add_move(seat, text := game.move_text(move), reply)
+            if not game.hidden:
+                for news in self._news:
+                    news.append((seat, text))
+        if game.hidden:
+            for seat, news in enumerate(self._news):
+                news += [(mover, text) for mover, text in seen_by(game, taken, seat)]
         return taken.after
-
-    def _time_the_game(self) -> None:
-        alarm.deadline = Deadline(self._patience)

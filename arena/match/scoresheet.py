@@ -38,10 +38,10 @@ class Scoresheet:
         if reply is None:
             self._moves.append(MoveRecord(*head))
         else:
-            stats = reply.stats
+            stats, (seconds, _, cpu_seconds) = reply.stats, reply.timing
             if "pv" in stats:
                 stats = stats | {"pv": path_text(stats["pv"])}
-            self._moves.append(MoveRecord(*head, reply.seconds, **stats))
+            self._moves.append(MoveRecord(*head, seconds, cpu_seconds=cpu_seconds, **stats))
 
     def score(self, ending: str, payoffs: Sequence[float]) -> None:
         self._ending, self.payoffs = ending, tuple(payoffs)

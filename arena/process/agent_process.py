@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,151 +13,186 @@ import psutil
 
 from arena.api.errors import ArenaError
 from arena.api.limits import MEMORY, STARTUP_TIME, Limits
-from arena.process import protocol, sandbox, watchdog
+from arena.process import protocol
+from arena.process.channel import Channel
 from arena.process.child import Child, describe_exit
-from arena.process.deadline import Deadline, RunQueue
+from arena.process.deadline import MAX_COMPILING, PERIOD, Allowance, Deadline, Timing
+from arena.process.family import Family
 from arena.process.forfeit import Forfeit
-from arena.process.output import Drain
+from arena.process.template import Template
+from arena.process.usage import MEGABYTE, Usage
 
-_MEGABYTE = 2**20
-_HOST_STARTUP = 300.0  # No agent's code has run yet, but a kernel may need compiling.
-_DESCENDANTS_PERIOD = 0.2  # Listing a process's descendants is slow.
+_BOOT = Allowance(MAX_COMPILING, "did not start")  # No untrusted code has run yet.
+_COMPILER_BYTES = 512 * MEGABYTE  # The most memory that is put down to the arena's compiler.
 _TIME_TO_DUMP = 0.03
 _TIME_TO_EXIT = 0.5
+_CPU_TO_GROW = 0.002  # In less processor time, a process can't touch much new memory.
+
+
+@cache
+def start_up_allowance(startup_time: float | None) -> Allowance:
+    seconds = startup_time or STARTUP_TIME
+    return Allowance(seconds, f"took over {seconds:g} s off the clock (--startup-time)")
 
 
 class AgentProcess:
-    """A new process that runs `module.main()`. A failure of the code in it raises Forfeit.
+    """A new process from `template`. A failure of the untrusted code in it raises Forfeit.
 
-    Given `mounts`, the process runs in a sandbox that shows those paths.
+    `trusted` is loaded before memory is counted. A sandbox shows `mounts`.
     """
 
-    def __init__(self, module: str, limits: Limits, mounts: Sequence[Path] | None) -> None:
-        self._sandboxed = mounts is not None
-        wrapper = () if mounts is None else sandbox.command(mounts)
-        self._child = Child(module, detached=True, wrapper=wrapper)
-        self._drain = Drain(self._child.output)
-        self._process = psutil.Process(self._child.pid)
-        self._queue = RunQueue(self._child.pid)
+    def __init__(
+        self, template: Template, limits: Limits, trusted: Sequence[Any], mounts: Sequence[Path]
+    ) -> None:
+        self._sandboxed = template.sandboxed
+        self._child = template.start(trusted, mounts)
+        self._channel = Channel(self._child.requests, self._child.replies, self._child.output)
+        self._usage = Usage(self._child.family)
         self._memory = limits.memory or MEMORY
-        self._startup_time = limits.startup_time or STARTUP_TIME
-        self._baseline: int | None = None
-        self._descendants: list[psutil.Process] = []
-        self._descendants_listed_at = 0.0
-        self._requests = 0
-        self._deadline = Deadline(0)
-        self._lateness = ""
-        self._forfeit: Forfeit | None = None
+        self._start_up = start_up_allowance(limits.startup_time)
+        self._baseline: float = float("inf")
+        self._requests = self._resident_before = self._compiler_bytes = 0
+        self._cpu_when_weighed = self._compiling_in_moves = 0.0
+        self._paused: list[psutil.Process] = []
         self.is_alive = True
-
-    def boot(self, game: object = None) -> None:
-        """Wait for the process, with the game loaded. Memory is counted from here."""
-        try:
-            deadline = self.deadline(_HOST_STARTUP)
-            self.ask(deadline, "did not start", "boot", game, self._memory * _MEGABYTE)
-        except Forfeit as failure:
-            self.close()
-            last_line = (self.output() or "").strip().rpartition("\n")[2]
-            raise ArenaError(f"a seat's process failed: {failure.message} {last_line}") from None
-        if self._sandboxed:
-            self._process = self._process.children(recursive=True)[-1]
-            self._queue = RunQueue(self._process.pid)
-        self._baseline = self._process.memory_info().rss
-
-    def deadline(self, seconds: float) -> Deadline:
-        return Deadline(seconds, self._queue)
+        self._boot(trusted)
 
     def set_up(self, operation: str, *arguments: Any) -> Any:
         """Ask for something that is off the clock, but within the limit on start-up."""
-        if self._baseline is None:
-            self.boot()
-        lateness = f"took over {self._startup_time:g} s off the clock (--startup-time)"
-        return self.ask(self.deadline(self._startup_time), lateness, operation, *arguments)
+        return self.ask(self._start_up, operation, *arguments)[0]
 
-    def ask(self, deadline: Deadline, lateness: str, operation: str, *arguments: Any) -> Any:
-        """Call a method of the process's `Server`, and return what it returns."""
+    def ask(self, allowance: Allowance, operation: str, *arguments: Any) -> tuple[Any, Timing]:
+        """Call a method of the process's `Server`. Returns its result, and what the call took."""
         self._requests += 1
         request = protocol.encode_request((self._requests, operation, arguments))
-        self._deadline, self._lateness = deadline, lateness
+        deadline = Deadline(allowance, self._usage)
+        if self._paused:
+            self._resume()
         try:
-            value = protocol.decode_reply(self._exchange(request), self._requests)
-        except Forfeit:
+            self._channel.send(request)
+            line = self._wait(deadline)
+            timing, lateness = deadline.end()
+            if lateness:
+                raise Forfeit("timeout", lateness)
+            value = protocol.decode_reply(line, self._requests)
+        except BaseException:
             self.close()
             raise
         if isinstance(value, Forfeit):
             raise value
-        return value
+        return value, timing
+
+    def pause(self) -> None:
+        """Stop it and its descendants until the next request, so that none thinks meanwhile."""
+        family = self._usage.family
+        self._paused = [family.root, *family.find_descendants()]
+        for process in self._paused:
+            with suppress(psutil.Error):
+                process.suspend()
 
     @property
-    def has_ended(self) -> bool:
-        return self._child.has_ended
+    def has_gone(self) -> bool:
+        """Whether it ended, or wrote a reply, while nothing was asked of it."""
+        return self._channel.receive(0) is not None
 
     @property
     def is_bloated(self) -> bool:
         """Whether it holds so much memory that what it has left over could cost the next match."""
-        return self._grown_by() > self._memory / 2
+        own, others, _ = self._usage.read_cpu()
+        if own + others < self._cpu_when_weighed + _CPU_TO_GROW:
+            return False
+        self._cpu_when_weighed = own + others
+        return self._usage.holds_more_than(self._baseline + self._memory * MEGABYTE / 2)
 
     def output(self) -> str | None:
-        return self._drain.take()
+        return self._channel.take_output()
 
     def kill(self) -> None:
         """Free the thread that is waiting in `ask`."""
         self._child.kill()
 
-    def close(self) -> None:
-        if self.is_alive:
-            self.is_alive = False
-            self._child.close()
+    def close(self, patience: float = 0) -> int:
+        """Returns the exit status, or 0 if it was closed before."""
+        if not self.is_alive:
+            return 0
+        self.is_alive = False
+        status = self._child.close(patience)
+        self._channel.close()
+        return status
 
-    def _exchange(self, request: bytes) -> bytes:
-        line = b""
-        watchdog.watch(self._enforce)
+    def _boot(self, trusted: Sequence[Any]) -> None:
         try:
-            with suppress(OSError):
-                self._child.requests.write(request)
-                self._child.requests.flush()
-                line = self._child.replies.readline(protocol.MAX_REPLY + 1)
-        finally:
-            watchdog.unwatch(self._enforce)
-        if self._forfeit:
-            raise self._forfeit
-        if not line:
-            self.is_alive = False
-            status = self._child.close(_TIME_TO_EXIT)
-            if self._sandboxed and 128 < status < 128 + signal.NSIG:
+            self.ask(_BOOT, "boot", self._memory * MEGABYTE, *trusted)
+        except Forfeit as failure:
+            self.close()
+            last_line = (self.output() or "").strip().rpartition("\n")[2]
+            raise ArenaError(f"an agent's process failed: {failure.message} {last_line}") from None
+        if self._is_under_bubblewrap:
+            *helpers, python = self._child.family.root.children(recursive=True)
+            self._usage = Usage(Family(python.pid, helpers=[each.pid for each in helpers]))
+        self._baseline = self._usage.resident()
+
+    @property
+    def _is_under_bubblewrap(self) -> bool:
+        return self._sandboxed and isinstance(self._child, Child)
+
+    def _wait(self, deadline: Deadline) -> bytes:
+        """The reply. Until it comes, the limits are checked every `PERIOD`."""
+        check_at, is_compiling = time.monotonic() + PERIOD, False
+        while True:
+            line = self._channel.receive(PERIOD)
+            if line in (protocol.COMPILING, protocol.COMPILED):
+                is_compiling = self._note_compiling(deadline, line == protocol.COMPILING)
+            elif line:
+                if is_compiling:
+                    self._note_compiling(deadline, has_begun=False)
+                return line
+            if line == b"" or time.monotonic() >= check_at:
+                self._enforce(deadline, has_gone=line == b"", is_compiling=is_compiling)
+                check_at = time.monotonic() + PERIOD
+
+    def _enforce(self, deadline: Deadline, *, has_gone: bool, is_compiling: bool) -> None:
+        if has_gone or self._child.has_ended:  # A grandchild may be holding the pipe open.
+            status = self.close(_TIME_TO_EXIT)
+            if self._is_under_bubblewrap and 128 < status < 128 + signal.NSIG:
                 status = 128 - status  # That is how bubblewrap passes on a signal.
             raise Forfeit("crash", f"its process {describe_exit(status)}")
-        if self._deadline.has_passed():
-            raise Forfeit("timeout", self._lateness)
-        return line
-
-    def _enforce(self) -> None:
-        """Runs on the watchdog's thread. Killing the process ends the wait for its reply."""
-        if self._forfeit:
-            return
-        if self._deadline.has_passed():
-            self._forfeit = Forfeit("timeout", self._lateness)
+        if lateness := deadline.lateness():
             self._request_traceback()
-        elif self._baseline is not None and self._grown_by() > self._memory:
-            self._forfeit = Forfeit("memory", f"used over {self._memory} MB (--memory)")
-        if self._forfeit or self._child.has_ended:  # A grandchild may be holding the pipe open.
-            self._child.kill()
+            raise Forfeit("timeout", lateness)
+        limit = self._baseline + self._memory * MEGABYTE
+        if self._usage.holds_more_than(limit + (_COMPILER_BYTES if is_compiling else 0)):
+            raise Forfeit("memory", f"used over {self._memory} MB (--memory)")
+
+    def _note_compiling(self, deadline: Deadline, has_begun: bool) -> bool:
+        """Stop or restart the clock. Returns whether it is stopped.
+
+        Only the process says that it compiles. So during a move that is written into the match's
+        log, and in the sandbox it is not believed.
+        """
+        is_move = deadline.allowance not in (self._start_up, _BOOT)
+        if has_begun:
+            if is_move and (self._sandboxed or self._compiling_in_moves > MAX_COMPILING):
+                return False
+            deadline.begin_compiling()
+            self._resident_before = self._usage.resident()
+            return True
+        if seconds := deadline.end_compiling():
+            grown = max(0, self._usage.resident() - self._resident_before)
+            self._compiler_bytes = min(_COMPILER_BYTES, (held := self._compiler_bytes) + grown)
+            self._baseline += self._compiler_bytes - held
+            if is_move:
+                self._compiling_in_moves += seconds
+                self._channel.output.write(f"[{seconds:.1f} s of compiling were off the clock]\n")
+        return False
+
+    def _resume(self) -> None:
+        while self._paused:
+            with suppress(psutil.Error):
+                self._paused.pop().resume()
 
     def _request_traceback(self) -> None:
         if hasattr(signal, "SIGUSR1"):
             with suppress(OSError):
-                os.kill(self._process.pid, signal.SIGUSR1)
+                os.kill(self._usage.family.root.pid, signal.SIGUSR1)
                 time.sleep(_TIME_TO_DUMP)
-
-    def _grown_by(self) -> float:
-        """Resident megabytes over the baseline, its descendants' included."""
-        resident = 0
-        with suppress(psutil.Error):
-            thinks_long = self._deadline.elapsed() > _DESCENDANTS_PERIOD / 4
-            if thinks_long and time.monotonic() > self._descendants_listed_at + _DESCENDANTS_PERIOD:
-                self._descendants_listed_at = time.monotonic()
-                self._descendants = self._process.children(recursive=True)
-        for process in (self._process, *self._descendants):
-            with suppress(psutil.Error):
-                resident += process.memory_info().rss
-        return (resident - (self._baseline or 0)) / _MEGABYTE

@@ -6,14 +6,14 @@ import secrets
 import signal
 import subprocess
 import sys
-import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from arena.api.errors import ArenaError
-from arena.process import reaper
+from arena.process import family, reaper
+from arena.process.family import Family
 
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -24,36 +24,47 @@ ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
 }
-
 # Ctrl-C reaches the whole process group, but only the host should act on it.
 _BOOTSTRAP = "import signal; signal.signal(2, signal.SIG_IGN); import {0}; {0}.main()"
 
-_starting = threading.Lock()
+_is_child = False
 
 
 class Child:
     """Runs `module.main()`, and talks to it through `requests` and `replies`.
 
-    A `detached` child has no terminal, and what it prints arrives on `output`.
+    A `detached` child has no terminal, and what it prints arrives on `output`. `wrapper` goes
+    before the command, and `streams` replace the pipes, as `subprocess.Popen` takes them.
     """
 
-    def __init__(self, module: str, *, detached: bool = False, wrapper: Sequence[str] = ()) -> None:
-        self._mark = _new_mark()
+    def __init__(
+        self,
+        module: str,
+        *,
+        detached: bool = False,
+        wrapper: Sequence[str] = (),
+        streams: Mapping[str, Any] = {},
+    ) -> None:
         self._detached = detached
+        mark, pipe = _new_mark(), subprocess.PIPE
+        pipes: dict[str, Any] = {
+            "stdin": pipe,
+            "stdout": pipe,
+            "stderr": pipe if detached else None,
+        }
+        # A leftover `arena.run` in a submission must not write to the instructor's database.
+        inherited = {name: value for name, value in os.environ.items() if name != "ARENA_DB"}
         try:
-            with _starting:
-                marks = {_reaper_mark(): "1", self._mark: "1"}
-            self._process = subprocess.Popen(
-                [*wrapper, sys.executable, "-P", "-c", _BOOTSTRAP.format(module)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE if detached else None,
-                env=os.environ | ENVIRONMENT | marks,
-                start_new_session=detached,
-            )
+            with family.lock:
+                self._process = subprocess.Popen(
+                    [*wrapper, sys.executable, "-P", "-c", _BOOTSTRAP.format(module)],
+                    env=inherited | ENVIRONMENT | _reaper_mark() | {mark: "1"},
+                    start_new_session=detached,
+                    **pipes | dict(streams),
+                )
+                self.family = Family(self._process.pid, mark)
         except OSError as error:
             raise ArenaError(f"can't start a process: {error}", hint="try fewer --jobs") from error
-        self.pid = self._process.pid
         self.requests = cast(IO[bytes], self._process.stdin)
         self.replies = cast(IO[bytes], self._process.stdout)
         self.output = cast(IO[bytes], self._process.stderr)
@@ -64,20 +75,20 @@ class Child:
 
     def kill(self) -> None:
         """End it and all that it started. Any thread may call this, to free one that is reading."""
-        reaper.sweep(self._mark)
-        if self._detached and hasattr(os, "killpg"):
-            with suppress(OSError):
-                os.killpg(self.pid, signal.SIGKILL)
+        self.family.find_descendants()  # While they still have their parents.
         self._process.kill()
+        self.family.kill_descendants()
 
     def close(self, patience: float = 0) -> int:
         """Kill it unless it ends within `patience` seconds. Returns its exit status."""
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(patience)
         self.kill()
-        with suppress(OSError):
-            self.requests.close()
-        self.replies.close()
+        self.family.close()
+        if not self._detached:  # Otherwise the pipes are a `Channel`'s, which has more to read.
+            with suppress(OSError):
+                self.requests.close()
+            self.replies.close()
         return self._process.wait()
 
 
@@ -89,6 +100,8 @@ def describe_exit(status: int) -> str:
 
 def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     """In the child: the requests and the replies, moved to where no `print` or `input` goes."""
+    global _is_child
+    _is_child = True
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -100,8 +113,13 @@ def _new_mark() -> str:
 
 
 @cache
-def _reaper_mark() -> str:
-    """Start this process's reaper, whose standard input ends when this process does."""
+def _reaper_mark() -> dict[str, str]:
+    """Start a reaper, whose standard input ends when this process does.
+
+    A child needs none: its parent ends its descendants, or else the host's reaper does.
+    """
+    if _is_child:
+        return {}
     mark = _new_mark()
     process = subprocess.Popen(
         [sys.executable, "-P", reaper.__file__, mark],
@@ -110,5 +128,6 @@ def _reaper_mark() -> str:
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
+    Family(process.pid)  # So that it counts as no agent's.
     atexit.register(process.communicate, b"\n")
-    return mark
+    return {mark: "1"}

@@ -1,61 +1,136 @@
-"""A time limit that leaves out the time spent waiting for a core."""
+"""Times one call of an agent, and charges it for nothing that the machine or the host did."""
 
-import os
-import threading
-from contextlib import suppress
+import math
 from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
 
-_LEAST_CREDIT = 1.0
-_CREDIT_PER_SECOND = 2.0
+from arena.process.usage import Usage
 
-_RESOLUTION = 0.001  # A reading costs as much as a quick move, so a fresh one is used again.
+PERIOD = 0.01
+"""The seconds between two checks of a running call."""
+MAX_COMPILING = 300.0
+"""The seconds of compiling that are off the clock."""
+_LONGEST_GAP = 3 * PERIOD  # After a longer one, the checker was itself stopped or starved.
+_SHORTEST_FORK = 0.002  # A quicker call is not worth a look for new processes.
+_LEAST_CREDIT = 5.0
+_CREDIT_PER_SECOND = 20.0
 
-_own = threading.local()
+
+class Allowance(NamedTuple):
+    """What a call may spend, and what to say if it spends more."""
+
+    seconds: float
+    lateness: str
+    is_timed: bool = False
+    """Whether the agent plays against time. Otherwise `seconds` only catches a hang."""
+    cpu_seconds: float = math.inf
+    cpu_lateness: str = ""
 
 
-class RunQueue:
-    """How long a thread has been ready to run while it had no core. Only Linux tells."""
+class Timing(NamedTuple):
+    """What a call took."""
 
-    def __init__(self, thread: int) -> None:
-        self._file = -1
-        self._seconds = self._read_at = 0.0
-        with suppress(OSError):
-            self._file = os.open(Path("/proc", str(thread), "schedstat"), os.O_RDONLY)
-
-    def seconds(self) -> float:
-        if self._file >= 0 and (now := monotonic()) > self._read_at + _RESOLUTION:
-            self._read_at = now
-            with suppress(OSError, IndexError):  # The thread may have ended.
-                self._seconds = int(os.pread(self._file, 128, 0).split()[1]) / 1e9
-        return self._seconds
-
-    def __del__(self) -> None:
-        if self._file >= 0:
-            os.close(self._file)
+    seconds: float
+    charged: float
+    """The seconds, less the delays that were not the agent's doing."""
+    cpu_seconds: float
 
 
 class Deadline:
-    """Starts now. Time that this thread or `others` spend waiting for a core is credited."""
+    """Starts now. If `is_watched`, `lateness` is to be called every `PERIOD`.
 
-    def __init__(self, seconds: float, *others: RunQueue) -> None:
-        if not hasattr(_own, "queue"):
-            _own.queue = RunQueue(threading.get_native_id())
-        self.seconds = seconds
-        self._queues: tuple[RunQueue, ...] = (_own.queue, *others)
-        self._waited_before = self._waited()
-        self._began = monotonic()
+    Three things are credited: the agent's waiting for a core, the time in which the checker did
+    not run (as after Ctrl-Z), and compiling. The first is capped, since an agent can make the
+    load itself, and no credit brings the charge below the processor time of its busiest process.
+    """
 
-    def elapsed(self) -> float:
+    _waits_before: dict[Path, float] | None = None
+    _unobserved = 0.0
+    _compiling: tuple[float, float] | None = None
+    _compiled = _compiled_cpu = 0.0
+
+    def __init__(self, allowance: Allowance, usage: Usage, *, is_watched: bool = True) -> None:
+        self.allowance = allowance
+        self._usage = usage
+        self._is_watched = is_watched
+        if allowance.is_timed:
+            self._waits_before = usage.waits()
+        self._cpu_before = usage.read_cpu()
+        self._began = self._checked_at = monotonic()
+
+    def age(self) -> float:
         return monotonic() - self._began
 
-    def charged(self) -> float:
-        """The elapsed time less the credit, which is capped: an agent can make the load itself."""
-        elapsed, waited = self.elapsed(), self._waited() - self._waited_before
-        return max(0, elapsed - min(waited, max(_LEAST_CREDIT, _CREDIT_PER_SECOND * self.seconds)))
+    def lateness(self) -> str | None:
+        """Why the call, which is still running, has had its time, if it has."""
+        now = monotonic()
+        if self._compiling:
+            self._checked_at = now
+            is_overlong = self._compiled + now - self._compiling[0] > MAX_COMPILING
+            return f"took over {MAX_COMPILING:g} s to compile" if is_overlong else None
+        self._usage.refresh()
+        if self._waits_before is None:
+            self._waits_before = self._usage.waits()
+        return self._judge(self._timing(now), is_running=True)
 
-    def has_passed(self) -> bool:
-        return self.elapsed() > self.seconds and self.charged() > self.seconds
+    def end(self) -> tuple[Timing, str | None]:
+        """What the call took, now that it has returned, and why that is too much, if it is."""
+        now, allowance = monotonic(), self.allowance
+        seconds = now - self._began
+        if seconds < _SHORTEST_FORK and not (allowance.is_timed or self._cpu_before[2]):
+            return Timing(seconds, seconds, self._usage.read_cpu()[0] - self._cpu_before[0]), None
+        self._usage.refresh()
+        timing = self._timing(now)
+        return timing, self._judge(timing, is_running=False)
 
-    def _waited(self) -> float:
-        return sum(map(RunQueue.seconds, self._queues))
+    def begin_compiling(self) -> None:
+        self._compiling = self._compiling or (monotonic(), self._usage.read_cpu()[0])
+
+    def end_compiling(self) -> float:
+        """Returns the seconds that it took."""
+        if self._compiling is None:
+            return 0
+        (began, cpu_before), self._checked_at = self._compiling, monotonic()
+        self._compiled += self._checked_at - began
+        self._compiled_cpu += self._usage.read_cpu()[0] - cpu_before
+        self._waits_before, self._compiling = self._usage.waits(), None
+        return self._checked_at - began
+
+    def _timing(self, now: float) -> Timing:
+        if self._is_watched:
+            self._unobserved += max(0, now - self._checked_at - _LONGEST_GAP)
+        self._checked_at = now
+        own, others, by_descendant = self._usage.read_cpu()
+        own_before, others_before, by_descendant_before = self._cpu_before
+        own -= own_before + self._compiled_cpu
+        each = [total - by_descendant_before.get(pid, 0) for pid, total in by_descendant.items()]
+        seconds = now - self._began - self._compiled
+        credited = seconds - self._unobserved - min(self._longest_wait(), self._most_credit)
+        charged = min(seconds, max(credited, own, *each))
+        return Timing(seconds, charged, own + others - others_before)
+
+    def _longest_wait(self) -> float:
+        if (before := self._waits_before) is None:
+            return 0
+        waits = self._usage.waits().items()
+        return max((total - before.get(thread, 0) for thread, total in waits), default=0)
+
+    @property
+    def _most_credit(self) -> float:
+        return max(_LEAST_CREDIT, _CREDIT_PER_SECOND * self.allowance.seconds)
+
+    def _judge(self, timing: Timing, *, is_running: bool) -> str | None:
+        allowance = self.allowance
+        if timing.cpu_seconds > allowance.cpu_seconds:
+            return allowance.cpu_lateness
+        if timing.charged <= allowance.seconds:
+            return None
+        # Linux counts a wait only once it is over, so the excess may be one that is going on.
+        may_be_waiting = (
+            is_running
+            and timing.cpu_seconds <= allowance.seconds
+            and timing.seconds - self._unobserved <= allowance.seconds + self._most_credit
+            and self._usage.is_ready_to_run()
+        )
+        return None if may_be_waiting else allowance.lateness

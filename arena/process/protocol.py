@@ -1,15 +1,22 @@
-"""Messages to an agent's process are pickles. Its replies are untrusted, so they are JSON."""
+"""Messages to an agent's process are pickles. Its replies are untrusted, so they are JSON lines.
+
+request    (number, operation, arguments)
+reply      [number, value]   or   [number, kind of forfeit, message, traceback]
+"""
 
 import io
 import json
 import pickle
-from typing import IO, Any
+from typing import Any
 
 from arena.process.forfeit import KINDS, Forfeit
 
 MAX_REPLY = 2**20
-END_OF_MATCH = b"\0arena: end of match\0"
-"""Written to the process's output, to tell the host where one match's output ends."""
+COMPILING, COMPILED = b"compiling\n", b"compiled\n"
+"""Lines that may come before a reply, around the time in which the arena compiled some code."""
+
+_encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+_decode = json.JSONDecoder().raw_decode
 
 
 def encode_request(request: object) -> bytes:
@@ -20,13 +27,12 @@ def encode_request(request: object) -> bytes:
     return buffer.getvalue()
 
 
-def write_reply(pipe: IO[bytes], number: int, outcome: Any) -> None:
+def encode_reply(number: int, outcome: Any) -> bytes:
     if isinstance(outcome, Forfeit):
-        body = {"forfeit": [outcome.kind, outcome.message, outcome.traceback]}
+        reply = [number, outcome.kind, outcome.message, outcome.traceback]
     else:
-        body = {"value": outcome}
-    pipe.write(json.dumps({"number": number, **body}).encode() + b"\n")
-    pipe.flush()
+        reply = [number, outcome]
+    return f"{_encode(reply)}\n".encode()
 
 
 def decode_reply(line: bytes, number: int) -> Any:
@@ -37,13 +43,13 @@ def decode_reply(line: bytes, number: int) -> Any:
     if len(line) > MAX_REPLY:
         raise Forfeit("illegal", f"sent a reply of over {MAX_REPLY:,} bytes")
     try:
-        reply = json.loads(line)
+        reply, _ = _decode(line.decode())
     except (ValueError, RecursionError):
         reply = None
     match reply:
-        case {"number": int(answered), "value": value} if answered == number:
+        case [int(answered), value] if answered == number:
             return value
-        case {"number": int(answered), "forfeit": [kind, str(message), str() | None as trace]} if (
+        case [int(answered), kind, str(message), str() | None as trace] if (
             answered == number and kind in KINDS
         ):
             return Forfeit(kind, message, trace)

@@ -1,7 +1,7 @@
-"""Ends every process that bears a mark in its environment.
+"""A script that waits until its parent has gone, however that happened, and then cleans up.
 
-Run as a script, it waits until its parent has gone, however that happened, and then does so. A
-mark is inherited, so it finds a grandchild that has left its process group and its parent.
+It ends every process that bears a mark in its environment. A mark is inherited, so it finds a
+grandchild that has left its process group and its parent.
 """
 
 import os

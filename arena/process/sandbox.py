@@ -13,11 +13,18 @@ from arena.api.cache import VARIABLE, cache_dir
 from arena.api.errors import ArenaError, UsageError
 from arena.process.child import ENVIRONMENT
 
+LEAST_VERSION = "0.7.0"
+"""The first bubblewrap that can limit the size of `/tmp`."""
 SCRATCH_BYTES = 64 * 2**20
 
 _SYSTEM = ("/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 _UNDER_PREFIX = ("bin", "games", "lib", "lib64", "libexec", "pyvenv.cfg")
 _PASSED_ON = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONPATH")
+_APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_CONTAINER_MARKERS = Path("/.dockerenv"), Path("/run/.containerenv")
+_CONTAINER_FLAGS = (
+    "--security-opt seccomp=unconfined, apparmor=unconfined and systempaths=unconfined"
+)
 _WAY_OUT = "or choose --isolation process"
 
 
@@ -39,30 +46,55 @@ def check_hidden(secrets: Iterable[Path], paths: Iterable[Path]) -> None:
                 )
 
 
+def template_command() -> list[str]:
+    """The words to put before a template, whose forks will join sandboxes.
+
+    It sees every file, to mount them from, but read-only: `/proc/self/exe` and the like still lead
+    a fork to the files that its template had opened.
+    """
+    mounts = "--ro-bind", "/", "/", "--dev-bind", "/dev", "/dev", "--bind", "/proc", "/proc"
+    return [_checked_base()[0], "--unshare-user", *_environment(), *mounts]
+
+
 @cache
 def _checked_base() -> tuple[str, ...]:
     program = shutil.which("bwrap")
     if program is None or sys.platform != "linux":
         raise ArenaError(
-            "the sandbox needs Linux and bubblewrap", hint=f"install bubblewrap, {_WAY_OUT}"
+            "the sandbox needs Linux and bubblewrap",
+            hint=f"install bubblewrap {LEAST_VERSION} or later, {_WAY_OUT}",
         )
-    passed_on = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-    environment = passed_on | ENVIRONMENT | {"HOME": "/tmp", VARIABLE: str(cache_dir())}
-    environment["PYTHONUSERBASE"] = site.getuserbase()
+    scratch = "--size", str(SCRATCH_BYTES), "--tmpfs"
     base = (
-        *(program, "--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--clearenv"),
-        *(word for pair in environment.items() for word in ("--setenv", *pair)),
-        *("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
-        *("--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp", "--chdir", "/tmp"),
+        *(program, "--unshare-all", "--cap-drop", "ALL", "--die-with-parent", *_environment()),
+        *("--proc", "/proc", "--dev", "/dev", *scratch, "/dev/shm", "--remount-ro", "/dev"),
+        *(*scratch, "/tmp", "--chdir", "/tmp"),
         *_shown(_system_paths()),
     )
-    trial = subprocess.run([*base, sys.executable, "-c", ""], capture_output=True, text=True)
+    trial = subprocess.run([*base, sys.executable, "-S", "-c", ""], capture_output=True, text=True)
     if trial.returncode:
         cause = trial.stderr.strip().rpartition("\n")[2]
         raise ArenaError(
-            f"bubblewrap can't run here ({cause})", hint=f"allow user namespaces, {_WAY_OUT}"
+            f"bubblewrap can't run here ({cause})", hint=f"{_advice(cause)}, {_WAY_OUT}"
         )
     return base
+
+
+def _advice(cause: str) -> str:
+    if "Unknown option" in cause:
+        return f"install bubblewrap {LEAST_VERSION} or later"
+    if any(marker.exists() for marker in _CONTAINER_MARKERS):
+        return f"start this container with {_CONTAINER_FLAGS}"
+    if _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_bytes().strip() == b"1":
+        return "AppArmor restricts user namespaces here, so give bwrap a profile that has `userns,`"
+    return "allow user namespaces (sysctl user.max_user_namespaces)"
+
+
+def _environment() -> list[str]:
+    passed_on = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+    environment = passed_on | ENVIRONMENT | {"HOME": "/tmp", VARIABLE: str(cache_dir())}
+    environment["PYTHONUSERBASE"] = site.getuserbase()
+    return ["--clearenv", *(word for pair in environment.items() for word in ("--setenv", *pair))]
 
 
 @cache
@@ -71,7 +103,7 @@ def _system_paths() -> tuple[Path, ...]:
     prefixes = ("/usr", "/usr/local", sys.base_prefix, sys.prefix)
     paths = [Path(prefix, name) for prefix in prefixes for name in _UNDER_PREFIX]
     paths += [*map(Path, _SYSTEM), Path(site.getusersitepackages()), cache_dir()]
-    return tuple(dict.fromkeys(paths))
+    return tuple(path for path in dict.fromkeys(paths) if path.exists() or path == cache_dir())
 
 
 def _shown(paths: Iterable[Path]) -> list[str]:

@@ -11,7 +11,7 @@ from arena.ratings.results import Flags, Ints, Results, find_repeats, numbered
 from arena_db.queries import scores
 from arena_db.records import Row
 
-_BUDGET = ("nodes", "depth", "move_time", "clock")
+_BUDGET = ("nodes", "depth", "move_time", "clock", "cpu_time")
 
 
 def load_fields(connection: Connection, tournaments: Sequence[int]) -> list[Field]:

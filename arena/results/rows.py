@@ -55,6 +55,7 @@ class MoveRow(TypedDict):
     table_hits: int | None
     quiescence_nodes: int | None
     selective_depth: int | None
+    cpu_seconds: float | None
 
 
 class StandingRow(TypedDict):

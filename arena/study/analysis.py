@@ -8,17 +8,19 @@ from os import PathLike
 from typing import Any
 
 from arena.api.errors import ArenaError, UsageError
-from arena.api.game import CHANCE, AnyGame, find_move, legal_moves
+from arena.api.game import CHANCE, AnyGame, legal_moves
 from arena.api.limits import Limits, settle_limits
 from arena.api.turn import Stats
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.match.clock import Clock
 from arena.match.player import MoveRequest, Seeds
-from arena.match.seats import MoveReply, take_seat
+from arena.match.referee import take_seat
+from arena.match.seats import MoveReply
 from arena.match.spec import ResolvedEntrant, derive_seed
 from arena.match.stats import path_text
 from arena.match.steps import Opening, movers, reach, seen_by
+from arena.process.deadline import Allowance
 from arena.process.forfeit import Forfeit
 from arena.process.isolation import Isolation
 from arena.text.escaping import printable
@@ -88,7 +90,7 @@ class Analyst:
     def analyse(self, opening: Opening) -> Row:
         reply = self.ask(opening)
         stats = {name: reply.stats.get(name) for name in Stats.__slots__}
-        return {"move": reply.move, **stats, "seconds": reply.seconds}
+        return {"move": self.game.move_text(reply.move), **stats, "seconds": reply.timing.seconds}
 
     def ask(self, opening: Opening, *, seat: int | None = None, traced: bool = False) -> MoveReply:
         """The answer of the seat to move; at a simultaneous node, of `seat` or else the first."""
@@ -96,15 +98,14 @@ class Analyst:
         state, steps = reach(game, opening)
         seat = seat_to_move(game, state) if seat is None else seat
         moves = legal_moves(game, state, seat)
-        news = tuple(seen for taken in steps for seen in seen_by(game, taken, seat))
-        request = MoveRequest(game.view(state, seat), moves, news, clock.budget(), traced)
-        seconds, lateness = clock.allowance()
+        news = [(mover, text) for taken in steps for mover, text in seen_by(game, taken, seat)]
+        request = MoveRequest(game.view(state, seat), moves, news, clock.budget, traced)
+        allowance = Allowance(math.inf, "") if self._is_patient else clock.allowance
         agent_seat = take_seat(self._game_spec, self._entrant, self._isolation)
         try:
             agent_seat.start(seat, self._seeds)
-            reply = agent_seat.choose(request, math.inf if self._is_patient else seconds, lateness)
-            find_move(game, moves, reply.move, exact=True)
-        except (Forfeit, UsageError) as failure:
+            reply = agent_seat.choose(request, allowance)
+        except Forfeit as failure:
             raise ArenaError(f"{self._entrant.label} failed: {failure}") from None
         finally:
             sys.stderr.write(printable(agent_seat.finish(None) or "", lines=True))

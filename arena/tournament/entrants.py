@@ -9,7 +9,7 @@ from arena.api.errors import UsageError, suggest
 from arena.api.game import AnyGame
 from arena.api.limits import check_number, settle_limits
 from arena.discovery.catalog import Catalog
-from arena.discovery.fingerprint import drop_in_files
+from arena.discovery.files import code_files
 from arena.discovery.sources import strays_in
 from arena.discovery.spec import Spec
 from arena.match.spec import ResolvedEntrant
@@ -94,7 +94,7 @@ def _submissions(plan: Plan, catalog: Catalog, game: AnyGame) -> list[Spec]:
             "--all enters the agents found under --plugins", hint="name a folder with it"
         )
     drop_ins = [each for each in catalog.manifests if each.source.is_drop_in]
-    helpers = {file for each in drop_ins if each.infos for file in drop_in_files(each.source)}
+    helpers = {file for each in drop_ins if each.infos for file in code_files(each.source)}
     for stray in (file for path in plan.plugins for file in strays_in(Path(path))):
         log.warning(f"{stray.name} is left out: unpack it, or name it NAME.py without test_")
     specs = []

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass, fields
+from dataclasses import KW_ONLY, asdict, dataclass, field, fields
 from typing import Any, Literal, get_args
 
 from arena.api.errors import UsageError, suggest
@@ -87,6 +87,8 @@ class Plan:
     all: bool = False
     sprt: Sprt | None = None
     """Stop when this test decides. Its `max_pairs` takes the place of `rounds`."""
+    directory: str | os.PathLike[str] | None = field(default=None, compare=False)
+    """Where a relative path in an option is looked for, before the working folder."""
 
     def __post_init__(self) -> None:
         check_number("rounds", self.rounds, 1, MAX_MATCHES)
@@ -98,9 +100,9 @@ class Plan:
             raise UsageError(
                 "--openings and --opening-plies both choose the openings", hint="drop one"
             )
-        for field in ("agents", "openings", "plugins"):
-            if isinstance(getattr(self, field), str | os.PathLike):
-                raise UsageError(f"{field} is a list", hint="write it as [first, second]")
+        for name in ("agents", "openings", "plugins"):
+            if isinstance(getattr(self, name), str | os.PathLike):
+                raise UsageError(f"{name} is a list", hint="write it as [first, second]")
         if not isinstance(self.limits, Limits):
             raise UsageError("limits takes an arena.Limits, as in limits=arena.Limits(nodes=1000)")
         if self.name and self.name.isdecimal():
@@ -135,7 +137,7 @@ def references_in(gauntlet: str | Sequence[str] | None) -> list[str]:
 
 
 def to_json(plan: Plan) -> dict[str, Any]:
-    return {field.name: getattr(plan, field.name) for field in fields(plan)} | {
+    return {each.name: getattr(plan, each.name) for each in fields(plan)} | {
         "agents": [
             {"agent": each.agent, "name": each.name, "limits": limits_given(each.limits)}
             for each in plan.entrants
@@ -144,6 +146,7 @@ def to_json(plan: Plan) -> dict[str, Any]:
         "openings": list(plan.openings),
         "sprt": plan.sprt and asdict(plan.sprt),
         "plugins": [os.fspath(path) for path in plan.plugins],
+        "directory": plan.directory and os.fspath(plan.directory),
     }
 
 

@@ -47,6 +47,7 @@ def resolve(plan: Plan, *, person: int | None = None) -> ResolvedPlan:
         max_plies=plan.max_plies or game.max_plies,
         plugins=[Path(path).resolve() for path in plan.plugins],
         all=False,
+        directory=catalog.directory_used,
     )
     resolved = ResolvedPlan(settled, catalog, game_spec, game, tuple(entrants.values()))
     _check(resolved)
@@ -69,7 +70,8 @@ def restore(stored: StoredTournament, plugins: Sequence[str | PathLike[str]]) ->
 
 
 def _catalog_for(plan: Plan) -> Catalog:
-    return Catalog(plan.plugins, sandboxed=plan.isolation == "sandbox", limits=plan.limits)
+    sandboxed = plan.isolation == "sandbox"
+    return Catalog(plan.plugins, sandboxed=sandboxed, limits=plan.limits, directory=plan.directory)
 
 
 def _check(resolved: ResolvedPlan) -> None:

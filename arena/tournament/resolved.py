@@ -1,16 +1,12 @@
 """A plan with everything looked up: the game built, the entrants found and the format chosen."""
 
-import platform
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.metadata import version
 
 from arena.api.errors import ArenaError
 from arena.api.game import AnyGame
-from arena.api.limits import limits_given
 from arena.discovery.catalog import Catalog
-from arena.discovery.fingerprint import fingerprint
 from arena.discovery.spec import Spec, build_trusted
 from arena.match.spec import MatchSpec, ResolvedEntrant
 from arena.match.steps import Opening
@@ -18,9 +14,7 @@ from arena.text.tracebacks import describe_error
 from arena.tournament.formats.choice import format_of
 from arena.tournament.formats.format import Format, Pairing
 from arena.tournament.openings import openings_of
-from arena.tournament.plan import Plan, to_json
-from arena_db.queries.tournaments import StoredTournament
-from arena_db.records import EntrantRecord, TournamentRecord
+from arena.tournament.plan import Plan
 
 
 @dataclass(frozen=True)
@@ -70,44 +64,3 @@ class ResolvedPlan:
             if info.name in bases and not any(option.required for option in info.options):
                 agents.append(catalog.spec("agent", info.full_name))
         return [agent for agent in dict.fromkeys(agents) if not agent.source.is_drop_in]
-
-    def record(self) -> TournamentRecord:
-        plan, game, game_spec = self.plan, self.game, self.game_spec
-        sources = {game_spec.source, *(each.agent.source for each in self.entrants)}
-        versions = {"arena": version("game-agent-arena"), "python": platform.python_version()}
-        versions |= {each.name: each.origin for each in sorted(sources) if not each.is_drop_in}
-        return TournamentRecord(
-            name=plan.name,
-            game=plan.game,
-            game_name=game_spec.name,
-            game_plugin=game_spec.source.name,
-            game_options=self.catalog.settings(game_spec),
-            game_fingerprint=fingerprint(game_spec),
-            rules_version=game.rules_version,
-            players=game.players,
-            ranked_by_payoff=game.ranked_by_payoff or game.players == 1,
-            seed=str(plan.seed),
-            size=self.format.size,
-            plan=to_json(plan),
-            versions=versions,
-        )
-
-    def entrant_records(self) -> list[EntrantRecord]:
-        return [
-            EntrantRecord(
-                label,
-                agent.name,
-                agent.source.name,
-                self.catalog.settings(agent),
-                fingerprint(agent),
-                limits_given(limits),
-            )
-            for label, agent, limits in self.entrants
-        ]
-
-    def changes_since(self, stored: StoredTournament) -> list[str]:
-        """The game and the entrants whose code is not what it was in a stored tournament."""
-        pairs = zip(stored.entrants, self.entrant_records(), strict=True)
-        changed = [then.agent for then, now in pairs if then.fingerprint != now.fingerprint]
-        is_same_game = stored.record.game_fingerprint == fingerprint(self.game_spec)
-        return changed if is_same_game else [stored.record.game, *changed]

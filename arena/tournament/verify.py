@@ -22,6 +22,7 @@ from arena.tournament.progress import progress_bar
 from arena.tournament.resolve import restore
 from arena.tournament.storage import File, Which
 from arena.tournament.stored_game import stored_game
+from arena.tournament.versions import Versions
 from arena_db.queries import matches, tournaments
 from arena_db.records import MatchRecord, MoveRecord
 
@@ -68,8 +69,8 @@ def verify(
             problem = _against_the_rules(game, matches.load(connection, id_).record)
             return Verification(1, 0, [Discrepancy(id_, None, problem)] if problem else [])
         resolved = restore(stored, plugins)
-        if changed := resolved.changes_since(stored):
-            log.warning(f"the code of {', '.join(changed)} has changed since it played")
+        if changes := Versions(resolved, execution.database).changes_since(stored):
+            log.warning(f"{changes} since it played")
         executor = execution.executor_for(resolved)
         timed = {each.label for each in resolved.entrants if is_timed(each.limits)}
         checked, found, repeatable = 0, [], {}

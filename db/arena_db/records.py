@@ -28,6 +28,7 @@ class MoveRecord(NamedTuple):
     table_hits: int | None = None
     quiescence_nodes: int | None = None
     selective_depth: int | None = None
+    cpu_seconds: float | None = None
 
 
 class ResultRecord(NamedTuple):
@@ -66,6 +67,8 @@ class EntrantRecord(NamedTuple):
     options: Mapping[str, Any]
     fingerprint: str
     limits: Mapping[str, Any]
+    files: Mapping[str, str] | None = None
+    """The hash of each file behind the fingerprint. The first release stored none."""
 
 
 class TournamentRecord(NamedTuple):
@@ -82,3 +85,4 @@ class TournamentRecord(NamedTuple):
     size: int
     plan: Mapping[str, Any]
     versions: Mapping[str, str]
+    game_files: Mapping[str, str] | None = None

@@ -52,6 +52,7 @@ tournaments = Table(
     Column("finished_at", Text),
     _required("plan", JSON),
     _required("versions", JSON),
+    Column("game_files", JSON(none_as_null=True)),
 )
 
 entrants = Table(
@@ -65,6 +66,7 @@ entrants = Table(
     _required("options", JSON),
     _required("fingerprint", Text),
     _required("limits", JSON),
+    Column("files", JSON(none_as_null=True)),
     Index(None, "tournament_id"),
 )
 
@@ -122,6 +124,7 @@ moves = Table(
     Column("table_hits", Integer),
     Column("quiescence_nodes", Integer),
     Column("selective_depth", Integer),
+    Column("cpu_seconds", Float),
     sqlite_with_rowid=False,
 )
 

@@ -20,5 +20,10 @@ def arena_agents() -> list[type[arena.Agent]]:
 
 
 @arena.hookimpl
+def arena_agent_files(agent: arena.Agent) -> list[str]:
+    return [agent.program] if isinstance(agent, UCI) else []
+
+
+@arena.hookimpl
 def arena_export_formats() -> list[arena.ExportFormat]:
     return [arena.ExportFormat("pgn", write_pgn, games=["chess"])]

@@ -22,6 +22,7 @@ from arena.executors.match_task import PLAY_MATCH
 from arena.executors.worker import Worker
 from arena.tournament import storage
 from arena.tournament.resolve import resolve
+from arena.tournament.versions import Versions
 from arena_db.writer import Writer, add_tournament
 from tests.executors.dask_cluster import Cluster
 
@@ -65,8 +66,11 @@ def seconds_a_match(folder, matches=10_000, together=200):
     specs, writing = resolved.specs(resolved.format.schedule(None).pairings), 0
     with storage.writing(folder / "arena.db") as connection:
         with connection.begin():
-            writer = Writer(connection, add_tournament(connection, resolved.record()))
-            writer.enter(resolved.entrant_records())
+            writer = Writer(
+                connection,
+                add_tournament(connection, Versions(resolved, Path()).tournament_record()),
+            )
+            writer.enter(Versions(resolved, Path()).entrant_records())
         began = monotonic()
         for first in range(0, matches, together):
             pickle.dumps(list(islice(specs, together)))

@@ -1,4 +1,7 @@
-"""Tournaments' speed and memory: `python -m tests.benchmarks.matches [PART...]`."""
+"""Tournaments' speed and memory: `python -m tests.benchmarks.matches [PART...]`.
+
+With FIRST_RELEASE set to the first release's `arena` command, `course` times that too.
+"""
 
 import os
 import random
@@ -15,22 +18,36 @@ from tests.submissions import hand_in
 from tests.terminal import Terminal
 
 MEGABYTE = 2**20
+ARENA = [sys.executable, "-P", "-m", "arena"]
 
 
-def measure(terminal, *words, period=0.2):
-    """A whole command's seconds, and resident megabytes: the host's peak, the peak of all its
-    processes together, and the host's peak while there are workers."""
-    began = time.perf_counter()
-    run = terminal.start(*words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+def measure(terminal, *words, period=1.0, command=ARENA):
+    """A whole command's seconds, and megabytes: the host's peak, the peak of all its processes
+    with shared pages counted once, and the host's peak while there are workers."""
+    began, quiet = time.perf_counter(), subprocess.DEVNULL
+    words = [*command, *map(str, words)]
+    run = subprocess.Popen(words, cwd=terminal.folder, stdout=quiet, stderr=quiet)
     host, peaks = psutil.Process(run.pid), (0, 0, 0)
     while True:
-        with suppress(psutil.Error):
-            sizes = [each.memory_info().rss for each in (host, *host.children(recursive=True))]
-            playing = sizes[0] if len(sizes) > 2 else 0  # The second is the reaper.
-            peaks = tuple(map(max, peaks, (sizes[0], sum(sizes), playing)))
         with suppress(subprocess.TimeoutExpired):
             assert run.wait(period) == 0
             return time.perf_counter() - began, *(peak / MEGABYTE for peak in peaks)
+        with suppress(psutil.Error):
+            own, others = host.memory_info().rss, host.children(recursive=True)
+            total = sum(map(proportional_size, [host, *others]))
+            playing = own if len(others) > 1 else 0  # The first is the reaper.
+            peaks = tuple(map(max, peaks, (own, total, playing)))
+
+
+def proportional_size(process):
+    with suppress(psutil.Error):
+        return process.memory_full_info().pss
+    return 0
+
+
+def enrol(terminal, students):
+    for number in range(students):
+        hand_in(terminal, f"student{number}", "return turn.rng.choice(turn.moves)")
 
 
 def pettingzoo_rate(games=1_500):
@@ -51,10 +68,10 @@ def rate(terminal):
     terminal("run", "connect4", "random", "random")
     peer = pettingzoo_rate()
     print(f"PettingZoo: {peer:,.0f} games/s")
-    for level, matches, target in (("none", 20_000, 2), ("process", 6_000, 0.5)):
-        words = ["--rounds", matches // 2, "--isolation", level, "--db", f"{level}.db"]
-        ours = matches / measure(terminal, "run", "connect4", "random", "random", *words)[0]
-        print(f"--isolation {level}: {ours:,.0f} matches/s, {ours / peer:.2f}x (target {target})")
+    for level in ("none", "process"):
+        words = ["--rounds", 10_000, "--isolation", level, "--db", f"{level}.db"]
+        ours = 20_000 / measure(terminal, "run", "connect4", "random", "random", *words)[0]
+        print(f"--isolation {level}: {ours:,.0f} matches/s, {ours / peer:.2f}x")
 
 
 def growth(terminal):
@@ -67,26 +84,53 @@ def growth(terminal):
 
 
 def course(terminal):
-    for number in range(200):
-        hand_in(terminal, f"student{number}", "return turn.rng.choice(turn.moves)")
-    seconds, host, total, _ = measure(terminal, "run", "tictactoe", "--all", "--plugins", "class")
-    [(matches,)] = terminal.sql("SELECT count(*) FROM matches WHERE ending = 'played'")
-    print(f"200 drop-ins: {matches:,} matches in {seconds:.0f} s, host {host:.0f} MB, ", end="")
-    print(f"all processes {total:,.0f} MB (target 2,048)")
+    enrol(terminal, 200)
+    runs = {level: (ARENA, level) for level in ("process", "sandbox")}
+    if release := os.environ.get("FIRST_RELEASE"):
+        runs["first release"] = [release], "process"
+    for name, (command, level) in runs.items():
+        words = ["run", "tictactoe", "--all", "--plugins", "class", "--isolation", level]
+        seconds, _, total, _ = measure(terminal, *words, "--db", name, period=10, command=command)
+        [(matches,)] = terminal.sql("SELECT count(*) FROM matches WHERE ending = 'played'", name)
+        print(f"200 drop-ins, {name}: {matches:,} matches in {seconds:.0f} s, {total:,.0f} MB")
+
+
+def field(terminal):
+    """The cost of a match, in runs of 10,620 matches of tic-tac-toe."""
+    enrol(terminal, 60)
+    two = ["student0", "student1", "--rounds", 5_310]
+    two += ["--plugins", "class/student0.py", "--plugins", "class/student1.py"]
+    sixty = ["--all", "--plugins", "class"]
+    runs = {
+        "two entrants": two,
+        "60, round robin": [*sixty, "--rounds", 3],
+        "60, --sample": [*sixty, "--sample", 90, "--rounds", 59],
+    }
+    times = {
+        name: measure(terminal, "run", "tictactoe", *runs[name], period=600)[0] for name in runs
+    }
+    for name, seconds in times.items():
+        print(f"{name}: {seconds / 10.62:.2f} ms a match, {seconds / times['two entrants']:.2f}x")
 
 
 def punctuality(terminal):
-    """Twice as many workers as cores, so that agents do wait for one."""
+    """Bundled agents against the clock, beside 16 busy loops."""
     agents = ["minimax", "alphabeta", "pvs", "mcts", "alphabeta:compiled=false"]
-    words = ["--rounds", 100, "--move-time", 0.02, "--jobs", 2 * os.cpu_count()]
-    measure(terminal, "run", "connect4", *agents, *words)
+    terminal("run", "connect4", *agents, "--nodes", 10, "--db", "warm.db")
+    loops = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(16)]
+    try:
+        words = ["--rounds", 25, "--move-time", 0.05, "--jobs", 16]
+        measure(terminal, "run", "connect4", *agents, *words, period=600)
+    finally:
+        for loop in loops:
+            loop.kill()
     [(matches, late)] = terminal.sql("SELECT count(DISTINCT match_id), count(forfeit) FROM results")
     [(slowest,)] = terminal.sql("SELECT max(seconds) FROM moves")
-    print(f"{matches:,} matches at 0.02 s a move: {late} forfeits, slowest move {slowest:.3f} s")
+    print(f"{matches:,} matches at 0.05 s a move: {late} forfeits, slowest move {slowest:.3f} s")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rate, growth, course, punctuality)}
+    parts = {part.__name__: part for part in (rate, growth, course, field, punctuality)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Terminal(Path(folder)))

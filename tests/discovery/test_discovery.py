@@ -1,5 +1,5 @@
 from arena.discovery.catalog import Catalog
-from arena.discovery.fingerprint import _installed_files
+from arena.discovery.version import installed_files
 from tests.submissions import NIM, agent, hand_in
 
 
@@ -91,6 +91,6 @@ def test_a_file_that_was_not_loaded_is_pointed_out(terminal):
 
 
 def test_an_installed_games_fingerprint_covers_its_kernel_and_no_other_game():
-    files = _installed_files(Catalog().spec("game", "chess"))
+    files = installed_files(Catalog().spec("game", "chess"))
     assert ("chess", "evaluation.py") in {file.parts[-2:] for file in files}
     assert "othello" not in {file.parent.name for file in files}

@@ -38,9 +38,9 @@ def test_start_up_has_a_limit_of_its_own(terminal, manual_clock):
     assert play(terminal, "idle", "--startup-time", "1") == LOST_ON_TIME
 
 
-@pytest.mark.parametrize(("waiting", "forfeit"), [(0.25, None), (1.2, "timeout")])
+@pytest.mark.parametrize(("waiting", "forfeit"), [(0.25, None), (5.2, "timeout")])
 def test_waiting_for_a_core_is_not_a_loss_on_time(terminal, manual_clock, waiting, forfeit):
-    """It thinks for a third of its time. The credit for waiting stops at one second."""
+    """It thinks for a third of its time. The credit for waiting stops at five seconds."""
     delay = f"{manual_clock.thinking(0.05)}; {manual_clock.waiting_for_a_core(waiting)}"
     hand_in(terminal, "crowded", f"{delay}; return turn.moves[0]")
     results = play(terminal, "crowded", "--move-time", "0.15", "--margin", "0")

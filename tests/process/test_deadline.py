@@ -5,7 +5,8 @@ import sys
 import psutil
 import pytest
 
-from arena.process.deadline import RunQueue
+from arena.process.family import Family
+from arena.process.usage import Usage
 from tests.waiting import wait_until
 
 
@@ -16,9 +17,10 @@ def test_linux_tells_how_long_a_process_waited_for_a_core():
     try:
         for each in crowd:
             os.sched_setaffinity(each.pid, {min(os.sched_getaffinity(0))})
-        queue, process = RunQueue(crowd[0].pid), psutil.Process(crowd[0].pid)
-        wait_until(lambda: queue.seconds() > 2 * process.cpu_times().user > 0, seconds=30)
-        assert queue.seconds() < 3_600, "the unit is the second"
+        usage, process = Usage(Family(crowd[0].pid)), psutil.Process(crowd[0].pid)
+        wait_until(lambda: sum(usage.waits().values()) > 2 * process.cpu_times().user > 0, 30)
+        assert usage.is_ready_to_run()
+        assert sum(usage.waits().values()) < 3_600, "the unit is the second"
     finally:
         for each in crowd:
             each.kill()

@@ -1,20 +1,12 @@
 import os
-import shutil
 import socket
 
 import pytest
 
-from tests.submissions import NIM, agent, hand_in
+from tests.levels import LEVELS, needs_bubblewrap
+from tests.submissions import NIM, agent, hand_in, outputs
 
 pytestmark = pytest.mark.workers
-
-needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is absent")
-LEVELS = ["none", "process", pytest.param("sandbox", marks=needs_bubblewrap)]
-
-
-def outputs(terminal, name):
-    found = "SELECT output FROM logs JOIN results USING (match_id, seat) WHERE agent = '{}'"
-    return {line for (text,) in terminal.sql(found.format(name)) for line in text.splitlines()}
 
 
 @pytest.mark.parametrize("level", LEVELS)

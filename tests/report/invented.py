@@ -1,6 +1,7 @@
 """A tournament of any size without playing it: a few random games, dealt out to many agents."""
 
 from itertools import islice
+from pathlib import Path
 from random import Random
 
 from arena.match import scoring
@@ -8,6 +9,7 @@ from arena.match.steps import random_step
 from arena.tournament import storage
 from arena.tournament.plan import Entrant, Plan
 from arena.tournament.resolve import resolve
+from arena.tournament.versions import Versions
 from arena_db.records import LogRecord, MatchRecord, MoveRecord, ResultRecord, timestamp
 from arena_db.writer import Writer, add_tournament
 
@@ -27,19 +29,18 @@ def invent(db, game, agents, *, rounds=1, matches=None, games=50):
     entrants = [Entrant("random", name=name_of(agent)) for agent in range(agents)]
     resolved = resolve(Plan(game.name, entrants, rounds=rounds, seed=1))
     played = sorted((random_game(game, rng) for _ in range(games)), key=lambda each: each[0])
-    seatings = (
-        (round_, seats)
-        for round_ in range(1, rounds + 1)
-        for seats in resolved.format.seatings(round_)
-    )
+    seatings = (pairing[1:] for pairing in resolved.format.schedule(None).pairings)
     records = (
         record_of(number, round_, seats, pick(played, seats, agents, rng), rng)
         for number, (round_, seats) in enumerate(islice(seatings, matches), 1)
     )
     with storage.writing(db) as connection:
         with connection.begin():
-            writer = Writer(connection, add_tournament(connection, resolved.record()))
-            writer.enter(resolved.entrant_records())
+            writer = Writer(
+                connection,
+                add_tournament(connection, Versions(resolved, Path()).tournament_record()),
+            )
+            writer.enter(Versions(resolved, Path()).entrant_records())
         while batch := list(islice(records, BATCH)):
             writer.add_matches(batch)
         if matches is None:

@@ -101,7 +101,7 @@ def test_groups_that_never_met_and_versions_of_one_agent_are_told_apart(terminal
     terminal.sql("DELETE FROM matches WHERE id BETWEEN 3 AND 10")
     terminal.sql(
         "INSERT INTO entrants SELECT 9, tournament_id, agent, name, plugin, options, 'abcdef12', "
-        "limits FROM entrants WHERE id = 1"
+        "limits, files FROM entrants WHERE id = 1"
     )
     terminal.sql("UPDATE results SET entrant_id = 9 WHERE entrant_id = 1 AND match_id = 2")
     html = render_report(db=terminal.folder / "arena.db")

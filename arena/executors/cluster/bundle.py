@@ -2,20 +2,17 @@
 
 import logging
 import os
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.api.errors import ArenaError, UsageError
-from arena.discovery.fingerprint import drop_in_files
+from arena.discovery.files import code_files, data_roots, is_database_file, walk
 from arena.discovery.sources import Source
-from arena.text.source import read_source
 
 MAX_BYTES = 256 * 2**20
 MAX_FILES = 50_000
 
-_LITTER = re.compile(r"\.|__pycache__$|node_modules$")
 
 log = logging.getLogger("arena")
 
@@ -42,14 +39,13 @@ def pack(sources: Iterable[Source], database: Path) -> Bundle:
     paths: dict[str, Path] = {}
     homes: dict[Path, str] = {}
     weights: dict[Source, int] = {}
-    secret = re.compile(re.escape(str(database.resolve())) + r"(-wal|-shm|-journal|-\d+\.lock)?")
     try:
         for source in (each for each in dict.fromkeys(sources) if each.is_drop_in):
             home = homes.setdefault(source.folder, f"{len(homes)}/{source.folder.name}")
             places[source] = f"{home}/{source.path.relative_to(source.folder).as_posix()}"
             for file in _files_of(source):
                 name = f"{home}/{file.relative_to(source.folder).as_posix()}"
-                if name not in paths and not secret.fullmatch(str(file.resolve())):
+                if name not in paths and not is_database_file(file.resolve(), database):
                     paths[name] = file
                     weights[source] = weights.get(source, 0) + file.stat().st_size
                     _check_size(weights, len(paths))
@@ -63,26 +59,13 @@ def pack(sources: Iterable[Source], database: Path) -> Bundle:
 
 def _files_of(source: Source) -> Iterator[Path]:
     """A folder, whole. A single file brings what it imports, and the neighbours that it names."""
-    if source.path.is_dir():
-        entries = list(source.path.iterdir())
-    else:
-        modules = sorted(drop_in_files(source))
-        code = "".join(map(read_source, modules))
-        named = set(re.findall(r"""(?<=['"])(?:\./)?([^'"/\\\n]+)(?=['"/\\])""", code))
-        folders = {source.folder, *(module.parent for module in modules)}
-        entries = [*modules, *(e for f in folders for e in f.iterdir() if e.name in named)]
-    while entries:
-        entry = entries.pop()
-        if _LITTER.match(entry.name) and entry != source.path:
-            continue
+    for entry in sorted({*code_files(source), *walk(data_roots(source))}):
         # A link could fetch another's submission, or any file of the host's, into the sandbox.
         is_linked_folder = entry.is_symlink() and entry.is_dir()
         if is_linked_folder or not Path(os.path.realpath(entry)).is_relative_to(source.folder):
             log.warning(f"{entry} is a link, and is not sent to the cluster; put a copy there")
         elif entry.is_file():
             yield entry
-        elif entry.is_dir() and not (entry / "pyvenv.cfg").exists():
-            entries += entry.iterdir()
 
 
 def _check_size(weights: dict[Source, int], files: int) -> None:

@@ -100,8 +100,9 @@ def explain(
             f"{player.text} records no trace of its search",
             hint=f"explain {tracing}, or a subclass",
         )
-    path = reply.stats.get("pv") or [reply.move]
-    found = reply.move, path, reply.stats.get("depth"), root.nodes, root.prunings
+    move = rules.move_text(reply.move)
+    path = reply.stats.get("pv") or [move]
+    found = move, path, reply.stats.get("depth"), root.nodes, root.prunings
     return Explanation(spec.text, player.text, *found, list_nodes(root, path, limit))
 
 

@@ -9,8 +9,8 @@ from typing import TextIO
 from arena.api.errors import ArenaError, UsageError
 from arena.api.game import AnyGame
 from arena.api.limits import Limits
-from arena.match.referee import Referee
-from arena.match.seats import close_pool, take_seat
+from arena.match.pool import close_pool
+from arena.match.referee import Referee, take_seat
 from arena.match.spec import MatchSpec
 from arena.match.steps import Opening, reach, seen_by
 from arena.process.isolation import Isolation
@@ -24,8 +24,8 @@ from arena.tournament.formats.format import Pairing
 from arena.tournament.plan import Plan
 from arena.tournament.positions import read_opening
 from arena.tournament.resolve import resolve
-from arena.tournament.resolved import ResolvedPlan
 from arena.tournament.storage import File
+from arena.tournament.versions import Versions
 from arena_db.records import EntrantRecord, MatchRecord
 from arena_db.writer import Writer, add_tournament
 
@@ -68,6 +68,7 @@ def play(
         raise UsageError("the game is over here", hint="give an earlier position")
     agents = replace(resolved, entrants=seats[:seat] + seats[seat + 1 :])
     Execution(storage.database_path(db)).prepare(agents)
+    versions = Versions(resolved, storage.database_path(db))
     with storage.writing(db):  # A database that can't take the match says so before it is played.
         pass
     (spec,) = resolved.specs([Pairing(1, 1, tuple(range(rules.players)))])
@@ -91,7 +92,7 @@ def play(
         raise
     finally:
         close_pool()
-    match = _store(resolved, seat, record, db)
+    match = _store(versions, seat, record, db)
     if record.ending == "error":
         raise ArenaError(
             f"the game failed: {record.logs[0].message}", hint=f"see `arena show {match}`"
@@ -123,12 +124,12 @@ def _referee(spec: MatchSpec, person: Person, seat: int) -> MatchRecord:
             take_back(script, seat)
 
 
-def _store(resolved: ResolvedPlan, seat: int, record: MatchRecord, db: File) -> int:
-    entrants = resolved.entrant_records()
+def _store(versions: Versions, seat: int, record: MatchRecord, db: File) -> int:
+    entrants = versions.entrant_records()
     entrants[seat] = _PERSON
     with storage.writing(db) as connection:
         with connection.begin():
-            tournament = add_tournament(connection, resolved.record()._replace(size=1))
+            tournament = add_tournament(connection, versions.tournament_record()._replace(size=1))
             writer = Writer(connection, tournament)
             writer.enter(entrants)
         (match,) = writer.add_matches([record])

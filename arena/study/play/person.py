@@ -12,15 +12,18 @@ from arena.api.game import CHANCE, find_move
 from arena.api.turn import Seen
 from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.match.clock import Clock
+from arena.match.local_seat import LocalSeat
 from arena.match.player import MoveRequest, Seeds
-from arena.match.seats import LocalSeat, MoveReply
+from arena.match.seats import MoveReply
 from arena.match.spec import ResolvedEntrant
+from arena.process.deadline import Allowance, Timing
 from arena.process.forfeit import Forfeit
 from arena.study.play.takeback import Takeback
 from arena.text.escaping import printable
 
 COMMANDS = "Type a move, or one of: moves, hint, undo, resign, quit."
 
+_UNLIMITED = Allowance(math.inf, "")
 _WIDTH = 80
 _FEW_MOVES = 12
 _MANY_MOVES = 400
@@ -70,10 +73,10 @@ class Person:
     def start(self, seat: int, seeds: Seeds) -> None:
         self._seat, self._seeds, self.history = seat, seeds, ()
 
-    def choose(self, request: MoveRequest, seconds: float, lateness: str) -> MoveReply:
+    def choose(self, request: MoveRequest, allowance: Allowance) -> MoveReply:
         """A person may think for as long as they like."""
-        self.history += request.news
-        self.show(() if self._is_catching_up else request.news, request.view)
+        self.history += (news := tuple(map(Seen._make, request.news)))
+        self.show(() if self._is_catching_up else news, request.view)
         self._is_catching_up = False
         if isinstance(request.moves, Box) or len(request.moves) <= _FEW_MOVES:
             self._list(request.moves)
@@ -82,7 +85,7 @@ class Person:
             pass
         self._moves += 1
         thought = monotonic() - began
-        return MoveReply(move, {}, thought, thought, None)
+        return MoveReply(move[0], {}, Timing(thought, thought, 0))
 
     def finish(self, payoffs: Sequence[float] | None) -> str | None:
         """The match's log records any hints and takebacks."""
@@ -95,10 +98,10 @@ class Person:
                 self._console.say(f"{'chance' if mover == CHANCE else self._labels[mover]}: {move}")
         self._console.draw(f"\n{self._game.draw_view(view)}\n")
 
-    def _interpret(self, text: str, request: MoveRequest) -> str | None:
-        """The move that a line names, if any. A move wins over a command, unless after a `/`."""
+    def _interpret(self, text: str, request: MoveRequest) -> tuple[Any] | None:
+        """The move that a line names, in a tuple. A move wins over a command, unless after `/`."""
         try:
-            return self._game.move_text(self._read(text, request))
+            return (self._read(text, request),)
         except ValueError as error:
             mistake = usage_error(error).problem
         match text.lower().removeprefix("/"):
@@ -141,11 +144,11 @@ class Person:
         build_trusted(self._advisor.agent).prepare(self._game)
         seat, budget = (
             LocalSeat(self._game_spec, self._advisor),
-            Clock(self._advisor.limits).budget(),
+            Clock(self._advisor.limits).budget,
         )
         try:
             seat.start(self._seat, self._seeds)
-            reply = seat.choose(request._replace(news=self.history, budget=budget), math.inf, "")
+            reply = seat.choose(request._replace(news=self.history, budget=budget), _UNLIMITED)
         except Forfeit as failure:
             self._console.say(f"No hint: {self._advisor.agent.text} failed: {failure}")
             return
@@ -153,7 +156,9 @@ class Person:
             seat.finish(None)
         self._hints += 1
         worth = f", worth {reply.stats['value']:.2f}" if "value" in reply.stats else ""
-        self._console.say(f"Hint from {self._advisor.agent.text}: {reply.move}{worth}")
+        self._console.say(
+            f"Hint from {self._advisor.agent.text}: {self._game.move_text(reply.move)}{worth}"
+        )
 
     def _undo(self) -> None:
         if self._game.hidden:

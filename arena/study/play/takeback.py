@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Sequence
 
-from arena.api.turn import Seen
 from arena.match.player import MoveRequest, Seeds
 from arena.match.seats import MoveReply, Seat
+from arena.process.deadline import Allowance
 from arena.process.forfeit import Forfeit
 
 Script = list[tuple[int, MoveReply | Forfeit]]
@@ -28,19 +28,19 @@ class ScriptedSeat:
     def __init__(self, seat: Seat, index: int, script: Script) -> None:
         self._seat, self._index, self._script = seat, index, script
         self._earlier = deque(reply for mover, reply in script if mover == index)
-        self._missed: tuple[Seen, ...] = ()
+        self._missed: list[tuple[int, str]] = []
 
     def start(self, seat: int, seeds: Seeds) -> None:
         self._seat.start(seat, seeds)
 
-    def choose(self, request: MoveRequest, seconds: float, lateness: str) -> MoveReply:
+    def choose(self, request: MoveRequest, allowance: Allowance) -> MoveReply:
         self._missed += request.news
         if self._earlier:
             reply = self._earlier.popleft()
         else:
-            request, self._missed = request._replace(news=self._missed), ()
+            request, self._missed = request._replace(news=self._missed), []
             try:
-                reply = self._seat.choose(request, seconds, lateness)
+                reply = self._seat.choose(request, allowance)
             except Forfeit as forfeit:
                 reply = forfeit
             self._script.append((self._index, reply))

@@ -36,7 +36,8 @@ def _check_each(settings: Settings) -> Iterator[Location]:
     if "game" not in settings:
         return
     sandboxed = settings.get("isolation") == "sandbox"
-    catalog = Catalog(paths, sandboxed=sandboxed, limits=limits_of(settings))
+    limits, directory = limits_of(settings), settings.get("directory")
+    catalog = Catalog(paths, sandboxed=sandboxed, limits=limits, directory=directory)
     yield ("game",)
     game = build_game(catalog.spec("game", settings["game"]))
     entrants = Plan("", settings.get("agents", ())).entrants

@@ -130,6 +130,7 @@ class LimitKeys(Keys):
     nodes: Whole = 10000
     depth: Whole = 4
     move_time: Real = 0.5
+    cpu_time: Real = 0.5
     clock: Annotated[str, _also(int, str), _also(float, str)] = "10+0.1"
     memory: Annotated[Whole, _also(str, megabytes)] = 1024
     margin: Real = 0.5
@@ -177,6 +178,7 @@ class TournamentKeys(LimitKeys):
     sample: Whole = 1000
     fixed_order: bool = True
     plugins: Annotated[list[File], _also(str, lambda path: [path])] = ["submissions"]
+    directory: File = "."
     all: bool = True
     sprt: Annotated[SprtKeys, AfterValidator(lambda keys: Sprt(**keys.given()))] = SprtKeys()
     jobs: Annotated[Whole, AfterValidator(_jobs)] = 4

@@ -16,7 +16,7 @@ from arena.tournament.config.keys import TABLES, TournamentKeys
 from arena.tournament.config.settings import Settings, plan_of
 from arena.tournament.plan import Plan
 
-_REPLACES = {"openings": "opening_plies", "opening_plies": "openings"}
+_REPLACES = {"openings": "opening_plies", "opening_plies": "openings", "agents": "directory"}
 """A flag, and the file's key that it contradicts."""
 
 
@@ -45,7 +45,7 @@ class TournamentFile:
             explained = dict(map(self._explained, invalid.errors()))
             first = next(each for each in self._document.written if each in explained)
             raise self._document.error_at(first, explained[first]) from None
-        self._settings = keys.given()
+        self._settings = {"directory": path.parent.absolute()} | keys.given()
 
     @contextmanager
     def overridden(self, flags: Mapping[str, Any]) -> Iterator[Settings]:

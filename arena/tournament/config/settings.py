@@ -39,6 +39,7 @@ def settings_of(plan: Plan) -> Settings:
     settings |= limits_given(settings.pop("limits"))
     settings["agents"] = [_entry(entrant) for entrant in plan.entrants]
     settings["plugins"] = [str(path) for path in plan.plugins]
+    settings["directory"] = plan.directory and str(plan.directory)
     if plan.sprt:
         settings |= {"rounds": None, "sprt": asdict(plan.sprt)}
     if plan.openings:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-FORMATS = ("1",)
+FORMATS = ("1", "2")
 """Every revision in `versions/`, oldest first. Listed so that opening a file needs no Alembic."""
 
 

@@ -37,6 +37,7 @@ class UCI(arena.Agent):
     def __init__(self, command: str = "stockfish", elo: int | None = None, **options: str) -> None:
         require("chess", "chess", self.name)
         self._command = _find(command)
+        self.program = self._command[0]
         limited = {} if elo is None else {"UCI_LimitStrength": "true", "UCI_Elo": str(elo)}
         self._options = limited | options
         self._engine: Engine | None = None

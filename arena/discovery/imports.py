@@ -1,15 +1,12 @@
-"""A short hash of the code behind a game or an agent, read from its files without running them."""
+"""Follows import statements from file to file, without running any."""
 
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.discovery.sources import Source
-from arena.discovery.spec import Spec
-from arena.text.source import hash_source, read_source
+from arena.text.source import read_source
 
-_LENGTH = 12
 # Not `ast`: a submission need not parse, and one built for it can crash the parser.
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from[ \t]+([.\w]+)[ \t]+)?import[ \t]+(\([^)]{0,5000}\)|.*)", re.MULTILINE
@@ -17,36 +14,8 @@ _IMPORT = re.compile(
 _QUOTED_MODULE = re.compile(r"kernel\s*=\s*[\"']([\w.]+)")  # A kernel is named, not imported.
 
 
-def fingerprint(spec: Spec) -> str:
-    """It covers the plugin's own Python files, and not its data or the libraries that it uses."""
-    files = drop_in_files(spec.source) if spec.source.is_drop_in else _installed_files(spec)
-    return hash_source(files)[:_LENGTH]
-
-
-def drop_in_files(source: Source) -> set[Path]:
-    """All of a folder's Python files; or a single file, and the neighbours that it imports."""
-    if not source.path.is_dir():
-        return _closure({source.path}, source.folder)
-    files = set()
-    pending = [source.path]
-    while pending:
-        for entry in pending.pop().glob("[!.]*"):
-            if entry.is_dir() and not entry.is_symlink() and not (entry / "pyvenv.cfg").exists():
-                pending.append(entry)
-            elif entry.suffix == ".py":
-                files.add(entry)
-    return files
-
-
-def _installed_files(spec: Spec) -> set[Path]:
-    """The class's module, and what that imports from the same package."""
-    name = spec.load().__module__
-    file = Path(sys.modules[name].__file__ or "")
-    depth = name.count(".") + (file.name == "__init__.py")
-    return _closure({file}, file.parents[depth], package=name.partition(".")[0])
-
-
-def _closure(files: set[Path], root: Path, package: str | None = None) -> set[Path]:
+def import_closure(files: set[Path], root: Path, package: str | None = None) -> set[Path]:
+    """These files and all under `root` that they import, or only those within `package`."""
     pending = list(files)
     while pending:
         for imported in _imports(pending.pop(), root):

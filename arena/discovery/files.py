@@ -1,0 +1,59 @@
+"""The files that a drop-in consists of: its code and its data."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from arena.discovery.imports import import_closure
+from arena.discovery.sources import Source
+from arena.text.source import read_source
+
+_LITTER = re.compile(r"\.|__pycache__$|__MACOSX$|node_modules$")
+_QUOTED_NAME = re.compile(r"""(?<=['"])(?:\./)?([^'"/\\\n]{1,255})(?=['"/\\])""")
+
+
+def code_files(source: Source) -> set[Path]:
+    """All of a folder's Python files; or a single file, and the neighbours that it imports."""
+    if source.path.is_dir():
+        return {file for file in walk([source.path]) if file.suffix == ".py"}
+    return import_closure({source.path}, source.folder)
+
+
+def data_roots(source: Source) -> list[Path]:
+    """Where its data lies: in a folder, all of it; beside a single file, what the code names."""
+    if source.path.is_dir():
+        return [source.path]
+    modules = code_files(source)
+    names = {name for module in modules for name in quoted_names(module)}
+    folders = {source.folder, *(module.parent for module in modules)}
+    named = (folder / name for folder in folders for name in names if not _LITTER.match(name))
+    return sorted(path for path in named if _exists(path))
+
+
+def quoted_names(module: Path) -> set[str]:
+    """The words in a module's strings that could name a file or a folder beside it."""
+    return set(_QUOTED_NAME.findall(read_source(module)))
+
+
+def walk(roots: Iterable[Path]) -> Iterator[Path]:
+    """The roots and all under them, less hidden files and caches. No link is followed further."""
+    pending = list(roots)
+    while pending:
+        yield (entry := pending.pop())
+        with suppress(OSError):
+            if entry.is_dir() and not entry.is_symlink() and not (entry / "pyvenv.cfg").exists():
+                pending += (each for each in entry.iterdir() if not _LITTER.match(each.name))
+
+
+def is_database_file(path: Path, database: Path) -> bool:
+    """Whether it is this database, one with the default name, or a log or a lock of either."""
+    name = re.sub(r"(-wal|-shm|-journal|-\d+\.lock)$", "", path.name)
+    is_named_alike = name == database.name and path.parent.resolve() == database.resolve().parent
+    return is_named_alike or name == "arena.db"
+
+
+def _exists(path: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return path.exists()
+    return False

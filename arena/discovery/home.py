@@ -1,0 +1,141 @@
+"""Runs a drop-in's code as `python agent.py` would run it in its own folder.
+
+Within a `Home`, the working folder, `sys.argv`, `sys.path`, `__main__` and the plain names of
+modules are the drop-in's. Leaving it puts them back, so that several can share a process.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from functools import cache
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from arena.discovery.candidates import entry_files
+from arena.discovery.files import quoted_names
+from arena.discovery.importer import PREFIX, Package
+from arena.discovery.sources import Source
+from arena.discovery.written import Recorder
+
+VARIABLE = "ARENA_DROP_IN"
+"""Tells a process that `multiprocessing` spawns which drop-in it belongs to."""
+
+
+class _Surroundings(NamedTuple):
+    folder: str
+    argv: list[str]
+    path: list[str]
+    main: ModuleType
+    package: Package | None
+    recorder: Recorder | None
+
+    @classmethod
+    def now(cls) -> "_Surroundings":
+        main = sys.modules["__main__"]
+        return cls(os.getcwd(), sys.argv, sys.path, main, Package.current, Recorder.current)  # noqa: PTH109
+
+    def restore(self) -> None:
+        _, sys.argv, sys.path, sys.modules["__main__"], Package.current, Recorder.current = self
+        os.chdir(self.folder)
+
+
+class Home:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._packages = _packages_of(source)
+        self._recorder = Recorder(source)
+        first = next((each for each in self._packages if each.entries), self._packages[0])
+        script = str(first.entries[0] if first.entries else source.path)
+        folder = str(_working_folder(source, first))
+        self._inside = _Surroundings(
+            folder, [script], list(sys.path), self._main(), first, self._recorder
+        )
+        self._outside: list[tuple[_Surroundings, int]] = []
+        self._modules: dict[str, ModuleType] = {}
+        """Its modules that have plain names, which are taken out of `sys.modules` on leaving."""
+        self._address = json.dumps(source)
+
+    def import_modules(self) -> list[ModuleType]:
+        """The modules that may hold the drop-in's hooks and classes."""
+        with self:
+            return [module for each in self._packages for module in each.import_entries()]
+
+    def watch(self, files: Iterable[str]) -> None:
+        """Note it if the drop-in writes to these files too, which lie outside its folder."""
+        self._recorder.places.update(files)
+
+    def __enter__(self) -> None:
+        outside = _Surroundings.now()
+        if outside.recorder is not self._recorder:
+            self._inside.restore()
+            sys.modules.update(self._modules)
+            os.environ[VARIABLE] = self._address
+        self._outside.append((outside, len(sys.modules)))
+
+    def __exit__(self, *_: object) -> None:
+        outside, modules_before = self._outside.pop()
+        if outside.recorder is self._recorder:
+            return
+        if len(sys.modules) != modules_before:
+            newest = list(sys.modules.items())[min(modules_before, len(sys.modules)) :]
+            self._modules |= {name: each for name, each in newest if self._is_own(name, each)}
+        for name in self._modules:
+            sys.modules.pop(name, None)
+        os.environ.pop(VARIABLE, None)
+        self._inside = self._inside._replace(argv=sys.argv, path=sys.path)
+        outside.restore()
+
+    def _is_own(self, name: str, module: ModuleType) -> bool:
+        """Whether it is an alias, or was imported from the folder after a change to `sys.path`."""
+        real = str(getattr(module, "__name__", name))
+        if real.startswith(PREFIX):
+            return real != name
+        file = Path(getattr(module, "__dict__", {}).get("__file__") or "/")
+        is_within = self._source.path.is_dir() and file.is_relative_to(self._source.path)
+        return is_within and "site-packages" not in file.parts and not name.startswith("arena")
+
+    def _main(self) -> ModuleType:
+        """A pickle that `python agent.py` wrote looks for its classes in `__main__`."""
+
+        def find(name: str) -> Any:
+            prefixes = tuple(package.name for package in self._packages)
+            own = [each for key, each in list(sys.modules.items()) if key.startswith(prefixes)]
+            for module in own if not name.startswith("__") else ():
+                if name in vars(module):
+                    return vars(module)[name]
+            raise AttributeError(f"none of the modules that the agent imports defines {name!r}")
+
+        main = ModuleType("__main__")
+        vars(main).update(__getattr__=find, __spec__=ModuleSpec(f"{__package__}.spawned", None))
+        return main
+
+
+@cache
+def home_of(source: Source) -> Home:
+    return Home(source)
+
+
+def _packages_of(source: Source) -> list[Package]:
+    """A package for the drop-in's folder, and one for each folder below that has entry files."""
+    if not source.path.is_dir():
+        return [Package(source.folder, [source.path], source.stamp, is_own_folder=False)]
+    entries: dict[Path, list[Path]] = {source.path: []}
+    for file in entry_files(source.path):
+        entries.setdefault(file.parent, []).append(file)
+    return [Package(*each, source.stamp, is_own_folder=True) for each in entries.items()]
+
+
+def _working_folder(source: Source, package: Package) -> Path:
+    """The agent's own folder, unless it names data that only the submission's top folder has."""
+    if package.folder == source.folder:
+        return package.folder
+    names = {name for entry in package.entries for name in quoted_names(entry)}
+
+    def has_data(folder: Path) -> bool:
+        return any(each.name in names for each in folder.iterdir())
+
+    is_at_the_top = has_data(source.folder) and not has_data(package.folder)
+    return source.folder if is_at_the_top else package.folder

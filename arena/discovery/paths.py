@@ -1,0 +1,49 @@
+"""Options that name files. A relative path holds wherever the agent's process runs."""
+
+import re
+import shlex
+from contextlib import suppress
+from pathlib import Path
+
+from arena.discovery.sources import Source
+
+_LOOKS_LIKE_A_PATH = re.compile(r".*[/\\].*\w|.*\w.*[/\\]|.+\.[A-Za-z]\w*")
+_MAX_WORDS = 20
+
+
+def locate(value: str, source: Source, directory: Path) -> tuple[str, list[Path]]:
+    """An option's value with its paths made absolute, and the files that it names.
+
+    The value is one path, or a command with paths among its words. A path is looked for in the
+    drop-in's own folder, where it is left as it is, and then in `directory`.
+    """
+    if found := _find(value, source, directory):
+        return found
+    words = re.split(r"(\s+)", value)
+    files = []
+    if 1 < len(words) <= 2 * _MAX_WORDS:
+        for index, word in enumerate(words):
+            if _LOOKS_LIKE_A_PATH.fullmatch(word) and (found := _find(word, source, directory)):
+                words[index] = word if found[0] == word else shlex.quote(found[0])
+                files += found[1]
+    return "".join(words), files
+
+
+def _find(text: str, source: Source, directory: Path) -> tuple[str, list[Path]] | None:
+    is_pathlike = bool(_LOOKS_LIKE_A_PATH.fullmatch(text[:4096]))
+    with suppress(OSError, ValueError, RuntimeError):
+        if source.is_drop_in and (source.folder / text).is_file():
+            return text, [source.folder / text]
+        path = Path(_absolute(text, directory))
+        # For an installed agent, a bare word such as `stockfish` may mean a program on the PATH.
+        if (is_pathlike or source.is_drop_in) and path.is_file():
+            return _absolute(text, directory), [path]
+        is_elsewhere = source.is_drop_in and not (source.folder / text).is_dir()
+        if is_pathlike and is_elsewhere and path.is_dir():
+            return _absolute(text, directory), []  # It may be for output, so it decides nothing.
+    return None
+
+
+def _absolute(text: str, directory: Path) -> str:
+    """Links are kept, since a program such as a virtual environment's `python` depends on that."""
+    return str(directory / Path(text).expanduser())

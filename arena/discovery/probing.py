@@ -1,0 +1,100 @@
+"""Learns what drop-ins offer. Each is loaded in a process of its own, and never in the host."""
+
+import re
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+from arena.api.limits import Limits
+from arena.discovery.files import code_files
+from arena.discovery.manifest import Manifest, read_manifest
+from arena.discovery.mounts import installed_modules, mounts_for
+from arena.discovery.plugin_server import PluginServer
+from arena.discovery.sources import Source
+from arena.discovery.version import stamp_of
+from arena.process.agent_process import AgentProcess
+from arena.process.cores import core_count
+from arena.process.forfeit import Forfeit
+from arena.process.template import Template
+from arena.text.source import read_source
+
+
+def probe(sources: Sequence[Source], limits: Limits, *, sandboxed: bool) -> list[Manifest]:
+    sources = [_as_it_is_now(source) for source in sources]
+    with closing(Template(PluginServer, sandboxed=sandboxed)) as template:
+        if sandboxed:
+            return _probe_with_helpers(sources, template, limits)
+        return _probe_all(sources, template, limits)
+
+
+def plugin_process(source: Source, template: Template, limits: Limits) -> AgentProcess:
+    """A new process that can describe a drop-in and call its hooks."""
+    mounts = mounts_for([source]) if template.sandboxed else []
+    return AgentProcess(template, limits, [source.libraries], mounts)
+
+
+def _as_it_is_now(source: Source) -> Source:
+    words = {word for file in code_files(source) for word in re.findall(r"\w+", read_source(file))}
+    libraries = sorted(words & installed_modules())
+    if "numpy" in words:  # It must be loaded for its generator to be seeded.
+        libraries.append("numpy.random")
+    return source._replace(stamp=stamp_of(source), libraries=tuple(libraries))
+
+
+def _probe_with_helpers(
+    sources: Sequence[Source], template: Template, limits: Limits
+) -> list[Manifest]:
+    """A sandbox shows a file only those neighbours that load, and offer no agent and no game.
+
+    A helper may need another, so the files are tried again until no more helpers are found.
+    """
+    pending = {source.path: source for source in sources}
+    imported: dict[Path, set[Path]] = {}
+    while unread := pending.keys() - imported.keys():
+        for path in unread:
+            imported[path] = _imported_neighbours(pending[path])
+            for other in imported[path] - pending.keys():
+                pending[other] = _as_it_is_now(Source(other.stem, str(other)))
+    manifests: dict[Path, Manifest] = {}
+    while pending:
+        manifests.update(zip(pending, _probe_all(pending.values(), template, limits), strict=True))
+        helpers = {path for path, each in manifests.items() if not (each.infos or each.error)}
+        pending = {}
+        for path, each in manifests.items():
+            if names := {helper.name for helper in imported[path] & helpers} - {
+                *each.source.helpers
+            }:
+                pending[path] = each.source._replace(helpers=(*each.source.helpers, *sorted(names)))
+    return [manifests[source.path] for source in sources]
+
+
+def _imported_neighbours(source: Source) -> set[Path]:
+    """The files and packages beside a single file that it imports. A link is never one."""
+    if source.path.is_dir():
+        return set()
+    tops = {source.folder / file.relative_to(source.folder).parts[0] for file in code_files(source)}
+    return {top for top in tops - {source.path} if not top.is_symlink()}
+
+
+def _probe_all(sources: Iterable[Source], template: Template, limits: Limits) -> list[Manifest]:
+    processes: set[AgentProcess] = set()
+
+    def describe(source: Source) -> Manifest:
+        process = plugin_process(source, template, limits)
+        processes.add(process)
+        try:
+            return read_manifest(source, process.set_up("describe", source))
+        except Forfeit as failure:
+            return Manifest(source, error=failure.message)
+        finally:
+            processes.discard(process)
+            process.close()
+
+    pool = ThreadPoolExecutor(core_count())
+    try:
+        return list(pool.map(describe, sources))
+    finally:  # After Ctrl-C, don't wait for an import that hangs.
+        pool.shutdown(wait=False, cancel_futures=True)
+        for process in list(processes):
+            process.kill()

@@ -1,0 +1,126 @@
+"""The version of a game or an agent: a hash of all the files that decide how it plays."""
+
+import sys
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from arena.discovery.files import code_files, data_roots, is_database_file, walk
+from arena.discovery.imports import import_closure
+from arena.discovery.plugin import load_plugin
+from arena.discovery.sources import Source
+from arena.discovery.spec import Spec, build_trusted
+from arena.discovery.written import note, written_by
+from arena.text.source import hash_source
+
+CODE = "*.py"
+"""In `Version.digests`, the name of all the Python files together."""
+_LENGTH = 12
+_OUTPUTS = (".log", ".pyc")
+
+Signature = tuple[int, ...] | None
+
+
+class Version:
+    """The files as they are now. The libraries that the code uses are not among them.
+
+    A file that the agent writes and never reads, such as a log, is left out. So is `database`.
+    """
+
+    def __init__(self, spec: Spec, database: Path) -> None:
+        self._spec, self._database = spec, database
+        source, written = spec.source, written_by(spec.source)
+        code = code_files(source) if source.is_drop_in else installed_files(spec)
+        code -= written.files - {source.path} if source.is_drop_in else set()
+        outputs = written.files - written.read_back
+        entries = _data_entries(spec)
+        self._data = {
+            name: path
+            for name, path in entries.items()
+            if path.is_file() and path not in code and path not in outputs
+            if path.suffix not in _OUTPUTS and not is_database_file(path, database)
+        }
+        folders = [path for path in entries.values() if path.is_dir()]  # They show a new file.
+        watched = {*code, *self._data.values(), *folders} - written.files
+        self._signatures = {path: _signature(path) for path in watched}
+        self.digests = {CODE: hash_source(code)[:_LENGTH]} | {
+            name: _digest(path, _signature(path)) for name, path in sorted(self._data.items())
+        }
+        # With no data, it is the first release's fingerprint, so that old results still count.
+        everything = hash_source([], salt=ascii(self.digests))[:_LENGTH]
+        self.fingerprint = everything if self._data else self.digests[CODE]
+
+    def changes_since(self, digests: Mapping[str, str]) -> list[str]:
+        """The names of the files that differ from earlier digests, unless the agent wrote them."""
+        own = {_name(path, self._spec.source) for path in written_by(self._spec.source).files}
+        names = sorted((digests.keys() | self.digests.keys()) - own)
+        return [name for name in names if digests.get(name) != self.digests.get(name)]
+
+    def changes_during_play(self) -> list[str]:
+        """The names of the files that someone has edited or removed since this was made.
+
+        A data file that has appeared meanwhile is taken for the agent's own output.
+        """
+        if all(_signature(path) == then for path, then in self._signatures.items()):
+            return []
+        if self._spec.source.is_drop_in and not self._spec.source.path.exists():
+            return [CODE]
+        now = Version(self._spec, self._database)
+        own = written_by(self._spec.source).files
+        added = [path for name, path in now._data.items() if name not in self.digests]
+        if added := [path for path in added if path not in own]:
+            note(self._spec.source, "w", added)
+        if not (changed := now.changes_since(self.digests)):
+            self._signatures = now._signatures
+        return changed
+
+
+def stamp_of(source: Source) -> str:
+    """A quick mark of a drop-in's files as they are now. Its data is not read."""
+    data = sorted((str(path), _signature(path)) for path in walk(data_roots(source)))
+    return hash_source(code_files(source), salt=ascii(data))[:_LENGTH]
+
+
+def installed_files(spec: Spec) -> set[Path]:
+    """The class's module, and what that imports from the same package."""
+    name = spec.load().__module__
+    file = Path(sys.modules[name].__file__ or "")
+    depth = name.count(".") + (file.name == "__init__.py")
+    return import_closure({file}, file.parents[depth], package=name.partition(".")[0])
+
+
+def _data_entries(spec: Spec) -> dict[str, Path]:
+    source, roots = spec.source, [Path(file) for file in spec.files]
+    if source.is_drop_in:
+        roots += data_roots(source)
+    elif spec.kind == "agent" and (plugin := load_plugin(source)).implements("arena_agent_files"):
+        answers = plugin.call("arena_agent_files", agent=build_trusted(spec))
+        roots += [Path(file).resolve() for answer in answers for file in answer]
+    entries: dict[str, Path] = {}
+    for path in sorted(set(walk(roots))):
+        name = _name(path, source)
+        entries[f"{name}#{len(entries)}" if name in entries else name] = path
+    return entries
+
+
+def _name(path: Path, source: Source) -> str:
+    """A name that stays the same when the files are moved together."""
+    if source.is_drop_in and path.is_relative_to(source.folder):
+        return path.relative_to(source.folder).as_posix()
+    return path.name
+
+
+def _signature(path: Path) -> Signature:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@lru_cache(2**16)
+def _digest(path: Path, _: Signature) -> str:
+    try:
+        return hash_source([path])[:_LENGTH]
+    except OSError:
+        return "unreadable"

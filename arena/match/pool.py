@@ -1,0 +1,81 @@
+"""Keeps agents' processes from one match to the next."""
+
+import sys
+from collections import OrderedDict
+from functools import cache
+
+import psutil
+
+from arena.discovery.mounts import mounts_for
+from arena.discovery.spec import Spec
+from arena.match.agent_server import AgentServer
+from arena.match.spec import ResolvedEntrant
+from arena.process.agent_process import AgentProcess
+from arena.process.template import Template
+
+MAX_FORKED = 512
+MAX_SPAWNED = 10
+"""A process that is started afresh shares no memory, so fewer of those are kept."""
+_LOW_MEMORY_PERCENT = 80
+_PIPES_EACH, _SPARE_FILES = 3, 200
+
+
+class Pool:
+    """The idle processes of one game's entrants, the longest unused first."""
+
+    def __init__(self, game: Spec, *, sandboxed: bool) -> None:
+        self.game, self.sandboxed = game, sandboxed
+        self._template = Template(AgentServer, sandboxed=sandboxed)
+        self._idle: OrderedDict[ResolvedEntrant, AgentProcess] = OrderedDict()
+
+    def take(self, entrant: ResolvedEntrant) -> AgentProcess | None:
+        return self._idle.pop(entrant, None)
+
+    def put(self, entrant: ResolvedEntrant, process: AgentProcess) -> None:
+        self._idle[entrant] = process
+
+    def start(self, entrant: ResolvedEntrant) -> AgentProcess:
+        """A new process, in which only trusted code has run."""
+        capacity = _most_forks() if self._template.can_fork else MAX_SPAWNED
+        while len(self._idle) >= capacity or (
+            self._idle and psutil.virtual_memory().percent > _LOW_MEMORY_PERCENT
+        ):
+            self._idle.popitem(last=False)[1].close()
+        game, source = self.game, entrant.agent.source
+        files = *game.files, *entrant.agent.files
+        mounts = mounts_for([game.source, source], files) if self.sandboxed else []
+        trusted = game, source.libraries, [] if source.is_drop_in else [source]
+        return AgentProcess(self._template, entrant.limits, trusted, mounts)
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.popitem()[1].close()
+        self._template.close()
+
+
+_pools: list[Pool] = []
+
+
+def pool_for(game: Spec, *, sandboxed: bool) -> Pool:
+    """This process's pool. It serves one game at a time."""
+    if not (_pools and (_pools[0].game, _pools[0].sandboxed) == (game, sandboxed)):
+        close_pool()
+        _pools.append(Pool(game, sandboxed=sandboxed))
+    return _pools[0]
+
+
+def close_pool() -> None:
+    while _pools:
+        _pools.pop().close()
+
+
+@cache
+def _most_forks() -> int:
+    """Raise the limit on open files as far as the pipes need and the system allows."""
+    assert sys.platform != "win32"
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = max(soft, min(hard, MAX_FORKED * _PIPES_EACH + _SPARE_FILES))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    return max(MAX_SPAWNED, min(MAX_FORKED, (allowed - _SPARE_FILES) // _PIPES_EACH))

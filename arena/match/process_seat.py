@@ -1,0 +1,74 @@
+"""A seat whose agent runs in a process of its own, which waits in the pool between matches."""
+
+from collections.abc import Sequence
+
+from arena.api.limits import is_timed
+from arena.api.turn import Budget
+from arena.discovery.spec import Spec, prepared_game
+from arena.match.player import MoveRequest, Seeds
+from arena.match.pool import pool_for
+from arena.match.seats import MoveReply, legal_move, note_after_match
+from arena.match.spec import ResolvedEntrant
+from arena.match.stats import clean_stats
+from arena.process.agent_process import AgentProcess
+from arena.process.deadline import Allowance
+from arena.process.forfeit import Forfeit
+
+
+class ProcessSeat:
+    """Against a time limit, the process is stopped whenever it is not asked for something."""
+
+    def __init__(self, game: Spec, entrant: ResolvedEntrant, *, sandboxed: bool) -> None:
+        self._pool = pool_for(game, sandboxed=sandboxed)
+        self._entrant = entrant
+        self._is_timed = is_timed(entrant.limits)
+        self._process: AgentProcess | None = None
+        self._budget: Budget | None = None
+
+    def start(self, seat: int, seeds: Seeds) -> None:
+        self._process = self._pool.take(self._entrant)
+        if self._process is None or self._process.has_gone:
+            if self._process:
+                self._process.close()
+            self._process = None  # In case the next line fails.
+            self._process = self._pool.start(self._entrant)
+            agent, limits = self._entrant.agent, self._entrant.limits
+            self._process.set_up("enrol", self._pool.game, agent, limits.cpu_time)
+        self._process.set_up("start", seat, *seeds)
+        if self._is_timed:
+            self._process.pause()
+
+    def choose(self, request: MoveRequest, allowance: Allowance) -> MoveReply:
+        process = self._process
+        assert process is not None
+        view, moves, news, budget, traced = request
+        new_budget = None if budget is self._budget else tuple(budget)
+        self._budget = budget
+        reply, timing = process.ask(allowance, "choose", view, moves, news, new_budget, traced)
+        if self._is_timed:
+            process.pause()
+        match reply:
+            case [chosen, stats, trace]:
+                return MoveReply(legal_move(moves, chosen), clean_stats(stats), timing, trace)
+        raise Forfeit("illegal", "sent a reply with no move in it")
+
+    def finish(self, payoffs: Sequence[float] | None) -> str | None:
+        process, note = self._process, ""
+        if process is None:
+            return None
+        try:
+            is_idle = process.is_alive and process.set_up("finish", payoffs) is True
+        except Forfeit as failure:
+            is_idle, note = False, note_after_match(failure)
+        if is_idle and not process.is_bloated and not self._may_remember_secrets():
+            if self._is_timed:
+                process.pause()
+            self._pool.put(self._entrant, process)
+        else:
+            process.close()
+        return (process.output() or "") + note or None
+
+    def _may_remember_secrets(self) -> bool:
+        """Seatings share their cards and dice, so the sandbox lets no drop-in see them twice."""
+        is_suspect = self._pool.sandboxed and self._entrant.agent.source.is_drop_in
+        return is_suspect and prepared_game(self._pool.game, "referee").chance

@@ -1,0 +1,81 @@
+"""Finds the processes that a child has started, even those that have left their parent.
+
+A process belongs to its parent's family, or else to the family whose mark is in its environment.
+Each process is read once, when it is first seen, so a look costs one listing of process ids.
+"""
+
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+
+import psutil
+
+_MAX_PASSES = 20
+
+lock = threading.RLock()
+"""Hold it from starting a process until its `Family` exists, or another family could claim it."""
+
+_owners: dict[int, "Family | None"] = dict.fromkeys(psutil.pids())
+_marked: dict[str, "Family"] = {}
+
+
+class Family:
+    """A process and its descendants. `helpers` belong to it too, but are not counted as those."""
+
+    def __init__(self, pid: int, mark: str | None = None, helpers: Iterable[int] = ()) -> None:
+        self.root = psutil.Process(pid)
+        self.descendants: dict[int, psutil.Process] = {}
+        self._mark = mark
+        with lock:
+            for each in (pid, *helpers):
+                self.add_helper(each)
+            if mark:
+                _marked[mark] = self
+
+    def add_helper(self, pid: int) -> None:
+        with lock:
+            _forget(pid)
+            _owners[pid] = self
+
+    def find_descendants(self) -> list[psutil.Process]:
+        with lock:
+            pids = set(psutil.pids())
+            for pid in _owners.keys() - pids:
+                _forget(pid)
+            for pid in pids - _owners.keys():
+                _owner_of(pid)
+            return list(self.descendants.values())
+
+    def kill_descendants(self) -> None:
+        """Kill them, and look again in case some were forking meanwhile."""
+        killed: set[psutil.Process] = set()
+        for _ in range(_MAX_PASSES):
+            if not (living := set(self.find_descendants()) - killed):
+                return
+            for process in living:
+                with suppress(psutil.Error):
+                    process.kill()
+            killed |= living
+
+    def close(self) -> None:
+        with lock:
+            _marked.pop(self._mark or "", None)
+
+
+def _owner_of(pid: int) -> Family | None:
+    if pid not in _owners:
+        _owners[pid] = None
+        with suppress(psutil.Error, OSError):
+            process = psutil.Process(pid)
+            if owner := _owner_of(process.ppid()) or _by_mark(process):
+                _owners[pid], owner.descendants[pid] = owner, process
+    return _owners[pid]
+
+
+def _by_mark(process: psutil.Process) -> Family | None:
+    return next((_marked[name] for name in process.environ() if name in _marked), None)
+
+
+def _forget(pid: int) -> None:
+    if owner := _owners.pop(pid, None):
+        owner.descendants.pop(pid, None)

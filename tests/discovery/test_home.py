@@ -1,0 +1,132 @@
+"""A submission runs as `python agent.py` would in its own folder."""
+
+import subprocess
+import sys
+
+import pytest
+
+import arena
+from tests.levels import LEVELS
+from tests.submissions import NIM, agent, forfeits, hand_in, outputs, played
+
+RUN = ["run", "tictactoe", "--all", "--plugins", "class", "--seed", "1"]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_each_submission_prints_what_it_prints_at_home(terminal, level):
+    report = """
+        import importlib, pickle, statistics, model
+        from tools import deep
+        sys.path.insert(0, os.path.join(os.path.dirname(__file__), "vendor"))
+        import vendored
+        class Own: pass
+        def report():
+            own, other = pickle.load(open("saved.pkl", "rb"))
+            print(open("weights.txt").read(), type(own) is Own, type(other) is model.Model,
+                  importlib.import_module("model") is model, model.WORD, deep.WORD, statistics.WORD,
+                  __import__("vendored").WORD, os.path.basename(sys.argv[0]), len(sys.argv))
+        if __name__ == "__main__":
+            pickle.dump((Own(), model.Model()), open("saved.pkl", "wb")); report()
+    """
+    at_home = {}
+    for name, home in (("ann", "class/ann/hand-in"), ("bob", "class/bob")):
+        script = terminal.write(
+            f"{home}/agent.py", agent(name, "report(); return turn.moves[0]", before=report)
+        )
+        for module in ("model", "tools/deep", "statistics", "vendor/vendored"):
+            terminal.write(f"{home}/{module}.py", f"WORD = '{name}'\nclass Model: pass")
+        terminal.write(f"{home}/weights.txt", name)
+        training = (
+            "import sys, agent, model\nclass Big(model.Model): pass\nclass Done(Exception): pass"
+        )
+        terminal.write(f"{home}/train.py", f"{training}\nEPOCHS = int(sys.argv[1])")
+        printed = subprocess.check_output(
+            [sys.executable, "agent.py"], cwd=script.parent, text=True
+        )
+        at_home[name] = {printed.strip()}
+    terminal(*RUN, "--isolation", level)
+    assert forfeits(terminal) == []
+    assert {name: outputs(terminal, name) for name in at_home} == at_home
+
+
+def test_a_nested_agent_still_finds_data_at_the_top_of_its_submission(terminal):
+    terminal.write("class/ann/src/agent.py", agent("ann", "print(open('w.txt').read()); return 0"))
+    terminal.write("class/ann/w.txt", "top")
+    terminal(*RUN, "random")
+    assert outputs(terminal, "ann") == {"top"}
+
+
+def test_a_script_that_offers_nothing_is_not_run(terminal):
+    hand_in(terminal, "ann")
+    terminal.write("class/plot.py", "open('ran', 'w')")
+    assert "plot is left out" in terminal(*RUN, "random").stderr
+    assert not (terminal.folder / "class" / "ran").exists()
+
+
+@pytest.mark.parametrize("plugins", ["class", "class/ann"])
+def test_an_agent_in_a_folders_init_file_is_found(terminal, plugins):
+    terminal.write(
+        "class/ann/__init__.py", agent("mine", "return PICK", before="from .pick import PICK")
+    )
+    terminal.write("class/ann/pick.py", "PICK = '7'")
+    assert terminal.rows("analyse", "tictactoe", "mine", "--plugins", plugins)[0]["move"] == "7"
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_relative_path_in_an_option_starts_where_it_was_typed(terminal, monkeypatch, level):
+    extra = "def __init__(self, book='none'): self.book = open(book).read()"
+    terminal.write(
+        "class/ann/agent.py", agent("ann", "print(self.book); return turn.moves[0]", extra=extra)
+    )
+    terminal.write("books/short.txt", "opened")
+    terminal(
+        "run", "tictactoe", "ann:book=books/short.txt", "random", *RUN[3:], "--isolation", level
+    )
+    assert outputs(terminal, "ann:book=books/short.txt") == {"opened"}
+    monkeypatch.chdir(terminal.folder / "books")
+    assert arena.verify(db="../arena.db") == (2, 2, [])
+
+
+def test_a_path_in_a_tournament_file_starts_at_the_file_and_is_printed_back(terminal):
+    hand_in(terminal, "ann", extra="def __init__(self, book=''): print(open(book).read())")
+    terminal.write("cup/book.txt", "beside")
+    keys = 'game = "tictactoe"\nagents = ["ann:book=book.txt", "random"]\nplugins = "../class"'
+    terminal("run", "--config", terminal.write("cup/cup.toml", keys))
+    terminal("run", "--config", terminal.write("again.toml", terminal("config").stdout))
+    assert played(terminal, 1) == played(terminal, 2)
+    assert (outputs(terminal, "ann:book=book.txt"), forfeits(terminal)) == ({"beside"}, [])
+
+
+def test_without_isolation_the_global_generators_give_the_same_matches(terminal):
+    draw = "n = random.randrange(99) + numpy.random.randint(99) + SALT\n"
+    draw += "return turn.moves[n % len(turn.moves)]"
+    for name in ("ann", "bob"):
+        hand_in(terminal, name, draw, before="import numpy; SALT = random.randrange(99)")
+    for level in ("process", "none"):
+        terminal(*RUN, "greedy", "--rounds", "3", "--isolation", level)
+    assert played(terminal, 1) == played(terminal, 2)
+    assert forfeits(terminal) == []
+
+
+@pytest.mark.parametrize("level", ["none", "process"])
+@pytest.mark.workers
+def test_an_agent_does_not_inherit_the_database(terminal, monkeypatch, level):
+    monkeypatch.setenv("ARENA_DB", "arena.db")
+    hand_in(terminal, "ann", "print('ARENA_DB' in os.environ); return turn.moves[0]")
+    terminal(*RUN, "random", "--isolation", level, "--jobs", "1")
+    assert outputs(terminal, "ann") == {"False"}
+
+
+def test_an_edited_drop_in_runs_its_new_code_in_the_same_process(terminal):
+    found = []
+    for stones, pick in ((1, 0), (2, -1)):
+        terminal.write("class/sizes.py", f"STONES = {stones}; PICK = {pick}")
+        terminal.write("class/nim.py", "import sizes" + NIM.replace("7, 0", "sizes.STONES, 0"))
+        hand_in(terminal, "mine", "return turn.moves[sizes.PICK]", before="import sizes")
+        plugins = [terminal.folder / "class"]
+        found += [
+            arena.analyse("tictactoe", "mine", plugins=plugins)["move"],
+            arena.perft("nim", 1, plugins=plugins)["nodes"],
+            arena.solve("nim", plugins=plugins)["move"],
+        ]
+    assert found == ["1", 1, "1", "9", 2, "2"]

@@ -1,0 +1,119 @@
+"""A version is all that decides play, and no match is stored under another's."""
+
+import gzip
+import hashlib
+from pathlib import Path
+
+import pytest
+
+from tests.submissions import agent, forfeits, hand_in
+
+RUN = ["run", "tictactoe", "ann", "random", "--plugins", "class", "--isolation", "none"]
+
+
+def versions(terminal, name="ann"):
+    found = terminal.sql(f"SELECT fingerprint FROM entrants WHERE name = '{name}' ORDER BY id")
+    return [fingerprint for (fingerprint,) in found]
+
+
+def unfinish(terminal):
+    for table, key in (
+        ("logs", "match_id"),
+        ("moves", "match_id"),
+        ("results", "match_id"),
+        ("matches", "id"),
+    ):
+        terminal.sql(f"DELETE FROM {table} WHERE {key} = (SELECT max(id) FROM matches)")
+    terminal.sql("UPDATE tournaments SET status = 'unfinished'")
+
+
+def test_a_submission_without_data_keeps_the_first_releases_fingerprint(terminal):
+    code = hand_in(terminal, "ann").read_bytes()
+    terminal(*RUN)
+    assert versions(terminal) == [hashlib.sha256(hashlib.sha256(code).digest()).hexdigest()[:12]]
+
+
+@pytest.mark.parametrize(
+    ("code", "data", "option"),
+    [
+        ("class/ann/agent.py", "class/ann/deep/model.bin", ""),
+        ("class/ann.py", "class/weights.txt", ""),
+        ("class/ann.py", "elsewhere/table.csv", ":table=elsewhere/table.csv"),
+    ],
+)
+def test_replaced_data_is_a_new_version_and_stops_a_resume(terminal, code, data, option):
+    terminal.write(code, agent("ann", extra="def __init__(self, table='weights.txt'): pass"))
+    words = [f"ann{option}" if word == "ann" else word for word in RUN]
+    for contents in ("old", "new", "old"):
+        terminal.write(data, contents)
+        terminal(*words)
+    old, new, again = versions(terminal)
+    assert old == again != new
+    unfinish(terminal)
+    terminal.write(data, "newer")
+    assert f"{Path(data).name} of ann" in terminal.error("resume", status=1)
+
+
+@pytest.mark.parametrize("level", ["none", "process"])
+def test_what_an_agent_writes_lands_in_its_folder_and_stops_nothing(terminal, level):
+    extra = """
+        def finish(self, payoffs):
+            open("diary.txt", "a").write("x")
+            subprocess.run("echo x >> by_shell.txt", shell=True)
+            learnt = open("learnt.txt").read() + "x"
+            open("draft", "w").write(learnt); os.replace("draft", "learnt.txt")
+    """
+    terminal.write("class/ann/agent.py", agent("ann", extra=extra))
+    learnt = terminal.write("class/ann/learnt.txt", "")
+    terminal(*RUN[:-1], level)
+    unfinish(terminal)
+    terminal("resume")
+    assert learnt.read_text() == learnt.with_name("diary.txt").read_text() == "xxx"
+    assert len(versions(terminal)) == 1
+    learnt.write_text("")
+    terminal(*RUN[:-1], level)  # Its diaries decide nothing, but what it has learnt does.
+    terminal(*RUN[:-1], level)
+    first, with_diaries, after_learning = versions(terminal)
+    assert first == with_diaries != after_learning
+
+
+@pytest.mark.parametrize(
+    "command", ["echo '#' >> agent.py", "echo 2 > weights.txt", "mv ../../class ../../moved"]
+)
+def test_a_change_during_a_run_stops_it_and_nobody_forfeits(terminal, command):
+    """The shell stands for a person, since only what an agent writes itself is its own."""
+    extra = f"def finish(self, payoffs): subprocess.run({command!r}, shell=True)"
+    terminal.write("class/ann/agent.py", agent("ann", extra=extra))
+    terminal.write("class/ann/weights.txt", "1")
+    message = terminal.error(*RUN[:-1], "process", "--rounds", "2", status=1)
+    assert "of ann has changed or moved during the run" in message and "arena resume 1" in message
+    assert (terminal.sql("SELECT * FROM matches"), forfeits(terminal)) == ([], [])
+
+
+def test_a_rebuilt_engine_on_the_path_is_a_new_version(terminal, monkeypatch):
+    pytest.importorskip("chess")
+    monkeypatch.setenv("PATH", str(terminal.folder / "bin"))
+    for build in ("1", "2"):
+        terminal.write("bin/engine", f"#!/bin/sh\nexit {build}").chmod(0o755)
+        terminal("run", "chess", "uci:command=engine", "random", "--isolation", "none")
+    assert len(set(versions(terminal, "uci"))) == 2
+
+
+def test_a_tournament_that_the_first_release_left_unfinished_resumes_as_it_is(terminal):
+    release = Path(__file__).parents[1] / "db" / "releases" / "format_1.db.gz"
+    (terminal.folder / "arena.db").write_bytes(gzip.decompress(release.read_bytes()))
+    terminal("resume", "unfinished")
+    assert len(terminal.rows("history", "--tournament", "unfinished")) == 2
+
+
+def test_there_a_drop_in_is_judged_by_its_code_alone(terminal):
+    code = terminal.write("class/ann/agent.py", agent("ann"))
+    terminal(*RUN)
+    terminal.sql("UPDATE entrants SET files = NULL")
+    terminal.write("class/ann/weights.txt", "The first release did not hash this.")
+    unfinish(terminal)
+    terminal("resume")
+    assert len(versions(terminal)) == 1
+    unfinish(terminal)
+    code.write_text(agent("ann", "return turn.moves[-1]"))
+    assert "the code of ann has changed" in terminal.error("resume", status=1)
