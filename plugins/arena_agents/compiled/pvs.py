@@ -58,6 +58,11 @@ from arena_agents.deepening import SearchResult
 FUTILITY_DEPTH = 3
 """Within this many plies of the horizon, futility pruning applies."""
 UNREDUCED_MOVES = 3
+VERIFIED_DEPTH = 2
+"""A null move is verified if it was searched this deep, or answers a move of the root.
+
+Two plies show a move and the mate that it allows.
+"""
 
 
 class Switches(Struct):
@@ -79,6 +84,8 @@ class Search(Struct):
     depth: int
     null_move_ply: int
     """The ply that a null move has just led to. Two in a row would search nothing."""
+    verified_ply: int
+    """The ply whose null move is being verified, by a search with no forward pruning there."""
     path_draws: int
     """Draws that depend on the way to a position, and so are not that position's value."""
     table_hits: int
@@ -195,11 +202,13 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
         return score_of(data, ply)
 
     # Forward pruning of a position far above beta: reverse futility, then the null move.
+    # A reply to the root gets no reverse futility, which would hide a mate in two.
     moves, ceiling = offset(state, rules.words), INFINITY
-    if rules.margin and not (is_pv_node or forced) and abs(beta) < MAX_SCORE:
+    may_prune = not (is_pv_node or forced or search.verified_ply == ply)
+    if rules.margin and may_prune and abs(beta) < MAX_SCORE:
         static = rules.evaluate(state)
         if use.futility and depth <= FUTILITY_DEPTH:
-            if static - rules.margin * depth >= beta:
+            if ply > 1 and static - rules.margin * depth >= beta:
                 return evaluate_leaf(context, state)
             ceiling = static + rules.margin * (depth + 1)
         tries_null_move = (
@@ -207,8 +216,16 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
         )
         if tries_null_move and rules.skip(state, moves):
             outer, search.null_move_ply = search.null_move_ply, ply + 1
-            score = -pvs(search, moves, depth - 3 - depth // 4, ply + 1, -beta, 1 - beta)
+            reduced = depth - 3 - depth // 4
+            score = -pvs(search, moves, reduced, ply + 1, -beta, 1 - beta)
             search.null_move_ply = outer
+            if score >= beta and (reduced >= VERIFIED_DEPTH or ply == 1):
+                # In zugzwang passing is better than any move, so a real move must reach beta too.
+                outer, search.verified_ply = search.verified_ply, ply
+                score = min(
+                    score, pvs(search, state, max(reduced, VERIFIED_DEPTH), ply, alpha, beta)
+                )
+                search.verified_ply = outer
             if score >= beta:
                 context.estimates += 1
                 context.cutoffs += not context.stopped
@@ -288,7 +305,7 @@ def next_sort_key(
 
 
 def search_root(search: Search, depth: int) -> int:
-    search.depth, search.null_move_ply = depth, -1
+    search.depth, search.null_move_ply, search.verified_ply = depth, -1, -1
     return pvs(search, search.context.root, depth, 0, -INFINITY, INFINITY)
 
 

@@ -135,3 +135,22 @@ def test_an_overriding_evaluation_is_used_and_its_errors_come_through():
 def test_bad_options_are_refused(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         PVS(**options)
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        "4NK1k/6p1/7n/8/8/8/7R/8 w - - 0 1",
+        "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1",
+        "kb3Q2/2p5/3K4/8/8/8/8/8 w - - 0 1",
+        "k1n5/2K5/8/8/N2N4/8/8/8 w - - 0 1",
+        "k1K5/bp6/8/8/8/1B6/8/3R4 w - - 0 1",
+        "2k5/8/n2K4/1Q6/8/8/8/8 w - - 0 1",
+    ],
+)
+def test_it_finds_a_mate_in_two_by_zugzwang_within_its_default_budget(position):
+    game = Chess()
+    state = game.read_position(position)
+    assert search(AlphaBeta(depth=3), game, state)[1].ends_in == 3
+    _, stats = search(PVS(), game, state, nodes=game.default_nodes)
+    assert (stats.value, stats.ends_in) == (1, 3)
