@@ -15,6 +15,7 @@ from numba.core.registry import cpu_target
 
 from arena.api.errors import ArenaError
 from arena.kernel.lowering import INTRINSICS, numba_type
+from arena.kernel.pipeline import Pipeline, link, quick_typing
 from arena.process.interrupts import interrupt_held
 
 _OPTIONS = {
@@ -22,10 +23,12 @@ _OPTIONS = {
     "_nrt": False,  # Nothing is allocated, so Numba's runtime is not needed.
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
+    "pipeline_class": Pipeline,
 }
 _INLINING_THRESHOLD = 1_000
 
 
+@quick_typing()
 def build(
     exports: Mapping[str, Callable[..., Any]], overrides: Mapping[str, Any], machine: Any
 ) -> bytes:
@@ -37,15 +40,14 @@ def build(
     translator = _Translator(home, overrides)
     context = cpu_target.target_context
     wrappers = context.create_module("exports")
-    bodies = []
+    libraries = []
     for name, function in exports.items():
         (result,) = translator.function(overrides.get(name, function)).overloads.values()
         _wrap(context, wrappers, name, result)
-        bodies.append(result.library.get_llvm_str())
+        libraries.append(result.library)
     with interrupt_held():
         module = binding.parse_assembly(str(wrappers))
-        for body in bodies:
-            module.link_in(binding.parse_assembly(body))
+        link(module, libraries)
         _optimise(module, {symbol(name) for name in exports}, machine)
         code: bytes = machine.emit_object(module)
     return code

@@ -13,7 +13,16 @@ _TOOLS = {"arena", "llvmlite", "numba", "numpy", *sys.stdlib_module_names}
 
 COMPILER = [
     Path(__file__).with_name(f"{name}.py")
-    for name in ("compiler", "interface", "loading", "lowering", "native", "primitives", "rules")
+    for name in (
+        "compiler",
+        "interface",
+        "loading",
+        "lowering",
+        "native",
+        "pipeline",
+        "primitives",
+        "rules",
+    )
 ]
 """The compiler and the loader, whose text is their version."""
 
