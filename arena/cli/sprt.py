@@ -26,6 +26,7 @@ def _number(name: str, metavar: str, text: str) -> flags.Decorator[Any]:
     help="The kind of Elo.  [default: normalized]",
 )
 @click.option("--max-pairs", type=int, metavar="N", help="Give up after so many.  [default: 20000]")
+@_number("--max-lead", "PAYOFF", "The widest lead in a match.  [default: the game's range]")
 @tournaments.shared_flags
 def sprt(new: str, old: str, **given: Any) -> int:
     """Play two agents until a sequential test decides.

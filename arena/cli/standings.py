@@ -104,6 +104,9 @@ def _columns(group: Sequence[Row]) -> Columns:
 def _notes(rows: Sequence[Row], groups: Sequence[Sequence[Row]]) -> Iterator[str]:
     if any(row["los"] is not None for row in rows):
         yield "LOS is the likelihood that an agent is truly better than the next."
+    for caveat in dict.fromkeys(group[0]["caveat"] for group in groups if group[0]["caveat"]):
+        numbers = [str(group[0]["group"]) for group in groups if group[0]["caveat"] == caveat]
+        yield caveat if len(numbers) == len(groups) else f"Group {', '.join(numbers)}: {caveat}"
     if len(groups) > 1:
         yield "The groups never met under the same rules, so each has a scale of its own."
     firsts = {(group[0]["game"], group[0]["rules_version"]): group[0] for group in groups}

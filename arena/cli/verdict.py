@@ -31,10 +31,18 @@ def _conclusion(row: Row) -> str:
         return "H1 accepted: {new} leads {old} by more than {elo0:g} {model} Elo."
     if row["verdict"] == "H0":
         return "H0 accepted: {new} does not lead {old} by {elo1:g} {model} Elo."
-    if row["pairs"] == row["max_pairs"]:
-        return "Inconclusive: the test reached its cap; raise --max-pairs, or widen the bounds."
-    if row["repeats"]:
-        return (
-            "Inconclusive: the matches only repeat; vary them with --opening-plies or --openings."
-        )
-    return "Inconclusive: the matches keep ending in errors."
+    return "Inconclusive: {reason}; " + _way_out(row)
+
+
+def _way_out(row: Row) -> str:
+    from arena.tournament.formats.sequential_test import CAP, ERRORS, REPEATS
+
+    longer = "raise --max-pairs, or widen the bounds."
+    if row["max_lead"]:
+        longer += " It allows for a rare lead of {max_lead:,.10g} in a match (--max-lead)."
+    ways_out = {
+        CAP: longer,
+        REPEATS: "vary them with --opening-plies or --openings.",
+        ERRORS: "mend the game.",
+    }
+    return ways_out.get(row["reason"], "mend that first.")

@@ -14,7 +14,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.ratings.results import CONFIDENCE, Flags, Floats, Ints, Results, firsts, numbered, totals
+from arena.ratings.results import (
+    CONFIDENCE,
+    Flags,
+    Floats,
+    Ints,
+    Results,
+    distinct,
+    firsts,
+    numbered,
+    student,
+    totals,
+)
 
 ELO = 400 / math.log(10)
 """Elo points in one unit of log odds."""
@@ -41,6 +52,8 @@ class Ratings:
     elo: Floats
     """Each agent's, and last the first seat's advantage. Each group's mean is 0."""
     covariance: Floats
+    by_opening: Floats
+    """The covariance as the openings of a cycled book show it. The wider of the two counts."""
 
     def rating(self, agent: int, anchor: int | None = None) -> Estimate:
         value, error = self._difference(agent, anchor)
@@ -55,11 +68,12 @@ class Ratings:
         return NormalDist().cdf(value / error)
 
     def _difference(self, agent: int, other: int | None) -> tuple[float, float]:
-        value, variance = self.elo[agent], self.covariance[agent, agent]
+        value, both = self.elo[agent], (self.covariance, self.by_opening)
+        variances = [each[agent, agent] for each in both]
         if other is not None:
             value -= self.elo[other]
-            variance += self.covariance[other, other] - 2 * self.covariance[agent, other]
-        return float(value), math.sqrt(max(variance, 0))
+            variances = [c[agent, agent] + c[other, other] - 2 * c[agent, other] for c in both]
+        return float(value), math.sqrt(max(*variances, 0))
 
 
 @dataclass(frozen=True)
@@ -145,7 +159,9 @@ def fit(results: Results, groups: Ints) -> Ratings:
     fair = np.full(prior.chosen.shape, 1 / prior.chosen.shape[1])
     noise = _noise(results, matches, played, strengths) + prior.scatter(strengths, fair) + ridge
     inverse = np.linalg.inv(information)
-    return Ratings(ELO * strengths, ELO**2 * inverse @ noise @ inverse)
+    by_opening = _noise_by_opening(results, matches, played, strengths)
+    covariances = (ELO**2 * inverse @ each @ inverse for each in (noise, by_opening))
+    return Ratings(ELO * strengths, *covariances)
 
 
 def _choices(results: Results) -> tuple[Ints, _Choices]:
@@ -192,13 +208,32 @@ def _noise(results: Results, matches: Ints, played: _Choices, strengths: Floats)
     return _round_effect(results.rounds[matches[one_each]], members, sums[:, :-1]) * seen + assumed
 
 
+def _noise_by_opening(
+    results: Results, matches: Ints, played: _Choices, strengths: Floats
+) -> Floats:
+    """As `_noise`, from opening to opening: more rounds of one opening tell nothing of others.
+
+    A book may be short, so this is scaled up to give Student's intervals.
+    """
+    size = len(strengths)
+    if not results.cycles_a_book:
+        return np.zeros((size, size))
+    openings, surprises = numbered(results.openings[matches]), played.surprises(strengths)
+    count = distinct(openings)
+    sums = totals(openings[:, None] * size + played.agents, surprises, count * size)
+    sums = sums.reshape(count, size)
+    sums[:, -1] = totals(openings, surprises[:, 0])
+    noise: Floats = np.cov(sums, rowvar=False) * count * (student(count - 1) / Z) ** 2
+    return noise
+
+
 def _round_effect(rounds: Ints, members: Ints, surprises: Floats) -> float:
     """How much the variance grows because an opening suits an agent against all its opponents.
 
     It is one figure for the whole field, since a few rounds can't give one for each agent.
     """
     rounds_played = numbered(np.repeat(rounds, members.shape[1]), members.ravel())
-    agents = np.count_nonzero(np.bincount(members.ravel()))
+    agents = distinct(members.ravel())
     apart = float((surprises**2).sum())
     if len(cells := totals(rounds_played, surprises)) == agents or apart < _TOLERANCE:
         return 1.0

@@ -30,3 +30,5 @@ class Field:
     outcomes: Ints
     """For each match and seat, an index into `scores.OUTCOMES`."""
     forfeits: Flags
+    has_luck: bool
+    """Whether a round is one draw among many, of an opening, of dice or of cards."""

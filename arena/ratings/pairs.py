@@ -40,6 +40,11 @@ def normalized_elo(tally: Tally, games: int = 2) -> Estimate:
     return Estimate(*((mean - LEVEL + side * Z * error) * scale for side in (0, -1, 1)))
 
 
+def deviations_ahead(elo: float, games: int = 2) -> float:
+    """Normalized Elo as the mean's lead, in standard deviations of one score."""
+    return elo * math.sqrt(games) / _NORMALIZED_ELO
+
+
 def superiority(tally: Tally) -> float:
     mean, _, error = _summary(tally)
     return NormalDist(LEVEL, error).cdf(mean)
@@ -56,7 +61,7 @@ def log_likelihood_ratio(
 
     def likeliest(elo: float) -> list[float]:
         if normalized:
-            return _likeliest_with_lead(scores, shares, elo * math.sqrt(games) / _NORMALIZED_ELO)
+            return _likeliest_with_lead(scores, shares, deviations_ahead(elo, games))
         mean = 1 / (1 + math.exp(-elo / ELO))
         return _likeliest_with_zero_mean([score - mean for score in scores], shares)
 

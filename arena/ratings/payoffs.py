@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
-from arena.ratings.results import CONFIDENCE, Floats, Ints, Results, totals
-
-ENOUGH = 5
-"""From fewer rounds or meetings, Student's t makes an interval too wide to be of use."""
+from arena.ratings.results import ENOUGH, FEWEST_OPENINGS, Floats, Ints, Results, student, totals
 
 _ROUNDING = 1e-12
+_OPENINGS, _ROUNDS, _MEETINGS, _MATCHES = range(4)
 
 
 class _Sample(NamedTuple):
@@ -31,14 +29,17 @@ class MeanPayoff:
     error: float
     freedom: int
     level: int
-    """Which of rounds, meetings and matches the error was judged by."""
+    """Which of openings, rounds, meetings and matches the error was judged by."""
     samples: tuple[_Sample, ...]
+
+    @property
+    def margin(self) -> float:
+        return student(self.freedom) * self.error
 
     def interval(self) -> tuple[float, float] | tuple[None, None]:
         if not self.error:
             return None, None
-        margin = float(stdtrit(self.freedom, (1 + CONFIDENCE) / 2)) * self.error
-        return self.mean - margin, self.mean + margin
+        return self.mean - self.margin, self.mean + self.margin
 
     def superiority(self, other: "MeanPayoff") -> float | None:
         """The likelihood that this mean is truly the higher. Luck that both shared cancels."""
@@ -64,20 +65,30 @@ def mean_payoffs(results: Results) -> dict[int, MeanPayoff]:
 
 
 def _mean_payoff(results: Results, matches: Ints, payoffs: Floats, spread: float) -> MeanPayoff:
-    """Judge by the largest unit that shows any spread, and failing all by the field's `spread`."""
+    """Judge by the largest unit that shows any spread, and failing all by the field's `spread`.
+
+    Where a book is cycled, judge by its openings if that makes the interval wider.
+    """
     mean, is_fresh = float(payoffs.mean()), ~results.repeats[matches]
-    samples = []
-    for units in (results.rounds[matches], results.meetings[matches], matches):
+    samples, larger = [], (results.openings, results.rounds, results.meetings)
+    for units in (*(each[matches] for each in larger), matches):
         distinct, codes = np.unique(units, return_inverse=True)
         deviations = totals(codes, payoffs - mean) / len(payoffs)
         samples.append(_Sample(distinct, deviations, len(np.unique(codes[is_fresh]))))
-    for level, (sample, enough) in enumerate(zip(samples, (ENOUGH, ENOUGH, 2), strict=True)):
+
+    def judged(level: int, enough: int) -> MeanPayoff | None:
+        sample = samples[level]
         size = float(np.linalg.norm(sample.deviations))
-        if sample.fresh >= enough and size > _ROUNDING * np.abs(payoffs).max():
-            error = size * math.sqrt(len(sample.units) / (sample.fresh - 1))
-            return MeanPayoff(mean, error, sample.fresh - 1, level, tuple(samples))
-    count = max(samples[-1].fresh, 1)
-    return MeanPayoff(mean, spread / math.sqrt(count), count, len(samples) - 1, tuple(samples))
+        if sample.fresh < enough or size <= _ROUNDING * np.abs(payoffs).max():
+            return None
+        error = size * math.sqrt(len(sample.units) / (sample.fresh - 1))
+        return MeanPayoff(mean, error, sample.fresh - 1, level, tuple(samples))
+
+    count = max(samples[_MATCHES].fresh, 1)
+    by_field = MeanPayoff(mean, spread / math.sqrt(count), count, _MATCHES, tuple(samples))
+    found = judged(_ROUNDS, ENOUGH) or judged(_MEETINGS, ENOUGH) or judged(_MATCHES, 2) or by_field
+    by_opening = judged(_OPENINGS, FEWEST_OPENINGS) if results.cycles_a_book else None
+    return by_opening if by_opening and by_opening.margin > found.margin else found
 
 
 def _correlation(one: _Sample, other: _Sample) -> float:

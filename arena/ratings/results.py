@@ -11,6 +11,10 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 CONFIDENCE = 0.95
+ENOUGH = 5
+"""Fewer rounds, openings or meetings than this say little of how much results vary among them."""
+FEWEST_OPENINGS = 3
+"""From two, Student's t would make an interval six times as wide as the normal one."""
 
 _MAX_CODE = 2**62
 _SPARSE = 4  # Codes that are denser than one in so many are quicker to count than to sort.
@@ -28,6 +32,13 @@ class Results:
     """Equal for matches that share an opening and dice."""
     repeats: Flags
     """Whether the match could only be an earlier one again."""
+    openings: Ints
+    """As `rounds`, but also equal for the rounds that play one line of a book."""
+
+    @cached_property
+    def cycles_a_book(self) -> bool:
+        """Whether openings recur, and are enough to show how much the results depend on them."""
+        return FEWEST_OPENINGS <= distinct(self.openings) < distinct(self.rounds)
 
     @cached_property
     def meetings(self) -> Ints:
@@ -52,6 +63,17 @@ def numbered(*columns: Ints) -> Ints:
         return np.unique(codes, return_inverse=True)[1]
     ranks: Ints = np.cumsum(np.bincount(codes) > 0) - 1
     return ranks[codes]
+
+
+def distinct(codes: Ints) -> int:
+    return int(np.count_nonzero(np.bincount(codes)))
+
+
+def student(freedom: int) -> float:
+    """The standard errors on each side of an interval, by Student's t."""
+    from scipy.special import stdtrit  # Most standings need no SciPy.
+
+    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2))
 
 
 def firsts(codes: Ints) -> Ints:

@@ -9,7 +9,7 @@ from arena.api.errors import UsageError, suggest
 from arena.ratings import elo
 from arena.ratings.cycles import find_cycles
 from arena.ratings.field import Field, Version
-from arena.ratings.results import Flags, Floats, groups_that_met, totals
+from arena.ratings.results import ENOUGH, Flags, Floats, distinct, groups_that_met, totals
 from arena_db.queries.scores import OUTCOMES
 from arena_db.records import Row
 
@@ -61,7 +61,7 @@ def _records(field: Field) -> list[Row]:
             "forfeits": int(forfeits[each]),
             "repeats": int(repeats[each]),
             "mean_payoff": float(payoffs[each] / matches[each]) if matches[each] else None,
-            **dict.fromkeys((*_PAYOFF, *_ELO, "los", "cycle", "group")),
+            **dict.fromkeys((*_PAYOFF, *_ELO, "los", "caveat", "cycle", "group")),
             "version": version.fingerprint,
             "budget": version.budget,
             "game": field.game,
@@ -92,7 +92,9 @@ def _ranked_groups(field: Field, rows: list[Row], anchor: str | None) -> Iterato
     for group in dict.fromkeys(groups[results.agents[::-1, 0]].tolist()):
         members = np.flatnonzero(groups == group).tolist()
         zero = _anchor_among(members, field.versions, anchor)
+        caveat = _caveat(field, groups[results.agents[:, 0]] == group)
         for each in members:
+            rows[each]["caveat"] = caveat
             if has_opponents:
                 rows[each].update(zip(_ELO, ratings.rating(each, zero), strict=True))
                 rows[each].update(zip(_ADVANTAGE, ratings.advantage(), strict=True))
@@ -110,6 +112,17 @@ def _ranked_groups(field: Field, rows: list[Row], anchor: str | None) -> Iterato
                 else ratings.superiority(each, below)
             )
         yield [rows[each] for each in members]
+
+
+def _caveat(field: Field, is_included: Flags) -> str | None:
+    """What the intervals from some of the matches leave out."""
+    missed = []
+    if field.has_luck and (count := distinct(field.results.openings[is_included])) < ENOUGH:
+        played = "only one was played" if count == 1 else f"only {count} were played"
+        missed.append(f"how other openings or deals would suit each agent, as {played}")
+    if field.ranked_by_payoff:
+        missed.append("large payoffs too rare to have come up often")
+    return f"The intervals may leave out {', and '.join(missed)}." if missed else None
 
 
 def _anchor_among(

@@ -43,14 +43,17 @@ def _load(connection: Connection, entries: Sequence[Row]) -> Field:
     seeds = _look_up([entry["tournament"] for entry in entries], seeds, matches["tournament_id"])
     rounds = numbered(seeds, matches["round"])
     repeats = _repeats(connection, tournaments, matches, agents, rounds)
+    luck = scores.luck(connection, tournaments)
+    openings = _openings(connection, [row["id"] for row in luck if row["book"]], matches, rounds)
     return Field(
         latest["game"],
         latest["rules_version"],
         latest["ranked_by_payoff"],
         list(versions.values()),
-        Results(agents, seats["place"], seats["payoff"], rounds, repeats),
+        Results(agents, seats["place"], seats["payoff"], rounds, repeats, openings),
         seats["outcome"],
         seats["forfeit"] > 0,
+        any(row["book"] or row["random_openings"] or row["dice"] for row in luck),
     )
 
 
@@ -86,6 +89,15 @@ def _repeats(
     openings = scores.openings(connection, tournaments)
     keys = zip(matches["tournament_id"].tolist(), matches["round"].tolist(), strict=True)
     return find_repeats(agents, rounds, _number(openings[key] for key in keys), courses)
+
+
+def _openings(connection: Connection, with_book: Sequence[int], matches: Any, rounds: Ints) -> Ints:
+    """A random opening is a fresh draw even if it recurs, but a book's line is not."""
+    if not with_book:
+        return rounds
+    lines = scores.openings(connection, with_book)
+    keys = zip(matches["tournament_id"].tolist(), matches["round"].tolist(), strict=True)
+    return _number(map(lines.get, keys, rounds.tolist()))
 
 
 def _number(things: Iterable[Hashable]) -> Ints:

@@ -79,6 +79,8 @@ class StandingRow(TypedDict):
     elo_high: float | None
     los: float | None
     """The likelihood of superiority over the next agent in the group."""
+    caveat: str | None
+    """A sentence on what the group's intervals leave out."""
     cycle: list[str] | None
     """Agents that each beat the next, the last beating the first, starting with this one."""
     group: int | None
@@ -97,6 +99,8 @@ class SprtRow(TypedDict):
     new: str
     old: str
     verdict: str | None
+    reason: str | None
+    """Why the verdict is `inconclusive`."""
     llr: float
     """The log-likelihood ratio. The test ends when it passes `lower` or `upper`."""
     lower: float
@@ -119,6 +123,7 @@ class SprtRow(TypedDict):
     alpha: float
     beta: float
     max_pairs: int
+    max_lead: float | None
 
 
 class CrosstableRow(TypedDict):

@@ -14,6 +14,7 @@ MAX_MATCHES = 2_000_000
 MAX_OPENING_PLIES = 200
 MAX_LABEL = 200
 MAX_ELO = 400
+MAX_LEAD = 10**18
 
 Model = Literal["normalized", "logistic"]
 MODELS: tuple[Model, ...] = get_args(Model)
@@ -45,6 +46,9 @@ class Sprt:
     """The chance of accepting `elo0` when `elo1` is true."""
     model: Model = "normalized"
     max_pairs: int = 20_000
+    max_lead: float | None = None
+    """The most that one entrant can earn over the other in a match of a game ranked by payoff.
+    By default it is the width of the game's `payoff_range`."""
 
     def __post_init__(self) -> None:
         for name in ("elo0", "elo1"):
@@ -52,6 +56,7 @@ class Sprt:
         for name in ("alpha", "beta"):
             check_number(name, getattr(self, name), 0.000001, 0.4, whole=False)
         check_number("max_pairs", self.max_pairs, 1, MAX_MATCHES // 2)
+        check_number("max_lead", self.max_lead, 0, MAX_LEAD, whole=False)
         if self.elo0 >= self.elo1:
             raise UsageError(
                 f"elo1 ({self.elo1:g}) must be above elo0 ({self.elo0:g})", hint="raise it"

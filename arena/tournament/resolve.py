@@ -12,6 +12,7 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.spec import build_game, build_trusted
 from arena.match.spec import ResolvedEntrant
 from arena.tournament.entrants import resolve_entrants, seat_person
+from arena.tournament.formats.choice import settle_test
 from arena.tournament.openings import listed_openings, read_book
 from arena.tournament.plan import MAX_MATCHES, Plan, from_json
 from arena.tournament.resolved import ResolvedPlan
@@ -48,6 +49,7 @@ def resolve(plan: Plan, *, person: int | None = None) -> ResolvedPlan:
         plugins=[Path(path).resolve() for path in plan.plugins],
         all=False,
         directory=catalog.directory_used,
+        sprt=plan.sprt and settle_test(plan.sprt, game),
     )
     resolved = ResolvedPlan(settled, catalog, game_spec, game, tuple(entrants.values()))
     _check(resolved)

@@ -94,3 +94,10 @@ def test_any_tally_gives_finite_figures_that_mirror_when_the_agents_swap(counts,
     assert ratio(counts, 0, elo, model) == pytest.approx(mirrored, rel=1e-4, abs=1e-4)
     for estimate in (pairs.logistic_elo(tally(counts)), pairs.normalized_elo(tally(counts))):
         assert -math.inf < estimate.low < estimate.value < estimate.high < math.inf
+
+
+def test_an_empty_outer_bin_counts_as_a_quarter_of_a_pair():
+    """fastchess leaves it empty, and so prints 44.7."""
+    found = pairs.normalized_elo(tally([0, 3, 40, 7, 0]))
+    assert found == pairs.normalized_elo(tally([0.25, 3, 40, 7, 0.25]))
+    assert found.value == pytest.approx(40.5, abs=0.05)

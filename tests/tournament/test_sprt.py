@@ -153,6 +153,56 @@ def test_a_game_ranked_by_payoff_is_tested_on_its_payoffs(terminal):
     assert (row["verdict"], row["elo"]) == ("H1", None)
 
 
+def solo_pair(round_, lead):
+    """A game for one, in which the new agent earns so much more than the old."""
+    results = [ResultRecord(0, *each, None, 1, None) for each in (("new", lead), ("old", 0))]
+    return [
+        MatchRecord(number, round_, "played", None, 0, number, "", [result], (), ())
+        for number, result in enumerate(results, 2 * round_ - 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare", "chance", "wrong"),
+    [(1, -19, 1 / 20, "H1"), (-1, 19, 0.115, "H0")],  # These lead by 0 and by 50 normalized Elo.
+)
+def test_a_rare_large_payoff_does_not_raise_the_error_rates(usual, rare, chance, wrong):
+    """A test that looks only at the leads seen is wrong in a half and a fifth of these."""
+    rng, errors = random.Random(3), 0
+    for _ in range(25):
+        sprt = arena.Sprt(0, 50, max_pairs=110, max_lead=20)
+        test, round_ = SequentialTest(sprt, "new", "old", by_payoff=True), 0
+        while not test.verdict:
+            test.admit(solo_pair(round_ := round_ + 1, rare if rng.random() < chance else usual))
+        errors += test.verdict == wrong
+    assert errors <= 2
+
+
+@pytest.mark.parametrize(("game", "lead"), [("kuhn", 4), ("tictactoe", None)])
+def test_the_widest_lead_comes_from_the_game_and_is_stored(terminal, game, lead):
+    [row] = terminal.rows("sprt", game, "random", "random", "--max-pairs", 2, *QUICK)
+    assert (row["max_lead"], row["reason"]) == (lead, "the test reached its cap")
+    stored = arena.read_plan(terminal.write("again.toml", terminal("config").stdout))
+    assert stored.sprt.max_lead == lead
+
+
+@pytest.mark.parametrize(
+    ("words", "pairs", "who"),
+    [
+        ("connect4 broken random", 5, "broken"),
+        ("kuhn random broken --max-pairs 3", 3, "broken"),
+        ("2048 broken broken", 5, "broken and broken#2"),
+    ],
+)
+def test_an_agent_that_forfeits_every_match_stops_the_test(terminal, words, pairs, who):
+    terminal.write("b.py", "import arena\nclass Broken(arena.Agent):\n def choose(s, t): 1 / 0")
+    done = terminal("sprt", *words.split(), "--plugins", "b.py", *QUICK)
+    assert f"Inconclusive: {who} forfeited every match" in done.stdout
+    assert "--max-pairs" not in done.stdout and "ZeroDivisionError" in done.stdout
+    [row] = terminal.rows("resume")
+    assert (row["verdict"], row["pairs"]) == ("inconclusive", pairs)
+
+
 def test_a_game_that_keeps_failing_ends_the_test(terminal):
     terminal.write("nim.py", f"{NIM}    def payoffs(self, state): return 1 / 0\n")
     words = ["sprt", "nim", "random", "random", "--plugins", "nim.py", *QUICK]
@@ -167,6 +217,7 @@ def test_a_game_that_keeps_failing_ends_the_test(terminal):
         ("tictactoe --alpha 0", "alpha can't be 0"),
         ("tictactoe --max-pairs 0", "max-pairs can't be 0"),
         ("kuhn --model logistic", "use --model normalized"),
+        ("tictactoe --max-lead 3", "drop --max-lead"),
         ("pig:players=3", "3 seats"),
     ],
 )

@@ -157,6 +157,7 @@ class SprtKeys(Keys):
     beta: Real = 0.05
     model: Word = "normalized"
     max_pairs: Whole = 20000
+    max_lead: Real = 100.0
 
     @classmethod
     def check_alone(cls, name: str, value: Any) -> None:

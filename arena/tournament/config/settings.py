@@ -41,7 +41,8 @@ def settings_of(plan: Plan) -> Settings:
     settings["plugins"] = [str(path) for path in plan.plugins]
     settings["directory"] = plan.directory and str(plan.directory)
     if plan.sprt:
-        settings |= {"rounds": None, "sprt": asdict(plan.sprt)}
+        test = {name: value for name, value in asdict(plan.sprt).items() if value is not None}
+        settings |= {"rounds": None, "sprt": test}
     if plan.openings:
         del settings["opening_plies"]
     return {

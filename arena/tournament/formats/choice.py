@@ -1,5 +1,8 @@
 """Picks the format that a plan asks for."""
 
+import logging
+from dataclasses import replace
+
 from arena.api.errors import UsageError
 from arena.api.game import AnyGame
 from arena.tournament.entrants import find_entrant
@@ -7,16 +10,17 @@ from arena.tournament.formats.format import Format
 from arena.tournament.formats.gauntlet import Gauntlet
 from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.formats.sample import Sample
-from arena.tournament.plan import Plan, Sprt, references_in
+from arena.tournament.plan import MAX_LEAD, Plan, Sprt, references_in
+
+log = logging.getLogger("arena")
 
 
 def format_of(plan: Plan, game: AnyGame) -> Format:
-    """The format of a resolved plan. One that does not suit the game is refused."""
+    """The format of a resolved plan."""
     shape = len(plan.agents), game.players, plan.rounds
     if plan.sprt:
         from arena.tournament.formats.sprt import SprtFormat  # It loads SciPy.
 
-        _check_testable(game, plan.sprt)
         return SprtFormat(*shape)
     named = (find_entrant(plan.entrants, text) for text in references_in(plan.gauntlet))
     references, fixed = list(dict.fromkeys(named)), plan.fixed_order
@@ -28,13 +32,30 @@ def format_of(plan: Plan, game: AnyGame) -> Format:
     return whole
 
 
-def _check_testable(game: AnyGame, sprt: Sprt) -> None:
+def settle_test(sprt: Sprt, game: AnyGame) -> Sprt:
+    """A test with its default filled in. One that does not suit the game is refused."""
     if game.players > 2:
         raise UsageError(
             f"a sequential test plays pairs, and {game.name} has {game.players} seats",
             hint="play a fixed number of rounds with `arena run`",
         )
-    if sprt.model == "logistic" and (game.ranked_by_payoff or game.players == 1):
+    if not (game.ranked_by_payoff or game.players == 1):
+        if sprt.max_lead is not None:
+            raise UsageError(
+                f"{game.name} is ranked by wins, not by payoff", hint="drop --max-lead"
+            )
+        return sprt
+    if sprt.model == "logistic":
         raise UsageError(
             f"{game.name} is ranked by payoff, not by wins", hint="use --model normalized"
         )
+    if sprt.max_lead is not None:
+        return sprt
+    low, high = game.payoff_range
+    if high - low <= MAX_LEAD:
+        return replace(sprt, max_lead=float(high - low))
+    log.warning(
+        f"{game.name}'s payoffs have no bounds, so the test leaves out a loss too rare to have "
+        "come up; bound them with --max-lead"
+    )
+    return sprt

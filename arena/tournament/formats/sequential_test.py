@@ -9,13 +9,20 @@ from itertools import groupby
 from sqlalchemy import Connection
 
 from arena.api.errors import UsageError
-from arena.ratings import pairs
+from arena.ratings import leads, pairs
 from arena.tournament.plan import Sprt, from_json
 from arena_db.queries import scores, tournaments
 from arena_db.records import MatchRecord, Row
 
 MAX_UNINFORMATIVE_PAIRS = 50
 """After so many in a row that are errors or forced repeats, no evidence is to be had."""
+
+MAX_FORFEITED_PAIRS = 5
+"""An entrant that has forfeited every match of so many is broken, and not merely weak."""
+
+CAP = "the test reached its cap"
+REPEATS = "the matches only repeat"
+ERRORS = "the matches keep ending in errors"
 
 _PENTANOMIAL = (0.0, 0.25, 0.5, 0.75, 1.0)
 
@@ -38,6 +45,8 @@ class SequentialTest:
         self._repeats: Counter[float] = Counter()
         self._digests: dict[Hashable, list[int]] = {}
         self._has_varied = False
+        self._always_forfeited = [new, old]
+        self._seats = 2
 
     @classmethod
     def restore(cls, connection: Connection, tournament: int) -> "SequentialTest":
@@ -66,9 +75,9 @@ class SequentialTest:
                 break
             admitted += (pair := [self._waiting.pop(number) for number in numbers])
             seats = [
-                scores.Seat(match.round, match.digest, each.agent, each.place, each.payoff)
+                scores.Seat(match.round, match.digest, r.agent, r.place, r.payoff, r.forfeit)
                 for match in pair
-                for each in match.results
+                for r in match.results
             ]
             self._count(_opening(max(pair, key=lambda match: match.opening_plies)), seats)
             self._update_ratio()
@@ -76,14 +85,24 @@ class SequentialTest:
 
     @property
     def verdict(self) -> str | None:
-        if self._llr >= self._upper:
-            return "H1"
-        if self._llr <= self._lower:
-            return "H0"
-        is_spent = (
-            self._rounds >= self._sprt.max_pairs or self._uninformative >= MAX_UNINFORMATIVE_PAIRS
-        )
-        return "inconclusive" if is_spent else None
+        if self.reason:
+            return "inconclusive"
+        return "H1" if self._llr >= self._upper else "H0" if self._llr <= self._lower else None
+
+    @property
+    def reason(self) -> str | None:
+        """Why the test has ended without a decision, if it has."""
+        is_decided = not self._lower < self._llr < self._upper
+        is_capped = self._rounds >= self._sprt.max_pairs
+        if self._always_forfeited and (
+            is_decided or is_capped or self._rounds >= MAX_FORFEITED_PAIRS
+        ):
+            return f"{' and '.join(self._always_forfeited)} forfeited every match"
+        if is_decided:
+            return None
+        if self._uninformative >= min(MAX_UNINFORMATIVE_PAIRS, self._sprt.max_pairs):
+            return REPEATS if self._repeats.total() else ERRORS
+        return CAP if is_capped else None
 
     @property
     def status(self) -> str:
@@ -98,6 +117,7 @@ class SequentialTest:
             "new": self._new,
             "old": self._old,
             "verdict": self.verdict,
+            "reason": self.reason,
             "llr": self._llr,
             "lower": self._lower,
             "upper": self._upper,
@@ -113,11 +133,15 @@ class SequentialTest:
             "alpha": sprt.alpha,
             "beta": sprt.beta,
             "max_pairs": sprt.max_pairs,
+            "max_lead": sprt.max_lead,
         }
 
     def _count(self, opening: Hashable, seats: Sequence[scores.Seat]) -> None:
         self._rounds += 1
         self._uninformative += 1
+        self._seats = len(seats) // 2
+        played = {seat.agent for seat in seats if not seat.forfeit}
+        self._always_forfeited = [each for each in self._always_forfeited if each not in played]
         if (lead := self._lead(seats)) is None:
             return
         is_known, digests = opening in self._digests, [seat.digest for seat in seats]
@@ -149,11 +173,16 @@ class SequentialTest:
         return {pairs.LEVEL + lead / (2 * widest or 1): n for lead, n in self._leads.items()}
 
     def _update_ratio(self) -> None:
-        if tally := self._tally():
-            elo0, elo1, normalized = self._sprt.elo0, self._sprt.elo1, self._sprt.model
+        if not self._leads:
+            return
+        sprt = self._sprt
+        if sprt.max_lead is None:
             self._llr = pairs.log_likelihood_ratio(
-                tally, elo0, elo1, normalized=normalized == "normalized"
+                self._tally(), sprt.elo0, sprt.elo1, normalized=sprt.model == "normalized"
             )
+        else:
+            reach = self._seats * sprt.max_lead  # Two seats meet twice in a pair, and one once.
+            self._llr = leads.log_likelihood_ratio(self._leads, sprt.elo0, sprt.elo1, reach)
 
 
 def _opening(match: MatchRecord) -> Hashable:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Integer, Select, and_, case, func, or_, select
+from sqlalchemy import Connection, Integer, Select, and_, case, exists, func, or_, select
 
 from arena_db.errors import not_found
 from arena_db.queries import rows_of
@@ -21,6 +21,7 @@ class Seat(NamedTuple):
     agent: str
     place: int | None
     payoff: float | None
+    forfeit: str | None
 
 
 def tournaments_of(connection: Connection, game: str) -> Sequence[int]:
@@ -81,11 +82,28 @@ def openings(connection: Connection, ids: Sequence[int]) -> dict[tuple[int, int]
     return {row[:2]: row[2:] for row in connection.execute(query)}
 
 
+def luck(connection: Connection, ids: Sequence[int]) -> list[Row]:
+    """For each tournament, whether it has a `book`, `random_openings` and `dice` (or cards)."""
+    t, m = tournaments.c, matches.c
+    first = select(m.id).where(m.tournament_id == t.id, m.ending == "played").limit(1)
+    by_chance = (
+        moves.c.match_id == first.correlate(tournaments).scalar_subquery(),
+        moves.c.seat.is_(None),
+    )
+    query = select(
+        t.id,
+        func.json_array_length(t.plan, "$.openings").label("book"),
+        func.json_extract(t.plan, "$.opening_plies").label("random_openings"),
+        exists().where(*by_chance).label("dice"),
+    )
+    return rows_of(connection, query.where(t.id.in_(ids)))
+
+
 def seats(connection: Connection, tournament: int) -> Iterable[Seat]:
     """Every result of a tournament, errors too, in the schedule's order."""
     m, r = matches.c, results.c
     query = (
-        select(m.round, m.digest, r.agent, r.place, r.payoff)
+        select(m.round, m.digest, r.agent, r.place, r.payoff, r.forfeit)
         .select_from(matches.join(results))
         .where(m.tournament_id == tournament)
     )
