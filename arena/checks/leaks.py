@@ -8,7 +8,7 @@ from arena.api.errors import UsageError
 from arena.api.game import AnyGame, find_move, legal_moves
 from arena.checks import require
 from arena.match.steps import Step, movers, random_step, seen_by, step
-from arena.process.protocol import encode_request
+from arena.process.protocol import pickled
 
 _SECRETS_TRIED = 12
 _TRIES_FOR_A_LOOKALIKE = 6
@@ -81,4 +81,4 @@ def _mirror(game: AnyGame, taken: Step, state: Any) -> Step | None:
 def _sent(game: AnyGame, state: Any, seat: int) -> bytes:
     """What the referee would send, less the history, which the caller compares."""
     moves = legal_moves(game, state, seat) if seat in movers(game, state) else ()
-    return encode_request((game.view(state, seat), moves))
+    return pickled((game.view(state, seat), moves))

@@ -14,7 +14,7 @@ from arena.kernel import KernelGame
 from arena.match.scoring import final_payoffs
 from arena.match.stats import MAX_MOVE_TEXT
 from arena.match.steps import Step, movers, random_step, step
-from arena.process.protocol import encode_request
+from arena.process.protocol import pickled
 from arena.text.tracebacks import describe_error
 
 Playout = Sequence[Step]
@@ -72,7 +72,7 @@ def _playout(game: AnyGame, rng: Random) -> Playout:
     require(state == game.start(), "start gives unequal states; put luck in chance nodes")
     while len(steps) < game.max_plies and not game.is_over(state):
         try:
-            hashed, before = hash(state), encode_request(state)
+            hashed, before = hash(state), pickled(state)
         except TypeError:
             raise Violation(
                 "a state can't be hashed and pickled; build it of tuples, strings and numbers"
@@ -81,7 +81,7 @@ def _playout(game: AnyGame, rng: Random) -> Playout:
         problem = "moves gave none though the game is not over; add a pass, or end it"
         require(all(legal_moves(game, state, seat) for seat in seats), problem)
         steps.append(taken := random_step(game, state, rng))
-        is_same = hash(state) == hashed and encode_request(state) == before
+        is_same = hash(state) == hashed and pickled(state) == before
         require(is_same, "play changed the state that it was given; return a new one")
         state = taken.after
     require(steps, "the game is over before it starts; check is_over")
@@ -95,7 +95,7 @@ def _spread(playout: Playout) -> Playout:
 def _moves(game: AnyGame, playout: Playout, _: Random) -> None:
     for taken in _spread(playout):
         state = taken.before
-        copy = pickle.loads(encode_request(state))
+        copy = pickle.loads(pickled(state))
         require(copy == state, "a state differs from its pickled copy; define __eq__ and __hash__")
         again = step(game, copy, taken.movers, taken.moves).after
         require(again == taken.after, "play gave two results for one move; use chance nodes")

@@ -10,6 +10,7 @@ from arena.api.errors import ArenaError
 from arena.executors.batches import Item
 from arena.executors.executor import Result, Task
 from arena.process.child import Child, describe_exit, take_pipes
+from arena.process.cores import schedule_as_batch
 
 ATTEMPTS = 3
 """An item that kills so many workers in a row is given up."""
@@ -64,6 +65,7 @@ def _send(pipe: IO[bytes], message: object) -> None:
 
 def main() -> None:
     requests, replies = take_pipes()
+    schedule_as_batch()
     is_set_up = False
     try:
         while True:

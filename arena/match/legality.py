@@ -14,6 +14,11 @@ _SHOWN = 12
 
 def identify(game: AnyGame, moves: Sequence[Any], returned: Any) -> int | str:
     """The move's index, or in a `Box` the point's text. Raises Forfeit if it is not legal."""
+    if type(moves) is tuple and type(returned) in (int, str):  # The usual case, made quick.
+        try:
+            return moves.index(returned)
+        except ValueError:
+            pass
     found = (
         _point(game, moves, returned) if isinstance(moves, Box) else _index(game, moves, returned)
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from operator import attrgetter
 from random import Random
@@ -12,17 +12,17 @@ from arena.api.agent import Agent
 from arena.api.errors import ArenaError
 from arena.api.game import AnyGame
 from arena.api.trace import Trace
-from arena.api.turn import Budget, Seen, Stats, Turn
+from arena.api.turn import Budget, Seen, Turn
 from arena.discovery.plugin_server import import_libraries
 from arena.discovery.spec import Spec, prepared_game
 from arena.match.cpu_turn import CpuTurn
 from arena.match.generators import seed_generators
 from arena.match.legality import identify
 from arena.match.preparation import Preparation
-from arena.match.stats import MAX_MOVE_TEXT, MAX_PV, clean_stats
+from arena.match.stats import MAX_MOVE_TEXT, MAX_PV, NAMES, PV, clean_stats
 
-_STATS = Stats.__slots__
-_read_stats = attrgetter(*_STATS)
+_read_stats = attrgetter(*NAMES)
+_as_seen = partial(tuple.__new__, Seen)
 
 
 class Seeds(NamedTuple):
@@ -75,7 +75,7 @@ class Player:
     ) -> list[Any]:
         """Takes a `MoveRequest`'s fields. Returns the move, the statistics and any trace."""
         assert self._agent is not None
-        self._history += tuple(map(Seen._make, news))
+        self._history += tuple(map(_as_seen, news))
         terms = self._game, self._seat, view, moves, self._history, self._rng, budget
         turn = Turn(*terms) if self._cpu_time is None else CpuTurn(self._cpu_time, *terms)
         trace = turn.trace = Trace() if traced else None
@@ -88,15 +88,14 @@ class Player:
         if agent is not None and payoffs is not None:
             agent.finish(payoffs)
 
-    def _reported(self, stats: Any) -> dict[str, Any]:
+    def _reported(self, stats: Any) -> Sequence[Any]:
         try:
-            values = _read_stats(stats)
+            values = list(_read_stats(stats))
         except AttributeError:  # The agent has put something else in `turn.stats`.
-            values = tuple(getattr(stats, name, None) for name in _STATS)
-        reported = {name: v for name, v in zip(_STATS, values, strict=True) if v is not None}
-        if "pv" in reported:
-            reported["pv"] = self._path(reported["pv"])
-        return clean_stats(reported)
+            values = [getattr(stats, name, None) for name in NAMES]
+        if values[PV] is not None:
+            values[PV] = self._path(values[PV])
+        return clean_stats(values)
 
     def _path(self, pv: Any) -> list[str] | None:
         with suppress(Exception):

@@ -47,10 +47,8 @@ class ProcessSeat:
         reply, timing = process.ask(allowance, "choose", view, moves, news, new_budget, traced)
         if self._is_timed:
             process.pause()
-        match reply:
-            case [chosen, stats, trace]:
-                return MoveReply(legal_move(moves, chosen), clean_stats(stats), timing, trace)
-        raise Forfeit("illegal", "sent a reply with no move in it")
+        chosen, stats, trace = reply if type(reply) is list and len(reply) == 3 else [None] * 3
+        return MoveReply(legal_move(moves, chosen), clean_stats(stats), timing, trace)
 
     def finish(self, payoffs: Sequence[float] | None) -> str | None:
         process, note = self._process, ""

@@ -1,7 +1,7 @@
 """The referee owns the state, asks the seats for moves, and checks each against its own list."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any
 
@@ -18,12 +18,12 @@ from arena.match.scoresheet import Scoresheet
 from arena.match.seats import MoveReply, Seat
 from arena.match.spec import MatchSpec, ResolvedEntrant, derive_seed
 from arena.match.steps import (
+    Opening,
     Step,
-    first_state,
     movers,
     random_move,
     random_step,
-    replay,
+    reach,
     seen_by,
     step,
 )
@@ -82,23 +82,42 @@ class Referee:
     def _play(self) -> tuple[str, Sequence[float]]:
         game, sheet = self._game, self._sheet
         alarm.game_step = [self._patience]
-        state = first_state(game, self._spec.opening.position)
-        for taken in replay(game, state, self._spec.opening.moves):
-            state = self._announce(taken, [None] * len(taken.movers))
-        while not (sheet.forfeits and scoring.is_decided_by_forfeit(game, sheet.forfeits)):
+        state, steps = _opening_steps(self._spec.game, self._spec.opening)
+        for taken in steps:
+            self._announce(taken, [None] * len(taken.movers))
+        forfeits, max_plies, seats = sheet.forfeits, self._spec.max_plies, range(game.players)
+        while not (forfeits and scoring.is_decided_by_forfeit(game, forfeits)):
             if game.is_over(state):
-                return "forfeit" if sheet.forfeits else "played", scoring.final_payoffs(game, state)
-            if sheet.plies >= self._spec.max_plies:
-                return "forfeit" if sheet.forfeits else "capped", scoring.level_payoffs(game)
-            # Every move of a simultaneous node is in before any is played or announced.
-            seats, moves, replies = movers(game, state), [], []
-            for seat in seats:
-                move, reply = self._decide(state, seat)
-                moves.append(move)
-                replies.append(reply)
-            if not (sheet.forfeits and scoring.is_decided_by_forfeit(game, sheet.forfeits)):
-                state = self._announce(step(game, state, seats, moves), replies)
+                return "forfeit" if forfeits else "played", scoring.final_payoffs(game, state)
+            if sheet.plies >= max_plies:
+                return "forfeit" if forfeits else "capped", scoring.level_payoffs(game)
+            seat = game.to_move(state)
+            if type(seat) is int and seat in seats and not (game.hidden or forfeits):
+                state = self._play_in_the_open(state, seat)
+            else:
+                state = self._play_node(state)
         return "forfeit", scoring.level_payoffs(game)
+
+    def _play_in_the_open(self, state: Any, seat: int) -> Any:
+        """The commonest node, made quick: one seat moves, and all see it."""
+        game = self._game
+        move, reply = self._decide(state, seat)
+        if reply is None and scoring.is_decided_by_forfeit(game, self._sheet.forfeits):
+            return state
+        after, text = game.play(state, move), game.move_text(move)
+        self._sheet.add_move(seat, text, reply)
+        for news in self._news:
+            news.append((seat, text))
+        return after
+
+    def _play_node(self, state: Any) -> Any:
+        """Every move of a simultaneous node is in before any is played or announced."""
+        seats = movers(self._game, state)
+        moves, replies = zip(*[self._decide(state, seat) for seat in seats], strict=True)
+        if scoring.is_decided_by_forfeit(self._game, self._sheet.forfeits):
+            return state
+        self._announce(taken := step(self._game, state, seats, moves), replies)
+        return taken.after
 
     @cached_property
     def _dice(self) -> Random:
@@ -147,17 +166,20 @@ class Referee:
             reply = self._seats[seat].choose(request, clock.allowance)
         finally:
             alarm.game_step = [self._patience]
-        clock.spend(reply.timing.charged)
+        _, charged, _ = reply.timing
+        clock.spend(charged)
         return reply.move, reply
 
-    def _announce(self, taken: Step, replies: Sequence[MoveReply | None]) -> Any:
-        game = self._game
+    def _announce(self, taken: Step, replies: Sequence[MoveReply | None]) -> None:
         for seat, move, reply in zip(taken.movers, taken.moves, replies, strict=True):
-            self._sheet.add_move(seat, text := game.move_text(move), reply)
-            if not game.hidden:
-                for news in self._news:
-                    news.append((seat, text))
-        if game.hidden:
-            for seat, news in enumerate(self._news):
-                news += [(mover, text) for mover, text in seen_by(game, taken, seat)]
-        return taken.after
+            self._sheet.add_move(seat, self._game.move_text(move), reply)
+        for seat, news in enumerate(self._news):
+            if self._game.hidden or seat == 0:  # In an open game every seat sees the same.
+                seen = [(mover, text) for mover, text in seen_by(self._game, taken, seat)]
+            news += seen
+
+
+@lru_cache(8)
+def _opening_steps(game: Spec, opening: Opening) -> tuple[Any, list[Step]]:
+    """All the matches of a round begin alike."""
+    return reach(prepared_game(game, "referee"), opening)

@@ -2,31 +2,31 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import partial
 
 from arena.api.errors import ArenaError
 from arena.api.game import CHANCE
 from arena.match import scoring
 from arena.match.seats import MoveReply
 from arena.match.spec import MatchSpec
-from arena.match.stats import MAX_MOVE_TEXT, path_text
+from arena.match.stats import MAX_MOVE_TEXT, PV, path_text
 from arena.process.forfeit import Forfeit
 from arena.text.escaping import storable
 from arena_db.records import LogRecord, MatchRecord, MoveRecord, ResultRecord, timestamp
+
+_as_record = partial(tuple.__new__, MoveRecord)  # Its columns are in the order of the statistics.
 
 
 class Scoresheet:
     def __init__(self, spec: MatchSpec) -> None:
         self.forfeits: dict[int, Forfeit] = {}
         self.payoffs: tuple[float, ...] | None = None
+        self.plies = 0
         self._spec = spec
         self._started_at = timestamp()
         self._ending = "error"
         self._moves: list[MoveRecord] = []
         self._errors: list[LogRecord] = []
-
-    @property
-    def plies(self) -> int:
-        return len(self._moves)
 
     def add_move(self, seat: int, text: str, reply: MoveReply | None) -> None:
         """`answer` is None where no agent chose: chance, the opening, or a stand-in."""
@@ -34,14 +34,15 @@ class Scoresheet:
             raise ArenaError(
                 f"move_text gave {text!r:.60}", hint=f"give 1 to {MAX_MOVE_TEXT} printables"
             )
-        head = self.plies + 1, None if seat == CHANCE else seat, text
+        self.plies += 1
         if reply is None:
-            self._moves.append(MoveRecord(*head))
+            move = MoveRecord(self.plies, None if seat == CHANCE else seat, text)
         else:
-            stats, (seconds, _, cpu_seconds) = reply.stats, reply.timing
-            if "pv" in stats:
-                stats = stats | {"pv": path_text(stats["pv"])}
-            self._moves.append(MoveRecord(*head, seconds, cpu_seconds=cpu_seconds, **stats))
+            _, stats, (seconds, _, cpu_seconds), _ = reply
+            move = _as_record((self.plies, seat, text, seconds, *stats, cpu_seconds))
+            if path := stats[PV]:
+                move = move._replace(pv=path_text(path))
+        self._moves.append(move)
 
     def score(self, ending: str, payoffs: Sequence[float]) -> None:
         self._ending, self.payoffs = ending, tuple(payoffs)

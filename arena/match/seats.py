@@ -14,7 +14,8 @@ from arena.process.forfeit import Forfeit
 class MoveReply(NamedTuple):
     move: Any
     """One of the request's own moves."""
-    stats: dict[str, Any]
+    stats: Sequence[Any]
+    """In the order of `stats.NAMES`."""
     timing: Timing
     trace: Any = None
 

@@ -1,35 +1,46 @@
 """Checks an agent's search statistics. An invalid one is dropped, and is no forfeit."""
 
-import math
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
+
+from arena.api.turn import Stats
 
 MAX_COUNT = 10**15
 MAX_PLIES = 10**6
 MAX_PV = 200
 MAX_MOVE_TEXT = 200
 
-_COUNTS = dict.fromkeys(["nodes", "leaves", "cutoffs", "table_hits", "quiescence_nodes"], MAX_COUNT)
-_COUNTS |= dict.fromkeys(["depth", "selective_depth", "ends_in"], MAX_PLIES)
+NAMES: tuple[str, ...] = Stats.__slots__
+PV = NAMES.index("pv")
+_VALUE = NAMES.index("value")
+_PLIES = ("depth", "selective_depth", "ends_in")
+_MOST = [MAX_PLIES if name in _PLIES else MAX_COUNT for name in NAMES]
+NO_STATS = (None,) * len(NAMES)
 
 
-def clean_stats(stats: object) -> dict[str, Any]:
-    """The valid statistics, as plain numbers, and the path as a list of texts."""
-    if not isinstance(stats, dict):
-        return {}
-    clean: dict[str, Any] = {}
-    for name, stat in stats.items():
-        if isinstance(stat, bool):
+def clean_stats(stats: object) -> Sequence[Any]:
+    """Statistics in the order of `NAMES`, with None for each that is missing or invalid.
+
+    The numbers become plain ones, and the path is a list of texts.
+    """
+    if not (isinstance(stats, (list, tuple)) and len(stats) == len(NAMES)):
+        return NO_STATS
+    clean = list(stats)
+    for index, stat in enumerate(stats):
+        if stat is None:
             continue
-        if name in _COUNTS:
-            if _is_number(stat) and 0 <= stat <= _COUNTS[name] and stat == int(stat):
-                clean[name] = int(stat)
-        elif name == "value":
-            if _is_number(stat) and -MAX_COUNT <= stat <= MAX_COUNT and math.isfinite(stat):
-                clean[name] = float(stat) + 0.0  # That turns -0.0 into 0.0.
-        elif name == "pv" and isinstance(stat, list) and all(map(_is_move, stat[:MAX_PV])):
-            clean[name] = stat[:MAX_PV]
+        if index == PV:
+            clean[index] = _path(stat)
+        elif index == _VALUE:
+            clean[index] = _value(stat)
+        elif not (type(stat) is int and 0 <= stat <= _MOST[index]):
+            clean[index] = _count(stat, _MOST[index])
     return clean
+
+
+def named(stats: Sequence[Any]) -> dict[str, Any]:
+    return dict(zip(NAMES, stats, strict=True))
 
 
 def path_text(path: list[str] | None) -> str | None:
@@ -37,8 +48,22 @@ def path_text(path: list[str] | None) -> str | None:
     return " ".join(move.replace(" ", ",") for move in path) if path else None
 
 
+def _count(stat: Any, most: int) -> int | None:
+    return int(stat) if _is_number(stat) and 0 <= stat <= most and stat == int(stat) else None
+
+
+def _value(stat: Any) -> float | None:
+    is_valid = _is_number(stat) and -MAX_COUNT <= stat <= MAX_COUNT
+    return float(stat) + 0.0 if is_valid else None  # Adding 0.0 turns -0.0 into 0.0.
+
+
+def _path(stat: Any) -> list[str] | None:
+    return stat[:MAX_PV] if isinstance(stat, list) and all(map(_is_move, stat[:MAX_PV])) else None
+
+
 def _is_number(stat: object) -> bool:
-    return isinstance(stat, (int, float, Real))  # The last is slow, and is for NumPy's.
+    """`Real` is slow to test, and is for NumPy's numbers."""
+    return isinstance(stat, (int, float, Real)) and not isinstance(stat, bool)
 
 
 def _is_move(text: object) -> bool:

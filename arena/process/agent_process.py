@@ -26,7 +26,8 @@ _BOOT = Allowance(MAX_COMPILING, "did not start")  # No untrusted code has run y
 _COMPILER_BYTES = 512 * MEGABYTE  # The most memory that is put down to the arena's compiler.
 _TIME_TO_DUMP = 0.03
 _TIME_TO_EXIT = 0.5
-_CPU_TO_GROW = 0.002  # In less processor time, a process can't touch much new memory.
+_NOTICES = protocol.COMPILING, protocol.COMPILED
+_CPU_TO_GROW = 0.01  # In less processor time, a process can't touch much new memory.
 
 
 @cache
@@ -70,7 +71,9 @@ class AgentProcess:
             self._resume()
         try:
             self._channel.send(request)
-            line = self._wait(deadline)
+            line = self._channel.receive(PERIOD)
+            if not line or line in _NOTICES:
+                line = self._wait(deadline, line)
             timing, lateness = deadline.end()
             if lateness:
                 raise Forfeit("timeout", lateness)
@@ -78,7 +81,7 @@ class AgentProcess:
         except BaseException:
             self.close()
             raise
-        if isinstance(value, Forfeit):
+        if type(value) is Forfeit:
             raise value
         return value, timing
 
@@ -98,7 +101,7 @@ class AgentProcess:
     @property
     def is_bloated(self) -> bool:
         """Whether it holds so much memory that what it has left over could cost the next match."""
-        own, others, _ = self._usage.read_cpu()
+        own, others, _ = self._usage.last_cpu
         if own + others < self._cpu_when_weighed + _CPU_TO_GROW:
             return False
         self._cpu_when_weighed = own + others
@@ -136,12 +139,11 @@ class AgentProcess:
     def _is_under_bubblewrap(self) -> bool:
         return self._sandboxed and isinstance(self._child, Child)
 
-    def _wait(self, deadline: Deadline) -> bytes:
-        """The reply. Until it comes, the limits are checked every `PERIOD`."""
-        check_at, is_compiling = time.monotonic() + PERIOD, False
+    def _wait(self, deadline: Deadline, line: bytes | None) -> bytes:
+        """The reply. Until it comes after `line`, the limits are checked every `PERIOD`."""
+        check_at, is_compiling = 0.0, False
         while True:
-            line = self._channel.receive(PERIOD)
-            if line in (protocol.COMPILING, protocol.COMPILED):
+            if line in _NOTICES:
                 is_compiling = self._note_compiling(deadline, line == protocol.COMPILING)
             elif line:
                 if is_compiling:
@@ -150,6 +152,7 @@ class AgentProcess:
             if line == b"" or time.monotonic() >= check_at:
                 self._enforce(deadline, has_gone=line == b"", is_compiling=is_compiling)
                 check_at = time.monotonic() + PERIOD
+            line = self._channel.receive(PERIOD)
 
     def _enforce(self, deadline: Deadline, *, has_gone: bool, is_compiling: bool) -> None:
         if has_gone or self._child.has_ended:  # A grandchild may be holding the pipe open.

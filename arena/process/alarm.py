@@ -49,7 +49,7 @@ class Alarm:
         threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
 
     def new_deadline(self, allowance: Allowance) -> Deadline:
-        return Deadline(allowance, self._usage, is_watched=self.is_installed)
+        return Deadline(allowance, self._usage, self.is_installed, is_continued=False)
 
     @property
     def is_debugging(self) -> bool:

@@ -1,7 +1,7 @@
 """The host's end of a process's three pipes. No call blocks for longer than it is told to."""
 
 import os
-import selectors
+import select
 import socket
 import threading
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from arena.process.protocol import MAX_REPLY
 _CHUNK = 2**16  # A pipe holds no more, so one read empties it.
 _CAN_POLL_PIPES = os.name != "nt"
 _RELAY_SECONDS = 0.005
+_READABLE, _WRITABLE = 1, 4  # POLLIN and POLLOUT
 
 
 class Channel:
@@ -24,39 +25,54 @@ class Channel:
         self.output = Output()
         self._unsent = self._received = b""
         self._is_at_end = False
-        self._selector = getattr(selectors, "PollSelector", selectors.SelectSelector)()
         self._write: Callable[[bytes], int]
         self._ends: list[Any] = [requests, replies, output]
+        self._poll: Any
         if _CAN_POLL_PIPES:
             os.set_blocking(requests.fileno(), False)
             self._write = partial(os.write, requests.fileno())
             read_reply, read_output = (partial(os.read, p.fileno()) for p in (replies, output))
+            self._poll = select.poll()
         else:
             self._ends = [_relay(pipe) for pipe in self._ends]
             self._write = self._ends[0].send
             read_reply, read_output = self._ends[1].recv, self._ends[2].recv
+            self._poll = _SocketPoll()
         self._read_reply, self._read_output = read_reply, read_output
+        self._requests, self._replies, self._output = (end.fileno() for end in self._ends)
         # In this order, so that whoever sees a reply also sees all that was printed before it.
-        self._selector.register(self._ends[1], selectors.EVENT_READ, self._take_reply)
-        self._selector.register(self._ends[2], selectors.EVENT_READ, self._take_output)
+        self._poll.register(self._replies, _READABLE)
+        self._poll.register(self._output, _READABLE)
 
     def send(self, message: bytes) -> None:
         """What does not fit in the pipe is sent during `receive`."""
+        try:
+            message = message[self._write(message) :]
+        except BlockingIOError:
+            pass
+        except OSError:  # The process has gone, which `receive` will tell.
+            message = b""
+        if message:
+            self._poll.register(self._requests, _WRITABLE)
+        elif self._unsent:
+            self._poll.unregister(self._requests)
         self._unsent = message
-        self._send_some()
-        if self._unsent:
-            self._selector.register(self._ends[0], selectors.EVENT_WRITE, self._send_the_rest)
 
     def receive(self, seconds: float) -> bytes | None:
         """The next line, or None if none is whole yet. It is empty once the process has gone."""
-        if not (self._is_at_end or b"\n" in self._received):
-            for key, _ in self._selector.select(seconds):
-                key.data()
-        line, newline, rest = self._received.partition(b"\n")
-        if newline or len(line) > MAX_REPLY:
-            self._received = rest
-            return line + newline
-        return b"" if self._is_at_end else None
+        received = self._received
+        if not (self._is_at_end or (received and b"\n" in received)):
+            for ready, _ in self._poll.poll(1000 * seconds):
+                if ready == self._replies:
+                    received += (data := self._read_reply(_CHUNK))
+                    self._is_at_end = not data
+                elif ready == self._output:
+                    self._take_output()
+                else:
+                    self.send(self._unsent)
+        end = received.find(b"\n") + 1 or (len(received) if len(received) > MAX_REPLY else 0)
+        self._received = received[end:]
+        return received[:end] if end or self._is_at_end else None
 
     def take_output(self) -> str | None:
         """All that the process has printed since the last call."""
@@ -66,36 +82,32 @@ class Channel:
 
     def close(self) -> None:
         """Call it once the process has ended, to collect its last output."""
-        for key, _ in self._selector.select(0 if _CAN_POLL_PIPES else _RELAY_SECONDS):
-            if key.data == self._take_output:
-                self._take_output()
+        if self._output in dict(self._poll.poll(0 if _CAN_POLL_PIPES else 1000 * _RELAY_SECONDS)):
+            self._take_output()
         while self._ends:
             with suppress(OSError):
                 self._ends.pop().close()
-
-    def _send_some(self) -> None:
-        try:
-            self._unsent = self._unsent[self._write(self._unsent) :]
-        except BlockingIOError:
-            pass
-        except OSError:  # The process has gone, which `receive` will tell.
-            self._unsent = b""
-
-    def _send_the_rest(self) -> None:
-        self._send_some()
-        if not self._unsent:
-            self._selector.unregister(self._ends[0])
-
-    def _take_reply(self) -> None:
-        data = self._read_reply(_CHUNK)
-        self._received += data
-        self._is_at_end = not data
 
     def _take_output(self) -> None:
         if data := self._read_output(_CHUNK):
             self.output.add(data)
         else:
-            self._selector.unregister(self._ends[2])
+            self._poll.unregister(self._output)
+
+
+class _SocketPoll:
+    """`select.poll`, which Windows lacks, for sockets."""
+
+    def __init__(self) -> None:
+        self._events: dict[int, int] = {}
+        self.register, self.unregister = self._events.__setitem__, self._events.pop
+
+    def poll(self, milliseconds: float) -> list[tuple[int, int]]:
+        wanted = [
+            [end for end, e in self._events.items() if e == kind] for kind in (_READABLE, _WRITABLE)
+        ]
+        readable, writable, _ = select.select(wanted[0], wanted[1], [], milliseconds / 1000)
+        return [(end, self._events[end]) for end in (*readable, *writable)]
 
 
 def _relay(pipe: IO[bytes]) -> socket.socket:

@@ -1,6 +1,7 @@
-"""How many processes can run at once."""
+"""How many processes can run at once, and how they share the cores."""
 
 import os
+from contextlib import suppress
 
 
 def core_count() -> int:
@@ -8,3 +9,14 @@ def core_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def schedule_as_batch() -> None:
+    """Ask Linux not to let this process, or any that it starts, preempt another as it wakes.
+
+    A referee and an agent wake each other at every move, and each is about to sleep anyway.
+    """
+    if hasattr(os, "sched_setscheduler"):
+        with suppress(OSError):
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

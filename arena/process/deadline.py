@@ -12,7 +12,7 @@ PERIOD = 0.01
 MAX_COMPILING = 300.0
 """The seconds of compiling that are off the clock."""
 _LONGEST_GAP = 3 * PERIOD  # After a longer one, the checker was itself stopped or starved.
-_SHORTEST_FORK = 0.002  # A quicker call is not worth a look for new processes.
+_CPU_TO_FORK = 0.00025  # A call that takes less is not worth a look for new processes.
 _LEAST_CREDIT = 5.0
 _CREDIT_PER_SECOND = 20.0
 
@@ -28,17 +28,13 @@ class Allowance(NamedTuple):
     cpu_lateness: str = ""
 
 
-class Timing(NamedTuple):
-    """What a call took."""
-
-    seconds: float
-    charged: float
-    """The seconds, less the delays that were not the agent's doing."""
-    cpu_seconds: float
+Timing = tuple[float, float, float]
+"""What a call took: its seconds, those that it is charged, and its processor time."""
 
 
 class Deadline:
-    """Starts now. If `is_watched`, `lateness` is to be called every `PERIOD`.
+    """Starts now. If `is_watched`, `lateness` is to be called every `PERIOD`. If
+    `is_continued`, processor time counts from the end of the last call, so none is spent unseen.
 
     Three things are credited: the agent's waiting for a core, the time in which the checker did
     not run (as after Ctrl-Z), and compiling. The first is capped, since an agent can make the
@@ -50,13 +46,15 @@ class Deadline:
     _compiling: tuple[float, float] | None = None
     _compiled = _compiled_cpu = 0.0
 
-    def __init__(self, allowance: Allowance, usage: Usage, *, is_watched: bool = True) -> None:
+    def __init__(
+        self, allowance: Allowance, usage: Usage, is_watched: bool = True, is_continued: bool = True
+    ) -> None:
         self.allowance = allowance
         self._usage = usage
         self._is_watched = is_watched
         if allowance.is_timed:
             self._waits_before = usage.waits()
-        self._cpu_before = usage.read_cpu()
+        self._cpu_before = usage.last_cpu if is_continued else usage.read_cpu()
         self._began = self._checked_at = monotonic()
 
     def age(self) -> float:
@@ -76,16 +74,17 @@ class Deadline:
 
     def end(self) -> tuple[Timing, str | None]:
         """What the call took, now that it has returned, and why that is too much, if it is."""
-        now, allowance = monotonic(), self.allowance
-        seconds = now - self._began
-        if seconds < _SHORTEST_FORK and not (allowance.is_timed or self._cpu_before[2]):
-            return Timing(seconds, seconds, self._usage.read_cpu()[0] - self._cpu_before[0]), None
+        now, usage = monotonic(), self._usage
+        seconds, cpu_seconds = now - self._began, usage.read_own_cpu() - self._cpu_before[0]
+        is_plain = not (self.allowance.is_timed or self._cpu_before[2])
+        if is_plain and seconds < PERIOD and cpu_seconds < _CPU_TO_FORK:
+            return (seconds, seconds, cpu_seconds), None
         self._usage.refresh()
         timing = self._timing(now)
         return timing, self._judge(timing, is_running=False)
 
     def begin_compiling(self) -> None:
-        self._compiling = self._compiling or (monotonic(), self._usage.read_cpu()[0])
+        self._compiling = self._compiling or (monotonic(), self._usage.read_own_cpu())
 
     def end_compiling(self) -> float:
         """Returns the seconds that it took."""
@@ -93,7 +92,7 @@ class Deadline:
             return 0
         (began, cpu_before), self._checked_at = self._compiling, monotonic()
         self._compiled += self._checked_at - began
-        self._compiled_cpu += self._usage.read_cpu()[0] - cpu_before
+        self._compiled_cpu += self._usage.read_own_cpu() - cpu_before
         self._waits_before, self._compiling = self._usage.waits(), None
         return self._checked_at - began
 
@@ -108,7 +107,7 @@ class Deadline:
         seconds = now - self._began - self._compiled
         credited = seconds - self._unobserved - min(self._longest_wait(), self._most_credit)
         charged = min(seconds, max(credited, own, *each))
-        return Timing(seconds, charged, own + others - others_before)
+        return seconds, charged, own + others - others_before
 
     def _longest_wait(self) -> float:
         if (before := self._waits_before) is None:
@@ -121,16 +120,16 @@ class Deadline:
         return max(_LEAST_CREDIT, _CREDIT_PER_SECOND * self.allowance.seconds)
 
     def _judge(self, timing: Timing, *, is_running: bool) -> str | None:
-        allowance = self.allowance
-        if timing.cpu_seconds > allowance.cpu_seconds:
+        allowance, (seconds, charged, cpu_seconds) = self.allowance, timing
+        if cpu_seconds > allowance.cpu_seconds:
             return allowance.cpu_lateness
-        if timing.charged <= allowance.seconds:
+        if charged <= allowance.seconds:
             return None
         # Linux counts a wait only once it is over, so the excess may be one that is going on.
         may_be_waiting = (
             is_running
-            and timing.cpu_seconds <= allowance.seconds
-            and timing.seconds - self._unobserved <= allowance.seconds + self._most_credit
+            and cpu_seconds <= allowance.seconds
+            and seconds - self._unobserved <= allowance.seconds + self._most_credit
             and self._usage.is_ready_to_run()
         )
         return None if may_be_waiting else allowance.lateness

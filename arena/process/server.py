@@ -2,7 +2,6 @@
 
 import faulthandler
 import os
-import pickle
 import signal
 import sys
 from contextlib import suppress
@@ -41,29 +40,29 @@ class Server:
 def serve(server: Server) -> None:
     """Answer requests until the host closes the pipe."""
     requests, replies = take_pipes()
-    pid = os.getpid()
+    pid, request_pipe, reply_pipe = os.getpid(), requests.fileno(), replies.fileno()
 
     def send(line: bytes) -> None:
-        if os.getpid() == pid:
-            replies.write(line)
-            replies.flush()
+        if os.getpid() != pid:  # The agent has forked, and this copy has no seat.
+            os._exit(0)
+        while line:
+            line = line[os.write(reply_pipe, line) :]
 
-    compiling.listeners[:] = [
-        lambda began: send(protocol.COMPILING if began else protocol.COMPILED)
-    ]
+    def tell_of_compiling(has_begun: bool) -> None:
+        if os.getpid() == pid:
+            send(protocol.COMPILING if has_begun else protocol.COMPILED)
+
+    compiling.listeners[:] = [tell_of_compiling]
     faulthandler.enable()
     if hasattr(signal, "SIGUSR1"):
         faulthandler.register(signal.SIGUSR1)
-    while os.getpid() == pid:  # If the agent forks, the copy has no seat.
+    while request := protocol.read_request(request_pipe):
+        number, operation, arguments = request
         try:
-            number, operation, arguments = pickle.load(requests)
-        except EOFError:
-            break
-        try:
-            outcome = getattr(server, operation)(*arguments)
+            reply = protocol.encode_reply(number, getattr(server, operation)(*arguments))
         except BaseException as error:
-            outcome = _forfeit_for(error)
-        send(protocol.encode_reply(number, outcome))
+            reply = protocol.encode_forfeit(number, _forfeit_for(error))
+        send(reply)
     os._exit(0)
 
 

@@ -29,12 +29,19 @@ class Usage:
         self._own = self._others = 0.0
         self._by_descendant: dict[int, float] = {}
 
+    @property
+    def last_cpu(self) -> Reading:
+        return self._own, self._others, self._by_descendant
+
     def read_cpu(self) -> Reading:
+        return self.read_own_cpu(), self._others, self._by_descendant
+
+    def read_own_cpu(self) -> float:
         try:  # noqa: SIM105  (This runs at every move, and `suppress` is slower.)
             self._own = self._own_clock()
         except (OSError, psutil.Error):
             pass
-        return self._own, self._others, self._by_descendant
+        return self._own
 
     def refresh(self) -> None:
         """Look for descendants, and add up their time with that of the children that have ended."""

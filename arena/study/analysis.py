@@ -10,7 +10,6 @@ from typing import Any
 from arena.api.errors import ArenaError, UsageError
 from arena.api.game import CHANCE, AnyGame, legal_moves
 from arena.api.limits import Limits, settle_limits
-from arena.api.turn import Stats
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.match.clock import Clock
@@ -18,7 +17,7 @@ from arena.match.player import MoveRequest, Seeds
 from arena.match.referee import take_seat
 from arena.match.seats import MoveReply
 from arena.match.spec import ResolvedEntrant, derive_seed
-from arena.match.stats import path_text
+from arena.match.stats import named, path_text
 from arena.match.steps import Opening, movers, reach, seen_by
 from arena.process.deadline import Allowance
 from arena.process.forfeit import Forfeit
@@ -89,8 +88,8 @@ class Analyst:
 
     def analyse(self, opening: Opening) -> Row:
         reply = self.ask(opening)
-        stats = {name: reply.stats.get(name) for name in Stats.__slots__}
-        return {"move": self.game.move_text(reply.move), **stats, "seconds": reply.timing.seconds}
+        stats, (seconds, _, _) = named(reply.stats), reply.timing
+        return {"move": self.game.move_text(reply.move), **stats, "seconds": seconds}
 
     def ask(self, opening: Opening, *, seat: int | None = None, traced: bool = False) -> MoveReply:
         """The answer of the seat to move; at a simultaneous node, of `seat` or else the first."""

@@ -1,6 +1,7 @@
 """Seeded random openings. No position comes up twice while a fresh one remains."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
@@ -9,16 +10,18 @@ from arena.api.game import CHANCE, AnyGame
 from arena.match.steps import Opening, Step, movers, random_step, step, texts_of
 
 _MAX_DEAD_ENDS = 20_000
+_REMEMBERED_STATES = 8_192
 _SAMPLES = 30  # Of a node whose moves can't be listed.
 
 
 def random_openings(game: AnyGame, plies: int, rng: Random) -> Iterator[Opening]:
     """An endless supply of openings that leave the game unfinished."""
-    search = _OpeningSearch(game, rng)
+    identify = lru_cache(_REMEMBERED_STATES)(partial(_position, game))
+    search = _OpeningSearch(game, rng, identify)
     while True:
         line = search.fresh_line(plies) if plies else []
         if line is None:
-            search = _OpeningSearch(game, rng)
+            search = _OpeningSearch(game, rng, identify)
             line = search.fresh_line(plies)
         if line is None:
             raise UsageError(
@@ -27,10 +30,17 @@ def random_openings(game: AnyGame, plies: int, rng: Random) -> Iterator[Opening]
         yield Opening(None, texts_of(game, line))
 
 
+def _position(game: AnyGame, state: Any) -> Any:
+    """Two orders of the same moves may give one board, though the states differ in their past."""
+    board = () if game.hidden else tuple(map(tuple, game.board(state)))
+    return (board, game.to_move(state)) if board else state
+
+
 class _OpeningSearch:
     """A random depth-first search that remembers where nothing fresh is left."""
 
-    def __init__(self, game: AnyGame, rng: Random) -> None:
+    def __init__(self, game: AnyGame, rng: Random, identify: Callable[[Any], Any]) -> None:
+        self._identify = identify
         self._game = game
         self._rng = rng
         self._spent: set[tuple[Any, int]] = set()
@@ -41,10 +51,7 @@ class _OpeningSearch:
         return self._descend(self._game.start(), plies)
 
     def _descend(self, state: Any, plies: int) -> list[Step] | None:
-        # Two orders of the same moves may give one board, though the states differ in their past.
-        game = self._game
-        board = () if game.hidden else tuple(map(tuple, game.board(state)))
-        place = (board, game.to_move(state)) if board else state, plies
+        game, place = self._game, (self._identify(state), plies)
         if place in self._spent or game.is_over(state):
             self._dead_ends += 1
             return None

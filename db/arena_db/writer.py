@@ -91,6 +91,12 @@ class Writer:
         )
 
     def _insert(self, table: Table, rows: list[tuple[Any, ...]]) -> None:
-        """Rows go to the driver as tuples in column order, several times faster than as dicts."""
+        """Rows go to the driver as tuples in column order, several times faster than as dicts.
+
+        The driver is slow to bind None, so a column that holds nothing else is left out.
+        """
         if rows:
-            self._connection.exec_driver_sql(str(insert(table).compile(self._connection)), rows)
+            columns = zip(table.c.keys(), zip(*rows, strict=True), strict=True)
+            used = {name: values for name, values in columns if values.count(None) < len(rows)}
+            statement = insert(table).compile(self._connection, column_keys=list(used))
+            self._connection.exec_driver_sql(str(statement), list(zip(*used.values(), strict=True)))

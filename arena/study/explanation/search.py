@@ -11,6 +11,7 @@ from arena.api.limits import Limits, check_number, is_timed
 from arena.api.trace import MAX_LEVELS, MAX_NODES, read_trace
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import prepared_game
+from arena.match.stats import named
 from arena.match.steps import reach
 from arena.process.isolation import Isolation
 from arena.study.analysis import Analyst
@@ -88,11 +89,12 @@ def explain(
         limits = replace(limits, depth=None if has_own else depth, nodes=_DEFAULT_NODES)
     analyst = Analyst(spec, player, limits, seed=seed, isolation=isolation)
     reply = analyst.ask(opening, traced=True)
+    stats = named(reply.stats)
     try:
         root = read_trace(reply.trace)
     except ValueError as error:
         raise ArenaError(f"{player.text} sent a malformed trace: {error}") from None
-    if root is None and reply.stats.get("depth") == 0 and reply.stats.get("nodes", 0) > 1:
+    if root is None and stats["depth"] == 0 and (stats["nodes"] or 0) > 1:
         raise UsageError(f"{player.text} finished no depth", hint="raise --nodes or --move-time")
     if root is None:
         tracing = " or ".join(dict.fromkeys(r.name for r in catalog.experts("compare", rules)))
@@ -101,8 +103,8 @@ def explain(
             hint=f"explain {tracing}, or a subclass",
         )
     move = rules.move_text(reply.move)
-    path = reply.stats.get("pv") or [move]
-    found = move, path, reply.stats.get("depth"), root.nodes, root.prunings
+    path = stats["pv"] or [move]
+    found = move, path, stats["depth"], root.nodes, root.prunings
     return Explanation(spec.text, player.text, *found, list_nodes(root, path, limit))
 
 

@@ -16,7 +16,8 @@ from arena.match.local_seat import LocalSeat
 from arena.match.player import MoveRequest, Seeds
 from arena.match.seats import MoveReply
 from arena.match.spec import ResolvedEntrant
-from arena.process.deadline import Allowance, Timing
+from arena.match.stats import NO_STATS, named
+from arena.process.deadline import Allowance
 from arena.process.forfeit import Forfeit
 from arena.study.play.takeback import Takeback
 from arena.text.escaping import printable
@@ -85,7 +86,7 @@ class Person:
             pass
         self._moves += 1
         thought = monotonic() - began
-        return MoveReply(move[0], {}, Timing(thought, thought, 0))
+        return MoveReply(move[0], NO_STATS, (thought, thought, 0))
 
     def finish(self, payoffs: Sequence[float] | None) -> str | None:
         """The match's log records any hints and takebacks."""
@@ -155,7 +156,8 @@ class Person:
         finally:
             seat.finish(None)
         self._hints += 1
-        worth = f", worth {reply.stats['value']:.2f}" if "value" in reply.stats else ""
+        value = named(reply.stats)["value"]
+        worth = "" if value is None else f", worth {value:.2f}"
         self._console.say(
             f"Hint from {self._advisor.agent.text}: {self._game.move_text(reply.move)}{worth}"
         )
