@@ -16,6 +16,7 @@ import numpy as np
 
 from arena.ratings.results import (
     CONFIDENCE,
+    ENOUGH,
     Flags,
     Floats,
     Ints,
@@ -53,7 +54,9 @@ class Ratings:
     """Each agent's, and last the first seat's advantage. Each group's mean is 0."""
     covariance: Floats
     by_opening: Floats
-    """The covariance as the openings of a cycled book show it. The wider of the two counts."""
+    """The covariance as it shows from opening to opening. It can only widen an interval."""
+    openings: int
+    cycles_a_book: bool
 
     def rating(self, agent: int, anchor: int | None = None) -> Estimate:
         value, error = self._difference(agent, anchor)
@@ -73,7 +76,11 @@ class Ratings:
         if other is not None:
             value -= self.elo[other]
             variances = [c[agent, agent] + c[other, other] - 2 * c[agent, other] for c in both]
-        return float(value), math.sqrt(max(*variances, 0))
+        variance, by_opening = variances
+        if self.cycles_a_book or by_opening > variance + _TOLERANCE:
+            # There may be few openings, so the error is scaled to give Student's interval.
+            variance = max(variance, by_opening * (student(self.openings - 1) / Z) ** 2)
+        return float(value), math.sqrt(max(variance, 0))
 
 
 @dataclass(frozen=True)
@@ -159,9 +166,10 @@ def fit(results: Results, groups: Ints) -> Ratings:
     fair = np.full(prior.chosen.shape, 1 / prior.chosen.shape[1])
     noise = _noise(results, matches, played, strengths) + prior.scatter(strengths, fair) + ridge
     inverse = np.linalg.inv(information)
-    by_opening = _noise_by_opening(results, matches, played, strengths)
-    covariances = (ELO**2 * inverse @ each @ inverse for each in (noise, by_opening))
-    return Ratings(ELO * strengths, *covariances)
+    noises = noise, _noise_by_opening(results, matches, played, strengths)
+    covariance, by_opening = (ELO**2 * inverse @ each @ inverse for each in noises)
+    openings = distinct(results.openings)
+    return Ratings(ELO * strengths, covariance, by_opening, openings, results.cycles_a_book)
 
 
 def _choices(results: Results) -> tuple[Ints, _Choices]:
@@ -211,19 +219,18 @@ def _noise(results: Results, matches: Ints, played: _Choices, strengths: Floats)
 def _noise_by_opening(
     results: Results, matches: Ints, played: _Choices, strengths: Floats
 ) -> Floats:
-    """As `_noise`, from opening to opening: more rounds of one opening tell nothing of others.
+    """As `_noise`, from opening to opening.
 
-    A book may be short, so this is scaled up to give Student's intervals.
+    Openings may sway one agent alone, and more rounds of one opening tell nothing of others.
     """
-    size = len(strengths)
-    if not results.cycles_a_book:
+    size, count = len(strengths), distinct(results.openings)
+    if count < ENOUGH and not results.cycles_a_book:
         return np.zeros((size, size))
     openings, surprises = numbered(results.openings[matches]), played.surprises(strengths)
-    count = distinct(openings)
     sums = totals(openings[:, None] * size + played.agents, surprises, count * size)
     sums = sums.reshape(count, size)
     sums[:, -1] = totals(openings, surprises[:, 0])
-    noise: Floats = np.cov(sums, rowvar=False) * count * (student(count - 1) / Z) ** 2
+    noise: Floats = np.cov(sums, rowvar=False) * count
     return noise
 
 
