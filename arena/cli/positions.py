@@ -110,7 +110,8 @@ def _each(
     db: object,
 ) -> int:
     """Study the position, or each of the file's. A failure does not stop the rest of a file."""
-    from arena.tournament.positions import read_opening, read_positions
+    from arena.tournament.books import read_positions
+    from arena.tournament.positions import read_opening
     from arena.tournament.progress import progress_bar
 
     if positions is None:

@@ -15,7 +15,7 @@ shared_flags = flags.together(
     click.option("--name", help="A name to find the tournament by."),
     flags.seed,
     click.option("--opening-plies", type=int, metavar="N", help="The length of random openings."),
-    click.option("--openings", type=flags.FILE, help="Positions or move lists, one a round."),
+    click.option("--openings", type=flags.FILE, help="A book: positions, move lists or PGN."),
     click.option("--max-plies", type=int, metavar="N", help="Draw a match that gets this long."),
     flags.all_limits,
     flags.isolation,

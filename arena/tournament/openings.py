@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from itertools import chain, cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -10,10 +10,13 @@ from arena.api.errors import UsageError
 from arena.api.game import AnyGame
 from arena.match.spec import derive_seed
 from arena.match.steps import Opening, reach
-from arena.text.files import read_text
+from arena.tournament.books import entries_in
 from arena.tournament.plan import Plan
-from arena.tournament.positions import read_line, read_positions
+from arena.tournament.positions import read_line
 from arena.tournament.random_openings import random_openings
+
+SHORT_BOOK = 300
+"""A book of fewer entries is checked whole, and a longer one only as far as it is played."""
 
 log = logging.getLogger("arena")
 
@@ -26,25 +29,32 @@ def openings_of(plan: Plan, game: AnyGame) -> Iterator[Opening]:
     return random_openings(game, plan.opening_plies or 0, rng)
 
 
-def listed_openings(game: AnyGame, lines: Sequence[str]) -> list[Opening]:
+def listed_openings(game: AnyGame, lines: Sequence[str]) -> Iterator[Opening]:
     """The distinct openings that some lines give. One that ends the game is refused."""
-    openings = [read_line(game, line) for line in lines]
-    for line, opening in zip(lines, openings, strict=True):
-        if game.is_over(reach(game, opening)[0]):
-            raise UsageError(f"the opening {line[:100]!r} ends the game", hint="remove it")
-    return list(dict.fromkeys(openings))
+    seen = set()
+    for line in lines:
+        if (opening := read_line(game, line)) not in seen:
+            if game.is_over(reach(game, opening)[0]):
+                raise UsageError(f"the opening {line[:100]!r} ends the game", hint="remove it")
+            seen.add(opening)
+            yield opening
 
 
 def read_book(game: AnyGame, path: Path, rounds: int) -> list[str]:
-    """The lines of a file of openings that so many rounds use: one for each distinct opening."""
-    lines = {opening: line for line, opening in read_positions(game, path)}
-    for opening, line in lines.items():
-        if game.is_over(reach(game, opening)[0]):
-            written = enumerate(read_text(path).split("\n"), 1)
-            number = next(number for number, text in written if text.strip().startswith(line))
-            raise UsageError(
-                f"{path}, line {number}: {line[:100]!r} ends the game", hint="remove it"
-            )
-    if rounds == 1 < len(lines):
+    """A line for each of a file's first distinct openings, as many as so many rounds play."""
+    entries, seen = entries_in(game, path), set()
+    head = list(islice(entries, SHORT_BOOK))
+    is_short = len(head) < SHORT_BOOK
+    lines: dict[Opening, str] = {}
+    for entry in (each for each in chain(head, entries) if each.text not in seen):
+        seen.add(entry.text)
+        if game.is_over(reach(game, opening := entry.read(game))[0]):
+            raise UsageError(f"{entry.place}: {entry.text[:100]!r} ends the game", hint="remove it")
+        lines.setdefault(opening, entry.text)
+        if len(lines) == rounds and not is_short:
+            break
+    if rounds == 1 and not is_short:
+        log.warning("a round plays one opening; for more of the book, raise --rounds")
+    elif rounds == 1 < len(lines):
         log.warning(f"a round plays one opening; for all of them, add --rounds {len(lines)}")
     return list(lines.values())[:rounds]

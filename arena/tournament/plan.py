@@ -80,7 +80,7 @@ class Plan:
     openings: Sequence[str] = ()
     """Positions or lists of moves, one a round, in place of random openings."""
     openings_file: str | os.PathLike[str] | None = None
-    """A file of such openings, one a line, as `--openings` takes."""
+    """A file of such openings, or of game records, as `--openings` takes."""
     max_plies: int | None = None
     isolation: Isolation = "process"
     gauntlet: str | Sequence[str] | None = None

@@ -36,6 +36,8 @@ def resolve(plan: Plan, *, person: int | None = None) -> ResolvedPlan:
     openings = plan.openings
     if plan.openings_file:  # The stored plan holds the lines, so that it needs no file.
         openings = read_book(game, Path(plan.openings_file), plan.rounds)
+    else:
+        list(listed_openings(game, openings))
     default_plies = 0 if openings else game.opening_plies
     settled = replace(
         plan,
@@ -96,6 +98,5 @@ def _check(resolved: ResolvedPlan) -> None:
     memories = [plan.limits.memory, *(each.limits.memory for each in plan.entrants)]
     if plan.isolation == "none" and any(memories):
         raise UsageError("--memory needs a process for each agent", hint="use --isolation process")
-    listed_openings(game, plan.openings)
     for agent in resolved.installed_agents():
         build_trusted(agent)

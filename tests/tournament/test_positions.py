@@ -9,7 +9,8 @@ import arena
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import prepared_game
 from arena.match.steps import Opening, random_step, reach, texts_of
-from arena.tournament.positions import read_line, read_positions
+from arena.tournament.books import read_positions
+from arena.tournament.positions import read_line
 from arena_games.tictactoe import TicTacToe
 from tests.strategies import ANY_TEXT
 

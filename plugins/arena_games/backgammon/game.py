@@ -101,7 +101,7 @@ class Backgammon(arena.Game[Position, Move]):
     def read_move(self, state: Position, text: str) -> Move:
         if state.dice:
             return notation.read_play(text, [m for m in self.moves(state) if isinstance(m, int)])
-        dice = sorted(text.strip().replace("-", ""), reverse=True)
+        dice = sorted(text.strip().removesuffix(":").replace("-", ""), reverse=True)
         return super().read_move(state, "-".join(dice) if len(dice) == 2 else text)
 
     def position_text(self, state: Position) -> str:

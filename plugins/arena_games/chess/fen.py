@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from arena.kernel import REVERSIBLE, SEAT, lowest_bit, swap_bytes
 from arena_games.chess.layout import (
@@ -22,6 +23,10 @@ START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 COLOURS = ("White", "Black")
 CASTLING = {"K": ("e1", "h1"), "Q": ("e1", "a1"), "k": ("e8", "h8"), "q": ("e8", "a8")}
 MAX_COUNTER = 99_999
+COUNTERS = {"hmvc": "halfmove clock", "fmvn": "move number"}
+"""By their EPD opcodes."""
+OPCODE = r"ac[dmns]|[abdps]m|[cv][0-9]|ce|draw_\w+|eco|id|nic|noop|pv|rc|resign|tc[gsr][si]|D[0-9]+"
+"""EPD's other opcodes, and those of perft suites."""
 
 
 def ranks_of(words: Sequence[int]) -> list[str]:
@@ -56,7 +61,7 @@ def read_fen(text: str, set_up: Callable[[list[int]], list[int]]) -> list[int]:
     if set_up(_words(cells, 1 - seat, 0))[CHECKERS]:
         raise ValueError(f"{COLOURS[1 - seat]} is in check, but {COLOURS[seat]} is to move")
     words = _words(cells, seat, rights)
-    words[REVERSIBLE], words[MOVE_NUMBER] = _read_counters(rest, ended=";" in text)
+    words[REVERSIBLE], words[MOVE_NUMBER] = _read_counters(rest, text)
     if not _could_be_checked(set_up(words)):
         raise ValueError(f"no move can have put {COLOURS[seat]} in check from all those pieces")
     return words
@@ -112,19 +117,27 @@ def _read_en_passant(field: str, cells: str, seat: int) -> int:
     return 1 << square
 
 
-def _read_counters(fields: list[str], *, ended: bool) -> tuple[int, int]:
-    """The halfmove clock and the move number. EPD's operations, which `;` ends, are skipped."""
-    counters = [0, 1]
-    for index, field in enumerate(fields):
-        if ended and field[0].isalpha():
-            break
-        if index == len(counters):
-            raise ValueError(f"{field[:20]!r} follows the sixth field, which is a FEN's last")
+def _read_counters(fields: list[str], text: str) -> tuple[int, int]:
+    """The halfmove clock and the move number, from `fields` or from EPD's operations.
+
+    Other operations are skipped. The last may lack its `;`, if its opcode shows what it is.
+    """
+    given = list(takewhile(lambda field: not _begins_operation(field, text), fields))
+    if len(given) > len(COUNTERS):
+        raise ValueError(f"{given[2][:20]!r} follows the sixth field, which is a FEN's last")
+    counters = dict(zip(COUNTERS, [*given, *["0", "1"][len(given) :]], strict=True))
+    counters |= re.findall(r"[\s;](hmvc|fmvn)\b\s*([^\s;]*)", re.sub(r'"[^"]*"', "", text))
+    for opcode, field in counters.items():
         if not re.fullmatch(r"[0-9]{1,9}", field) or int(field) > MAX_COUNTER:
-            name = ("halfmove clock", "move number")[index]
+            name = COUNTERS[opcode]
             raise ValueError(f"the {name} runs from 0 to {MAX_COUNTER}, not {field[:20]!r}")
-        counters[index] = int(field)
-    return counters[0], max(counters[1], 1)
+    return int(counters["hmvc"]), max(int(counters["fmvn"]), 1)
+
+
+def _begins_operation(field: str, text: str) -> bool:
+    if ";" in text:
+        return field[0].isalpha() and field != "moves"
+    return field in COUNTERS or re.fullmatch(OPCODE, field) is not None
 
 
 def _words(cells: str, seat: int, rights: int) -> list[int]:

@@ -11,6 +11,8 @@ from arena_games.squares import DIGITS, LETTERS, NAMES, bits_of, labelled, rows_
 
 MARKS = "XO"
 START = "-" * 27 + "OX------XO" + "-" * 27 + " X"
+PASSES = ("pass", "pa", "ps", "--")
+"""The ways in which programs write a pass."""
 CENTRE = ("d4", "e4", "d5", "e5")
 
 
@@ -39,15 +41,20 @@ class Othello(KernelGame):
     def move_text(self, move: int) -> str:
         return "pass" if move == PASS else NAMES[move]
 
+    def read_move(self, state: bytes, text: str) -> int:
+        return super().read_move(state, "pass" if text.lower() in PASSES else text)
+
     def position_text(self, state: bytes) -> str:
         return f"{''.join(self.board(state)).replace('.', '-')} {MARKS[self.to_move(state)]}"
 
     def read_position(self, text: str) -> bytes:
-        if re.fullmatch(r"([a-h][1-8])+", text := text.strip().lower()):
-            return self._after(re.findall("..", text))
+        move = "|".join(["[a-h][1-8]", *PASSES])
+        if re.fullmatch(f"[a-h][1-8]({move})*", text := text.strip().lower()):
+            return self._after(re.findall(move, text))
         marks = "".join(text.partition(";")[0].split()).upper().replace(".", "-")
+        marks = marks.replace("*", "X")
         if stray := re.search("[^XO-]", marks):
-            raise ValueError(f"{stray[0]!r} is no disc; write X for Black, O for White, - for none")
+            raise ValueError(f"{stray[0]!r} is no disc; write X or * for Black, O for White, or -")
         if len(marks) != 65 or marks[64] not in MARKS:
             raise ValueError(
                 f"write 64 squares by rows, a space and the mover, X or O; found {len(marks)} marks"
@@ -62,10 +69,10 @@ class Othello(KernelGame):
         return self.pack(words)
 
     def _after(self, transcript: list[str]) -> bytes:
-        """A transcript, such as f5d6c3, leaves its passes out."""
+        """A transcript, such as f5d6c3, may leave its passes out."""
         state = self.start()
         for text in transcript:
-            if list(self.moves(state)) == [PASS]:
+            if list(self.moves(state)) == [PASS] and text not in PASSES:
                 state = self.play(state, PASS)
             state = self.play(state, self.read_move(state, text))
         return state
