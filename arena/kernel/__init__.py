@@ -2,6 +2,7 @@
 
 A kernel is a module of plain functions over 64-bit words. `arena/kernel/interface.py` lists what
 it defines, `KernelGame` makes a game of it, and `arena_games.connect4` is a whole example.
+With chance, or other than two seats, those are `chance_interface.py` and `ChanceKernelGame`.
 
 Numba compiles a kernel once. After that the machine code comes from the cache, and neither Numba
 nor the kernel's module is imported. The functions take no decorator, and keep to these rules:
@@ -16,6 +17,7 @@ nor the kernel's module is imported. The functions take no decorator, and keep t
 - Nothing is allocated, nothing is raised, and no index is checked. Numba stumbles on `if x := y`.
 """
 
+from arena.kernel.chance_game import ChanceKernelGame, KernelForm, find_kernel_form
 from arena.kernel.game import KernelGame
 from arena.kernel.loading import load_rules
 from arena.kernel.native import compiled
@@ -43,6 +45,7 @@ from arena.kernel.rules import (
     ONGOING,
     REVERSIBLE,
     SEAT,
+    ChanceRules,
     Rules,
     ending,
     repeats,
@@ -56,6 +59,9 @@ __all__ = [
     "REVERSIBLE",
     "SEAT",
     "Array",
+    "ChanceKernelGame",
+    "ChanceRules",
+    "KernelForm",
     "KernelGame",
     "Rules",
     "Struct",
@@ -65,6 +71,7 @@ __all__ = [
     "call_python",
     "compiled",
     "ending",
+    "find_kernel_form",
     "highest_bit",
     "load_rules",
     "lowest_bit",

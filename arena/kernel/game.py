@@ -10,7 +10,7 @@ from arena.api.errors import UsageError
 from arena.api.game import Game
 from arena.api.turn import MAX_DEPTH
 from arena.kernel.loading import load_rules
-from arena.kernel.primitives import ALL_BITS
+from arena.kernel.primitives import ALL_BITS, Words, c_type
 from arena.kernel.rules import ONGOING, REVERSIBLE, Rules
 
 _WORD_BYTES = 8
@@ -156,21 +156,19 @@ class _Calls:
         self.size, self.scale = rules.words * _WORD_BYTES, rules.scale
         self.repetitions = rules.repetitions
         self.State, self.Moves = ctypes.c_int64 * rules.words, ctypes.c_int64 * rules.max_moves
-        state, word = ctypes.c_char_p, ctypes.c_int64
+        self.moves, self.play = on_bytes(rules.moves, self.Moves), on_bytes(rules.play, self.State)
+        self.setup: Any = rules.setup
+        self.outcome = on_bytes(rules.outcome)
+        self.evaluate, self.key = on_bytes(rules.evaluate), on_bytes(rules.key)
+        self.priority, self.perft = on_bytes(rules.priority), on_bytes(rules.perft)
+        self.is_noisy, self.is_forced = on_bytes(rules.is_noisy), on_bytes(rules.is_forced)
 
-        def typed(function: Any, *parameters: Any) -> Any:
-            return ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype, *parameters))
 
-        self.moves = typed(rules.moves, state, self.Moves)
-        self.play = typed(rules.play, state, word, self.State)
-        self.outcome = typed(rules.outcome, state)
-        self.setup = typed(rules.setup, self.State)
-        self.evaluate = typed(rules.evaluate, state)
-        self.key = typed(rules.key, state)
-        self.priority = typed(rules.priority, state, word)
-        self.is_noisy = typed(rules.is_noisy, state, word)
-        self.is_forced = typed(rules.is_forced, state)
-        self.perft = typed(rules.perft, state, word, word)
+def on_bytes(function: Any, written: Any = None) -> Any:
+    """A kernel's function, typed to take a state's bytes and to fill an array of this type."""
+    _, *others = function.argtypes
+    others = [written if each is c_type(Words) else each for each in others]
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(function.restype, ctypes.c_char_p, *others))
 
 
 @cache

@@ -48,6 +48,21 @@ class Rules(Struct):
     playout: Callable[[Words, Words, int, int, int], int]
 
 
+class ChanceRules(Struct):
+    """The same for a chance kernel. `chance_interface` describes each."""
+
+    words: int
+    max_moves: int
+    moves: Callable[[Words, Words], int]
+    weight: Callable[[Words, int], int]
+    play: Callable[[Words, int, Words], None]
+    is_over: Callable[[Words], bool]
+    payoff: Callable[[Words, int], float]
+    evaluate: Callable[[Words, int], float]
+    weigh: Callable[[Words, Words, int, Words], int]
+    key: Callable[[Words], int]
+
+
 def ending(payoff: int, plies: int) -> int:
     """Score a finished game: what chess programs call a mate score.
 

@@ -14,6 +14,7 @@ _TOOLS = {"arena", "llvmlite", "numba", "numpy", *sys.stdlib_module_names}
 COMPILER = [
     Path(__file__).with_name(f"{name}.py")
     for name in (
+        "chance_interface",
         "compiler",
         "interface",
         "loading",

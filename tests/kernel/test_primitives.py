@@ -24,6 +24,7 @@ def operations(bits: int, out: Words) -> None:
     out[0], out[1], out[2] = popcount(bits), lowest_bit(bits), highest_bit(bits)
     out[3], out[4], out[5] = shift_right(bits, 9), swap_bytes(bits), mix(bits)
     out[6], out[7] = bits & bits - 1, bits & TABLE[1][1] | 0x8000_0000_0000_0000
+    out[8] = shift_right((bits & 0xFF) * 0x0100_0000_0000_0000, 63)  # The product wraps.
 
 
 def twice(function: int) -> int:
@@ -41,10 +42,10 @@ def with_ragged_table(number: int) -> int:
 
 @given(st.integers(0, 2**64 - 1) | st.sampled_from([0, 2**63, 2**64 - 1]))
 def test_compiled_words_behave_as_unsigned_python_integers(bits):
-    out, expected = allocate(int, 8), [0] * 8
+    out, expected = allocate(int, 9), [0] * 9
     compiled(operations)(bits, out)
     operations(bits, expected)
-    assert [word % 2**64 for word in out[:8]] == [word % 2**64 for word in expected]
+    assert [word % 2**64 for word in out[:9]] == [word % 2**64 for word in expected]
 
 
 def test_mix_is_the_finaliser_of_splitmix64():

@@ -5,7 +5,7 @@ States and their moves lie on one stack, each ply after the last:
     | state | its moves | their ranks | child | its moves | their ranks | ...
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import Any
@@ -97,6 +97,18 @@ def extend_path(context: SearchContext, ply: int, move: int) -> None:
     paths[row], paths[row + 1] = paths[below] + 1, move
 
 
+def poller(turn: arena.Turn, step: int) -> Callable[[int, int], int]:
+    """The function that `tick` calls every `step` nodes. It keeps the turn's budget."""
+
+    def poll(nodes: int, _: int) -> int:
+        turn.stats.nodes = nodes
+        if nodes >= turn.node_limit or monotonic() > turn.deadline:
+            raise arena.OutOfBudget
+        return int(min(nodes + step, turn.node_limit))
+
+    return poll
+
+
 class CompiledSearch:
     """The Python side of a `SearchContext`: it owns the memory, and keeps the turn's budget."""
 
@@ -121,14 +133,7 @@ class CompiledSearch:
     def within_budget(self, turn: arena.Turn, between_polls: int | None = None) -> Iterator[None]:
         """Let compiled code run from the turn's state, until it ends or raises `OutOfBudget`."""
         context, stats = self.context, turn.stats
-        step = between_polls or self.adapter.nodes_between_polls
-
-        def poll(nodes: int, _: int) -> int:
-            stats.nodes = nodes
-            if nodes >= turn.node_limit or monotonic() > turn.deadline:
-                raise arena.OutOfBudget
-            return int(min(nodes + step, turn.node_limit))
-
+        poll = poller(turn, between_polls or self.adapter.nodes_between_polls)
         self.set_root(turn.state)
         context.poll, context.next_poll, context.stopped = id(poll), 0, False
         context.nodes, context.leaves = stats.nodes or 0, stats.leaves or 0

@@ -6,18 +6,21 @@ from typing import Any
 
 import arena
 from arena import Trait
+from arena.kernel import KernelForm, find_kernel_form
+from arena_agents.compiled.bounds import TABLE_SIZE
+from arena_agents.compiled.expectiminimax import CompiledExpectiminimax
+from arena_agents.compiled.scale import end_value
 from arena_agents.deepening import check_depth
 from arena_agents.evaluation import EvaluatingAgent, Evaluation, find_evaluation
-from arena_agents.expectiminimax.root import Path, RootSearch
-from arena_agents.expectiminimax.scale import end_value
+from arena_agents.expectiminimax.on_kernel import KernelSearch
+from arena_agents.expectiminimax.root import Path, PythonSearch
 
 Search = Callable[[Any, int, float, float], float]
 
 UNKNOWN = (-math.inf, math.inf)
-TABLE_SIZE = 200_000
 
 
-class ExpectiminimaxSearch(RootSearch):
+class ExpectiminimaxSearch(PythonSearch):
     """The searching seat maximises its payoff, every other minimises it, and chance averages."""
 
     def __init__(
@@ -111,6 +114,7 @@ class Expectiminimax(EvaluatingAgent):
 
     `depth` searches once to that many moves, whatever the node budget. `star1` prunes at chance
     nodes, and turns on alpha-beta at the others. `table` keeps a transposition table.
+    `compiled=false` forces the Python form in a game with a chance kernel. The results are equal.
 
     Subclass it and override `evaluate` to search with your own evaluation.
     """
@@ -119,12 +123,39 @@ class Expectiminimax(EvaluatingAgent):
     plays = Trait.CHANCE | Trait.SOLO
     # Defaults for a subclass whose own constructor does not call this one.
     depth: int | None = None
-    star1 = table = True
+    star1 = table = compiled = True
+    __engine: CompiledExpectiminimax | None = None
 
-    def __init__(self, depth: int | None = None, star1: bool = True, table: bool = True) -> None:
+    def __init__(
+        self,
+        depth: int | None = None,
+        star1: bool = True,
+        table: bool = True,
+        compiled: bool = True,
+    ) -> None:
         self.depth, self.star1, self.table = check_depth(depth), star1, table
+        self.compiled = compiled
+
+    def prepare(self, game: arena.Game[Any, Any]) -> None:
+        if form := self.__kernel_form(game, find_evaluation(self, game)):
+            self.__engine_for(form)
 
     def choose(self, turn: arena.Turn) -> Any:
         self.game = turn.game
         evaluation = find_evaluation(self, turn.game)
+        form = self.__kernel_form(turn.game, evaluation)
+        if form and (words := form.encode(turn.state)):
+            engine = self.__engine_for(form)
+            engine.begin_move(turn, words, self.star1, self.table)
+            return KernelSearch(turn, evaluation, engine).choose(self.depth)
         return ExpectiminimaxSearch(turn, evaluation, self.star1, self.table).choose(self.depth)
+
+    def __kernel_form(
+        self, game: arena.Game[Any, Any], evaluation: Evaluation
+    ) -> KernelForm | None:
+        return find_kernel_form(game) if self.compiled and not evaluation.is_own else None
+
+    def __engine_for(self, form: KernelForm) -> CompiledExpectiminimax:
+        if self.__engine is None or self.__engine.kernel != form.kernel:
+            self.__engine = CompiledExpectiminimax(form)
+        return self.__engine

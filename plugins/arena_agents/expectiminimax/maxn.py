@@ -5,15 +5,15 @@ from typing import Any
 
 import arena
 from arena import Trait
+from arena_agents.compiled.scale import end_value
 from arena_agents.deepening import check_depth
 from arena_agents.evaluation import EvaluatingAgent, find_evaluation
 from arena_agents.expectiminimax.expectiminimax import ExpectiminimaxSearch
-from arena_agents.expectiminimax.root import Path, RootSearch
-from arena_agents.expectiminimax.scale import end_value
+from arena_agents.expectiminimax.root import Path, PythonSearch
 from arena_agents.mcts.simulation import expectation
 
 
-class MaxnSearch(RootSearch):
+class MaxnSearch(PythonSearch):
     """A position's value is a payoff for each seat, and the mover maximises its own."""
 
     def child_value(self, state: Any, depth: int, alpha: float) -> tuple[float, Path]:

@@ -9,15 +9,15 @@ from contextlib import suppress
 from typing import Any
 
 import arena
-from arena_agents.deepening import SearchResult, deepen
-from arena_agents.evaluation import Evaluation
-from arena_agents.expectiminimax.scale import (
+from arena_agents.compiled.scale import (
     Scale,
     certain_payoff,
     forget_extremes,
     note_estimate,
     widen,
 )
+from arena_agents.deepening import SearchResult, deepen
+from arena_agents.evaluation import Evaluation
 
 Path = tuple[Any, ...]
 """The best moves from a node, as far as the first chance node."""
@@ -27,7 +27,7 @@ LARGEST_ESTIMATE = 1e30
 
 
 class RootSearch(ABC):
-    """One move's search. A subclass gives the value of each child of the root."""
+    """One move's search. A subclass makes the passes over the tree."""
 
     def __init__(self, turn: arena.Turn, evaluation: Evaluation) -> None:
         self.turn, self.game, self.seat = turn, turn.game, turn.seat
@@ -42,8 +42,8 @@ class RootSearch(ABC):
         """Whether the current iteration has evaluated an unfinished state."""
 
     @abstractmethod
-    def child_value(self, state: Any, depth: int, alpha: float) -> tuple[float, Path]:
-        """The value for the searching seat; only an upper bound if that is at most `alpha`."""
+    def best_line(self, depth: int) -> tuple[float, list[Any]]:
+        """One pass over the tree: the value on the search's scale, and the best path."""
 
     def choose(self, fixed_depth: int | None) -> Any:
         """Search once to a fixed depth, or else deepen until the budget is spent."""
@@ -64,19 +64,6 @@ class RootSearch(ABC):
             path = self._quickest_win_or_slowest_loss(depth, path)
         self.moves.insert(0, self.moves.pop(self.moves.index(path[0])))
         return SearchResult(value, path, ends_in=None, is_final=is_final)
-
-    def best_line(self, depth: int) -> tuple[float, list[Any]]:
-        """One pass over the tree."""
-        turn, stats = self.turn, self.turn.stats
-        best, best_path = -math.inf, []
-        for move in self.moves:
-            value, path = self.child_value(self.game.play(turn.state, move), depth - 1, best)
-            if value > best:
-                best, best_path = value, [move, *path]
-                if not stats.depth:
-                    # Until an iteration has finished, the best move so far is the one to play.
-                    stats.value, stats.pv = best, best_path
-        return best, best_path
 
     def _best_line_in_scale(self, depth: int) -> tuple[float, list[Any]]:
         """The best line, searched again until the scale's margin suits what the search meets."""
@@ -125,3 +112,23 @@ class RootSearch(ABC):
     def _wins_at_once(self, move: Any) -> bool:
         payoff = self._payoff_after([move])
         return payoff is not None and payoff >= self.high
+
+
+class PythonSearch(RootSearch):
+    """A search in Python. A subclass gives the value of each child of the root."""
+
+    @abstractmethod
+    def child_value(self, state: Any, depth: int, alpha: float) -> tuple[float, Path]:
+        """The value for the searching seat; only an upper bound if that is at most `alpha`."""
+
+    def best_line(self, depth: int) -> tuple[float, list[Any]]:
+        turn, stats = self.turn, self.turn.stats
+        best, best_path = -math.inf, []
+        for move in self.moves:
+            value, path = self.child_value(self.game.play(turn.state, move), depth - 1, best)
+            if value > best:
+                best, best_path = value, [move, *path]
+                if not stats.depth:
+                    # Until an iteration has finished, the best move so far is the one to play.
+                    stats.value, stats.pv = best, best_path
+        return best, best_path

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from random import Random
 from typing import Any
 
 import arena
 from arena import Trait
+from arena.kernel import find_kernel_form
 from arena_agents.evaluation import has_kernel
 from arena_agents.mcts.simulation import (
     Ucb,
@@ -173,13 +175,27 @@ class MCTS(arena.Agent):
             from arena_agents.compiled.mcts import CompiledMCTS
 
             self.__compiled_search = CompiledMCTS(game, self.exploration)
+        elif self.compiled and (form := find_kernel_form(game)):
+            from arena_agents.compiled.chance_mcts import CompiledChanceMCTS
+
+            self.__compiled_search = CompiledChanceMCTS(game, form)
 
     def choose(self, turn: arena.Turn) -> Any:
         limit_simulations(turn)
         if self.compiled and has_kernel(turn.game):
-            if self.__compiled_search is None or self.__compiled_search.game is not turn.game:
-                self.prepare(turn.game)
-            return self.__compiled_search.choose(turn)
+            return self.__compiled_for(turn.game).choose(turn)
+        # The compiled search has `Random`'s own generator, which a subclass may have replaced.
+        form = self.compiled and type(turn.rng) is Random and find_kernel_form(turn.game)
+        if form and (words := form.encode(turn.state)):
+            return self.__compiled_for(turn.game).choose(turn, words, self.exploration)
+        return self.__choose_in_python(turn)
+
+    def __compiled_for(self, game: arena.Game[Any, Any]) -> Any:
+        if self.__compiled_search is None or self.__compiled_search.game is not game:
+            MCTS.prepare(self, game)
+        return self.__compiled_search
+
+    def __choose_in_python(self, turn: arena.Turn) -> Any:
         tree = Tree(turn, self.exploration)
         with suppress(arena.OutOfBudget):
             while tree.root.proven is None:

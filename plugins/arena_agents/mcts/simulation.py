@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from operator import mul
+from functools import reduce
+from operator import add, mul
 from time import monotonic
 from typing import Any
 
@@ -60,8 +61,9 @@ def sampling_objection(game: arena.Game[Any, Any]) -> str | None:
 
 def expectation(outcomes: Sequence[Sequence[float]], weights: Sequence[float]) -> list[float]:
     """Each seat's mean payoff. A payoff that every outcome gives is kept free of rounding."""
+    # Since Python 3.12 `sum` rounds differently from the compiled search's plain additions.
     return [
-        own[0] if min(own) == max(own) else sum(map(mul, weights, own)) / sum(weights)
+        own[0] if min(own) == max(own) else reduce(add, map(mul, weights, own)) / sum(weights)
         for own in zip(*outcomes, strict=True)
     ]
 

@@ -2,7 +2,7 @@
 
 import arena
 from arena import Shape
-from arena_games.backgammon.plays import BAR, OFF
+from arena_games.backgammon.layout import BAR, OFF
 from arena_games.backgammon.position import MARKS, Position
 
 TOP = (*range(13, 19), None, *range(19, 25))

@@ -1,40 +1,52 @@
 """The rules of backgammon, without the cube. Seat 0 is x, and moves first."""
 
 import ctypes
+import struct
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 import arena
-from arena.kernel import compiled
-from arena_games.backgammon import drawing, evaluation, notation, plays, position
-from arena_games.backgammon.plays import BAR, CHECKERS, HOME, OFF
-from arena_games.backgammon.position import Position, Roll
+from arena.kernel import KernelForm
+from arena_games.backgammon import drawing, notation, plays, position
+from arena_games.backgammon.layout import BAR, CHECKERS, HOME, OFF
+from arena_games.backgammon.position import (
+    BACKGAMMON,
+    GAMMON,
+    OPENING_ROLLS,
+    ROLLS,
+    WIN,
+    Position,
+    Roll,
+)
 
 START = position.read_position("24:2,13:5,8:3,6:5 24:2,13:5,8:3,6:5 x opening")
-OPENING_ROLLS = tuple((high, low) for high in range(2, 7) for low in range(1, high))
-ROLLS = OPENING_ROLLS + tuple((die, die) for die in range(1, 7))
 WEIGHTS = tuple(1 if high == low else 2 for high, low in ROLLS)
-WIN, GAMMON, BACKGAMMON = 1, 2, 3
 
 Move = int | Roll
 Plays = ctypes.c_int64 * plays.MAX_PLAYS
+pack_words = struct.Struct("4q32s32sq").pack
+
+
+def encode(state: Position) -> bytes:
+    """The kernel's words, as `layout` describes them."""
+    checkers, mover, dice, opening = state
+    seat, (high, low) = (mover, dice) if dice else (arena.CHANCE, (0, 0))
+    return pack_words(seat, mover, high, low, checkers[mover], checkers[1 - mover], opening)
+
+
+KERNEL = KernelForm(f"{__package__}.kernel", encode)
 
 
 @cache
 def native() -> tuple[Callable[..., int], Callable[..., float]]:
-    """The compiled functions, typed to take a position's bytes without a copy."""
+    """The kernel's `moves` and `evaluate`, typed to take a state's bytes without a copy."""
     text, word = ctypes.c_char_p, ctypes.c_int64
-    functions: Any = compiled(plays.list_plays), compiled(evaluation.evaluate)
+    rules: Any = KERNEL.rules
     return (
-        ctypes.cast(functions[0], ctypes.PYFUNCTYPE(word, text, word, word, Plays)),
-        ctypes.cast(functions[1], ctypes.PYFUNCTYPE(ctypes.c_double, text)),
+        ctypes.cast(rules.moves, ctypes.PYFUNCTYPE(word, text, Plays)),
+        ctypes.cast(rules.evaluate, ctypes.PYFUNCTYPE(ctypes.c_double, text, word)),
     )
-
-
-def packed(state: Position) -> bytes:
-    """The mover's counts, the other side's, and padding to a whole number of words."""
-    return state.checkers[state.mover] + state.checkers[1 - state.mover] + b"\0\0\0\0"
 
 
 class Backgammon(arena.Game[Position, Move]):
@@ -60,7 +72,7 @@ class Backgammon(arena.Game[Position, Move]):
             return OPENING_ROLLS if state.opening else ROLLS
         list_plays, _ = native()
         out: Any = Plays()
-        found: list[int] = out[: list_plays(packed(state), *state.dice, out)]
+        found: list[int] = out[: list_plays(encode(state), out)]
         return found
 
     def weights(self, state: Position) -> Sequence[int]:
@@ -92,8 +104,11 @@ class Backgammon(arena.Game[Position, Move]):
     def evaluate(self, state: Position, seat: int) -> float:
         """The value stays below that of a plain win, so that a search never puts off winning."""
         _, evaluate = native()
-        equity = evaluate(packed(state))
-        return equity if seat == state.mover else -equity
+        return evaluate(encode(state), seat)
+
+    def kernel_form(self) -> KernelForm:
+        """The same rules, for the compiled searches."""
+        return KERNEL
 
     def move_text(self, move: Move) -> str:
         return "{}-{}".format(*move) if isinstance(move, tuple) else notation.play_text(move)

@@ -1,21 +1,13 @@
 """The legal plays of a roll. Compiled: see `arena.kernel`.
 
-A side is 26 counts of checkers, in its own numbering: off the board, points 1 to 24, the bar. A
-checker moves down the numbers, and one side's point p is the other's 25 - p.
-
 A play is up to four steps of one die each, the first in the lowest bits. A step is:
 
       10   9         5 4         0
     | hit |   target  |   source  |
 """
 
-from arena.kernel import Words, offset, scratch
-
-OFF, BAR = 0, 25
-PLACES = 26
-BOTH_SIDES = 2 * PLACES
-HOME = 6
-CHECKERS = 15
+from arena.kernel import Words, highest_bit, lowest_bit, scratch, shift_right
+from arena_games.backgammon.layout import BAR, HOME, OFF, PLACES, POINTS, count_at, places_with
 
 PLACE_BITS = 5
 PLACE_MASK = (1 << PLACE_BITS) - 1
@@ -26,35 +18,50 @@ MAX_PLAYS = 3_060
 """The ways to choose four sources among fifteen checkers, with repeats."""
 
 
-def unpack(packed: Words, counts: Words) -> None:
-    """Spread both sides' counts, the mover's first, from a byte each to a word each."""
-    for place in range(BOTH_SIDES):
-        counts[place] = packed[place // 8] >> place % 8 * 8 & 0xFF
-
-
-def list_plays(packed: Words, high: int, low: int, out: Words) -> int:
+def list_plays(own: Words, other: Words, high: int, low: int, out: Words) -> int:
     """Write one play for each position that the roll can lead to, and return how many."""
-    counts = scratch(BOTH_SIDES)
-    unpack(packed, counts)
-    other = offset(counts, PLACES)
-    blocked = blots = 0
-    for point in range(1, BAR):
-        blocked |= (other[BAR - point] > 1) << point
-        blots |= (other[BAR - point] == 1) << point
+    counts = scratch(PLACES)
+    for place in range(PLACES):
+        counts[place] = count_at(own, place)
+    occupied, blocked = places_with(own, 1), mirrored(places_with(other, 2))
+    blots = mirrored(places_with(other, 1)) & ~blocked
 
     # As many dice as possible must be played, and of two that can't both be, the higher.
     for steps in range(4 if high == low else 2, 0, -1):
-        found = extend(counts, blocked, blots, high, low, BAR, steps, PASS, 0, out, 0)
+        found = extend(counts, occupied, blocked, blots, high, low, BAR, steps, PASS, 0, out, 0)
         if high != low and (steps == 2 or found == 0):
-            found = extend(counts, blocked, blots, low, high, BAR, steps, PASS, 0, out, found)
+            found = extend(
+                counts, occupied, blocked, blots, low, high, BAR, steps, PASS, 0, out, found
+            )
         if found:
             return found if high == low else drop_repeats(out, found)
     out[0] = PASS
     return 1
 
 
+def mirrored(mask: int) -> int:
+    """A mask's points in the other side's numbering."""
+    points, mask = 0, mask & POINTS
+    while mask:
+        points |= 1 << BAR - lowest_bit(mask)
+        mask &= mask - 1
+    return points
+
+
+def sources_for(die: int, occupied: int, blocked: int) -> int:
+    """The mask of the places from which a checker can play this die."""
+    rearmost = highest_bit(occupied | 1 << OFF)
+    sources = occupied & ~(blocked << die) & -2 << die
+    if rearmost == BAR:
+        return sources & 1 << BAR
+    if rearmost <= HOME:
+        return sources | occupied & 1 << min(die, rearmost)  # Bearing off
+    return sources
+
+
 def extend(
     counts: Words,
+    occupied: int,
     blocked: int,
     blots: int,
     die: int,
@@ -71,25 +78,22 @@ def extend(
     Any legal play is also legal with its sources in falling order, so none exceeds `highest`.
     For a double, that alone keeps out repeats.
     """
-    if made == steps:
-        out[found] = play
-        return found + 1
-    rearmost = BAR
-    while rearmost > OFF and counts[rearmost] == 0:
-        rearmost -= 1
-    lowest = BAR if rearmost == BAR else 1
-    for source in range(min(highest, rearmost), lowest - 1, -1):
+    sources = sources_for(die, occupied, blocked) & (2 << highest) - 1
+    while sources:
+        source = highest_bit(sources)
+        sources ^= 1 << source
         target = max(source - die, OFF)
-        if counts[source] == 0 or blocked >> target & 1:
-            continue
-        if target == OFF and (rearmost > HOME or (source < die and source < rearmost)):
-            continue
         step = source | target << PLACE_BITS | HIT * (blots >> target & 1)
         longer, left = play | step << made * STEP_BITS, blots & ~(1 << target)
+        if made + 1 == steps:
+            out[found] = longer
+            found += 1
+            continue
         counts[source] -= 1
         counts[target] += 1
+        after = (occupied ^ (counts[source] == 0) << source | 1 << target) & ~(1 << OFF)
         found = extend(
-            counts, blocked, left, next_die, die, source, steps, longer, made + 1, out, found
+            counts, after, blocked, left, next_die, die, source, steps, longer, made + 1, out, found
         )
         counts[source] += 1
         counts[target] -= 1
@@ -99,15 +103,17 @@ def extend(
 def drop_repeats(out: Words, found: int) -> int:
     """Keep the first of the plays that have the same effect."""
     effects = scratch(MAX_PLAYS)
-    kept = 0
+    kept = seen = 0
     for index in range(found):
-        effects[kept] = effect(out[index])
-        first = 0
-        while effects[first] != effects[kept]:
+        key = effects[kept] = effect(out[index])
+        # Most plays are new, and a bit for each hashed key shows that without a scan.
+        bit = 1 << shift_right(key * 0x9E3779B97F4A7C15, 58)
+        first = 0 if seen & bit else kept
+        while effects[first] != key:
             first += 1
         if first == kept:
             out[kept] = out[index]
-            kept += 1
+            kept, seen = kept + 1, seen | bit
     return kept
 
 

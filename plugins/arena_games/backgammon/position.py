@@ -3,11 +3,15 @@
 import re
 from typing import NamedTuple
 
-from arena_games.backgammon.plays import BAR, CHECKERS, OFF, PLACES
+from arena_games.backgammon.layout import BAR, CHECKERS, OFF, PLACES
 
 MARKS = "xo"
 
 Roll = tuple[int, int]
+
+OPENING_ROLLS = tuple((high, low) for high in range(2, 7) for low in range(1, high))
+ROLLS = OPENING_ROLLS + tuple((die, die) for die in range(1, 7))
+WIN, GAMMON, BACKGAMMON = 1, 2, 3
 
 
 class Position(NamedTuple):

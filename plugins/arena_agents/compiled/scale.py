@@ -4,7 +4,7 @@ A game's own evaluation is a guess at the payoff, and needs no help. An agent's 
 and bending it to fit would change its averages. So it is left as it is, and wins and losses are
 moved outwards by a margin, until they lie beyond every evaluation that the search has met.
 
-The compiled search calls `end_value` too.
+The searches in Python and the compiled one share this module.
 """
 
 import math

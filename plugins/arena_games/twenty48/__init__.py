@@ -1,12 +1,14 @@
 """2048 (Cirulli, 2014). Play goes on past the 2048 tile, until no tile can move."""
 
 import re
+import struct
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import arena
+from arena.kernel import KernelForm
 
 SIZE = 4
 LARGEST_TILE = 2**17
@@ -28,6 +30,11 @@ CELL_NAMES = [f"{column}{row}" for row in "4321" for column in "abcd"]
 DROPS_AT = [(f"2@{name}", f"4@{name}") for name in CELL_NAMES]
 DROPS = {drop: (cell, int(drop[0])) for cell, drops in enumerate(DROPS_AT) for drop in drops}
 DROP_WEIGHTS = (9, 1)
+
+RANKS = {0: 0} | {2**rank: rank for rank in range(1, 16)}
+"""The tiles that the kernel can hold, each with its four bits."""
+KERNEL_TOTAL = 60_000
+"""With tiles worth more, a search might reach 65,536, and so it runs in Python."""
 
 COLOURS = (
     *("#cdc1b4", "#eee4da", "#ede0c8", "#f2b179", "#f59563", "#f67c5f", "#f65e3b"),
@@ -83,6 +90,16 @@ def can_slide(tiles: tuple[int, ...], move: str) -> bool:
     return False
 
 
+def encode(state: Grid) -> bytes | None:
+    """The kernel's words."""
+    if sum(state.tiles) > KERNEL_TOTAL:
+        return None
+    board = 0
+    for tile in reversed(state.tiles):
+        board = board << 4 | RANKS[tile]
+    return struct.pack("qQqq", arena.CHANCE if state.drops else 0, board, state.score, state.drops)
+
+
 class Twenty48(arena.Game[Grid, str]):
     """Slide tiles to merge equal ones, alone against chance; the payoff is the score."""
 
@@ -130,9 +147,15 @@ class Twenty48(arena.Game[Grid, str]):
 
     def evaluate(self, state: Grid, seat: int) -> float:
         tiles = state.tiles
-        to_come = sum([line_value(tiles[where]) for where in LINES])
+        to_come = 0.0
+        for where in LINES:  # Since Python 3.12 `sum` rounds differently from the kernel.
+            to_come += line_value(tiles[where])
         # However bad the board, playing on must look better than the end of the game.
         return min(state.score + max(to_come, 1), HIGHEST_SCORE - 1)
+
+    def kernel_form(self) -> KernelForm:
+        """The same rules, for the compiled searches."""
+        return KernelForm(f"{__name__}.kernel", encode)
 
     def position_text(self, state: Grid) -> str:
         rows = "/".join(",".join(row) for row in self.board(state))

@@ -2,11 +2,14 @@
 
 import math
 import re
+import struct
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache, partial, reduce
+from operator import add
 from typing import NamedTuple
 
 import arena
+from arena.kernel import KernelForm
 
 MAX_PLAYERS = 6
 MAX_GOAL = 1_000
@@ -16,9 +19,10 @@ ROLL, HOLD = "roll", "hold"
 BREAK_EVEN = 20
 """The stake at which another roll gains as much as it risks."""
 LEAD_SCALE = 3.3
-"""With n points to go, a lead of `LUCK * sqrt(n)` multiplies the odds of winning by about e."""
+"""With n points to go, a lead of `LEAD_SCALE * sqrt(n)` multiplies the odds by about e."""
 CACHE_SIZE = 2_048
 """The results of `turn_odds` that are kept. A search meets the same few scores often."""
+KERNEL_WORDS = struct.Struct(f"{5 + MAX_PLAYERS}q")
 
 
 class Race(NamedTuple):
@@ -56,7 +60,8 @@ def turn_odds(scores: tuple[int, ...], mover: int, goal: int) -> tuple[float, li
         math.exp(point * (score + MEAN_TURN * ((mover - seat) % players) / players))
         for seat, score in enumerate(scores)
     ]
-    return point, odds, sum(odds[:mover]) + sum(odds[mover + 1 :])
+    # Since Python 3.12 `sum` rounds differently from the kernel's plain additions.
+    return point, odds, reduce(add, odds[:mover], 0.0) + reduce(add, odds[mover + 1 :], 0.0)
 
 
 class Pig(arena.Game[Race, str | int]):
@@ -114,6 +119,22 @@ class Pig(arena.Game[Race, str | int]):
         movers = odds[mover] * math.exp(point * gain)
         share = (movers if seat == mover else odds[seat]) / (movers + others)
         return (share * self.players - 1) / (self.players - 1)
+
+    def kernel_form(self) -> KernelForm | None:
+        """The same rules for the compiled searches, unless a subclass has changed the payoffs."""
+        options = self.goal, self.players
+
+        def encode(state: Race) -> bytes:
+            scores = (*state.scores, *[0] * (MAX_PLAYERS - self.players))
+            return KERNEL_WORDS.pack(
+                self.to_move(state), state.mover, state.stake, *options, *scores
+            )
+
+        is_standard = self.players <= MAX_PLAYERS and self.payoff_range == (
+            -1 / (self.players - 1),
+            1.0,
+        )
+        return KernelForm(f"{__name__}.kernel", encode) if is_standard else None
 
     def position_text(self, state: Race) -> str:
         scores = ",".join(map(str, state.scores))
