@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.api.game import AnyGame
 from arena.checks import require
-from arena.kernel import KernelGame
+from arena.kernel import ChanceKernelGame, KernelGame
 from arena.match.steps import Step
 
 _SPARE = 4_096  # Words after a buffer, to catch what spills from it.
@@ -16,7 +16,7 @@ _FILLS = 0x5A5A5A5A5A5A5A5A, 0x2525252525252525
 
 def check_buffers(game: AnyGame, playout: Sequence[Step], _: Random) -> None:
     """A search reuses its buffers, so what they held must neither show through nor be overrun."""
-    assert isinstance(game, KernelGame)
+    assert isinstance(game, KernelGame | ChanceKernelGame)
     rules = game.rules
     for taken in playout:
         state: Any = (c_int64 * rules.words).from_buffer_copy(taken.before)

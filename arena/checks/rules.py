@@ -10,7 +10,7 @@ from arena.api.game import CHANCE, AnyGame, Game, find_move, legal_moves
 from arena.checks import CheckResult, Violation, require
 from arena.checks.kernel import check_buffers
 from arena.checks.leaks import check_leaks, check_samples
-from arena.kernel import KernelGame
+from arena.kernel import ChanceKernelGame, KernelGame
 from arena.match.scoring import final_payoffs
 from arena.match.stats import MAX_MOVE_TEXT
 from arena.match.steps import Step, movers, random_step, step
@@ -38,7 +38,7 @@ def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterato
     checks |= {"evaluation": _evaluation} if _defines(game, "evaluate") else {}
     checks |= {"position text": _position_text} if _defines(game, "position_text") else {}
     checks |= {"drawing": _drawing}
-    if isinstance(game, KernelGame):
+    if isinstance(game, KernelGame | ChanceKernelGame):
         checks |= {"kernel": check_buffers}
     if game.hidden:
         checks |= {"no leak": check_leaks}

@@ -47,7 +47,8 @@ def _load(
     struct: type[Loaded],
     definitions: Callable[[], dict[str, Any]],
 ) -> Loaded:
-    kinds = {name: kind for name, kind in struct.__annotations__.items() if get_origin(kind)}
+    fields: dict[str, Any] = struct.__annotations__
+    kinds: dict[str, Any] = {name: kind for name, kind in fields.items() if get_origin(kind)}
     exports = {name: getattr(defaults, name) for name in ("describe", *kinds)}
     addresses = native.load(module, exports, definitions)
     rules = struct(**{name: c_type(kind)(addresses[name]) for name, kind in kinds.items()})
