@@ -6,6 +6,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
+from arena.api.cache import cache_dir
 from arena.discovery.candidates import is_script
 from arena.discovery.home import home_of
 from arena.discovery.manifest import describe
@@ -33,6 +34,8 @@ class PluginServer(Server):
 
 
 def import_libraries(names: Sequence[str]) -> None:
+    """Load what a drop-in will need, the arena's own lazy imports included."""
+    cache_dir()
     for name in names:
         with suppress(Exception):  # A drop-in that needs it will meet the error itself.
             import_module(name)

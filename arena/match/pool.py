@@ -3,6 +3,7 @@
 import sys
 from collections import OrderedDict
 from functools import cache
+from time import monotonic
 
 import psutil
 
@@ -13,20 +14,29 @@ from arena.match.spec import ResolvedEntrant
 from arena.process.agent_process import AgentProcess
 from arena.process.template import Template
 
+FIRST_CAPACITY = 90
 MAX_FORKED = 512
 MAX_SPAWNED = 10
 """A process that is started afresh shares no memory, so fewer of those are kept."""
+_MOST_RESTARTING = 0.2
 _LOW_MEMORY_PERCENT = 80
 _PIPES_EACH, _SPARE_FILES = 3, 200
 
 
 class Pool:
-    """The idle processes of one game's entrants, the longest unused first."""
+    """The idle processes of one game's entrants, the longest unused first.
+
+    A fork holds about 4 MB of its own, and a round robin needs few at a time. So the pool grows
+    past `FIRST_CAPACITY` only while restarts take over a fifth of its time, as under `--sample`.
+    """
 
     def __init__(self, game: Spec, *, sandboxed: bool) -> None:
         self.game, self.sandboxed = game, sandboxed
         self._template = Template(AgentServer, sandboxed=sandboxed)
         self._idle: OrderedDict[ResolvedEntrant, AgentProcess] = OrderedDict()
+        self._capacity = FIRST_CAPACITY
+        self._evicted: set[ResolvedEntrant] = set()
+        self._began, self._restarting = monotonic(), 0.0
 
     def take(self, entrant: ResolvedEntrant) -> AgentProcess | None:
         return self._idle.pop(entrant, None)
@@ -36,16 +46,26 @@ class Pool:
 
     def start(self, entrant: ResolvedEntrant) -> AgentProcess:
         """A new process, in which only trusted code has run."""
-        capacity = _most_forks() if self._template.can_fork else MAX_SPAWNED
+        capacity = min(self._capacity, _most_forks()) if self._template.can_fork else MAX_SPAWNED
         while len(self._idle) >= capacity or (
             self._idle and psutil.virtual_memory().percent > _LOW_MEMORY_PERCENT
         ):
-            self._idle.popitem(last=False)[1].close()
+            evicted, process = self._idle.popitem(last=False)
+            self._evicted.add(evicted)
+            process.close()
         game, source = self.game, entrant.agent.source
         files = *game.files, *entrant.agent.files
         mounts = mounts_for([game.source, source], files) if self.sandboxed else []
         trusted = game, source.libraries, [] if source.is_drop_in else [source]
         return AgentProcess(self._template, entrant.limits, trusted, mounts)
+
+    def note_start(self, entrant: ResolvedEntrant, seconds: float) -> None:
+        """Learn how long a new process took, until its agent was ready."""
+        if entrant in self._evicted:
+            self._evicted.remove(entrant)
+            self._restarting += seconds
+            if self._restarting > _MOST_RESTARTING * (monotonic() - self._began):
+                self._capacity += 1
 
     def close(self) -> None:
         while self._idle:

@@ -1,6 +1,7 @@
 """A seat whose agent runs in a process of its own, which waits in the pool between matches."""
 
 from collections.abc import Sequence
+from time import monotonic
 
 from arena.api.limits import is_timed
 from arena.api.turn import Budget
@@ -27,14 +28,17 @@ class ProcessSeat:
 
     def start(self, seat: int, seeds: Seeds) -> None:
         self._process = self._pool.take(self._entrant)
-        if self._process is None or self._process.has_gone:
-            if self._process:
-                self._process.close()
-            self._process = None  # In case the next line fails.
+        if self._process and self._process.has_gone:
+            self._process.close()
+            self._process = None
+        if self._process:
+            self._process.set_up("start", seat, *seeds)
+        else:
+            began, (_, agent, limits) = monotonic(), self._entrant
             self._process = self._pool.start(self._entrant)
-            agent, limits = self._entrant.agent, self._entrant.limits
             self._process.set_up("enrol", self._pool.game, agent, limits.cpu_time)
-        self._process.set_up("start", seat, *seeds)
+            self._process.set_up("start", seat, *seeds)
+            self._pool.note_start(self._entrant, monotonic() - began)
         if self._is_timed:
             self._process.pause()
 

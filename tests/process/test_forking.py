@@ -42,6 +42,16 @@ def test_a_whole_class_stays_resident(terminal):
     assert [len(outputs(terminal, f"s{number}")) for number in range(14)] == [1] * 14
 
 
+def test_a_pool_that_is_too_small_grows_until_nobody_is_restarted(terminal, monkeypatch):
+    monkeypatch.setattr("arena.match.pool.FIRST_CAPACITY", 1)
+    for number in range(5):
+        hand_in(terminal, f"s{number}", "print(os.getpid()); return turn.moves[0]")
+    terminal(*RUN, "--sample", "3", "--rounds", "30")
+    late = "SELECT count(DISTINCT substr(output, 1, instr(output, char(10)))) FROM logs"
+    assert terminal.sql(late)[0][0] > 5
+    assert terminal.sql(f"{late} WHERE match_id > 120") == [(5,)]
+
+
 def test_a_fork_has_neither_the_seed_nor_a_rival_in_its_memory(terminal):
     """It finds its own word, which shows that it looks well."""
     body = """
