@@ -199,14 +199,22 @@ class CompiledExpectiminimax:
         self.context = self.search.context
         self.context.root = allocate(int, (MAX_LINE + 1) * (rules.words + 2 * rules.max_moves))
         self.context.paths = allocate(int, (MAX_PLY + 1) * PATH_ROW)
+        self._rules, self._root = rules, self.context.root
+        self._root_moves, self._child = allocate(int, rules.max_moves), allocate(int, rules.words)
 
     def begin_move(self, turn: arena.Turn, words: bytes, prune: bool, table: bool) -> None:
         search, context = self.search, self.context
-        root: Any = context.root
+        root: Any = self._root
         memmove(root, words, len(words))
+        self._rules.moves(root, self._root_moves)
         search.seat, search.prune, search.table, search.table_hits = turn.seat, prune, table, 0
         self._poll = poller(turn, NODES_BETWEEN_POLLS)
         context.poll, context.leaves, context.cutoffs = id(self._poll), 0, 0
+
+    def ends_game(self, index: int) -> bool:
+        """Whether one of the root's moves ends the game."""
+        self._rules.play(self._root, self._root_moves[index], self._child)
+        return self._rules.is_over(self._child)
 
     def search_to(self, turn: arena.Turn, depth: int, order: Sequence[int]) -> None:
         """Try the root's moves in this order. It raises `OutOfBudget` if it can't finish."""

@@ -14,12 +14,17 @@ class KernelSearch(RootSearch):
     def __init__(
         self, turn: arena.Turn, evaluation: Evaluation, engine: CompiledExpectiminimax
     ) -> None:
+        self.engine, self.legal = engine, turn.game.moves(turn.state)
+        self.indexes = {move: index for index, move in enumerate(self.legal)}
         super().__init__(turn, evaluation)
-        self.engine = engine
         engine.search.scale = self.scale
         self.scale = engine.search.scale
-        self.legal = self.game.moves(turn.state)
-        self.indexes = {move: index for index, move in enumerate(self.legal)}
+
+    def payoff_after(self, path: list[Any]) -> float | None:
+        # Most paths are one move that ends nothing, which the kernel tells much sooner.
+        if len(path) == 1 and not self.engine.ends_game(self.indexes[path[0]]):
+            return None
+        return super().payoff_after(path)
 
     def best_line(self, depth: int) -> tuple[float, list[Any]]:
         engine, context, stats = self.engine, self.engine.context, self.turn.stats

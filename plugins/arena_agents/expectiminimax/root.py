@@ -56,7 +56,7 @@ class RootSearch(ABC):
     def search_to(self, depth: int) -> SearchResult:
         """Search to one depth, and put the best move first for the next iteration."""
         value, path = self._best_line_in_scale(depth)
-        certain, ending = certain_payoff(self.scale, value), self._payoff_after(path)
+        certain, ending = certain_payoff(self.scale, value), self.payoff_after(path)
         value = next(each for each in (ending, certain, value) if each is not None)
         is_extreme = certain is not None or ending in (self.low, self.high)
         is_final = is_extreme or not self.reached_horizon
@@ -102,7 +102,7 @@ class RootSearch(ABC):
         value = float(self.evaluation.function(state, seat))
         return note_estimate(self.scale, max(-LARGEST_ESTIMATE, min(value, LARGEST_ESTIMATE)))
 
-    def _payoff_after(self, path: list[Any]) -> float | None:
+    def payoff_after(self, path: list[Any]) -> float | None:
         """The searching seat's payoff, if the path ends the game."""
         game, state = self.game, self.turn.state
         for move in path:
@@ -110,7 +110,7 @@ class RootSearch(ABC):
         return game.payoffs(state)[self.seat] if game.is_over(state) else None
 
     def _wins_at_once(self, move: Any) -> bool:
-        payoff = self._payoff_after([move])
+        payoff = self.payoff_after([move])
         return payoff is not None and payoff >= self.high
 
 
