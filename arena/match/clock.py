@@ -48,7 +48,12 @@ def _allowance(limits: Limits, left: float | None) -> Allowance:
         wall = limits.move_time + margin, lateness
     else:
         assert limits.watchdog is not None
-        wall = limits.watchdog, f"gave no move in {limits.watchdog:g} s (--watchdog)"
+        silence = f"gave no move in {limits.watchdog:g} s (--watchdog)"
+        if not is_timed(limits):
+            silence += (
+                f"; if it ignores {'--nodes' if limits.nodes else '--depth'}, use --move-time"
+            )
+        wall = limits.watchdog, silence
     if limits.cpu_time is None:
         return Allowance(*wall, is_timed(limits))
     excess = f"used over {limits.cpu_time:g} s of processor time and a margin of {margin:g} s"

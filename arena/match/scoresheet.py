@@ -40,7 +40,7 @@ class Scoresheet:
         else:
             _, stats, (seconds, _, cpu_seconds), _ = reply
             move = _as_record((self.plies, seat, text, seconds, *stats, cpu_seconds))
-            if path := stats[PV]:
+            if (path := stats[PV]) is not None:
                 move = move._replace(pv=path_text(path))
         self._moves.append(move)
 

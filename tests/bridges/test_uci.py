@@ -24,6 +24,7 @@ ENGINE = """
         word = line.split()[0]
         if word == "uci" and fault != "mute":
             print("option name Skill Level type spin default 20 min 0 max 20")
+            print(os.environ.get("OPTIONS", ""))
             print("option name OwnBook type check default false\\nuciok", flush=True)
         elif word == "isready":
             print("readyok", flush=True)
@@ -32,7 +33,8 @@ ENGINE = """
         elif word == "go" and fault == "die":
             os._exit(3)
         elif word == "go":
-            print("info depth 7 seldepth 9 score cp -400 nodes 1234 pv e2e4 e7e5")
+            usual = "info depth 7 seldepth 9 score cp -400 nodes 1234 pv e2e4 e7e5"
+            print(os.environ.get("INFO", usual))
             print("bestmove", "e2e5" if fault == "cheat" else "e2e4", flush=True)
 """
 
@@ -103,6 +105,80 @@ def test_a_move_time_holds_with_or_without_a_clock(script, manual_clock, monkeyp
     assert script.heard()[-1].endswith("movetime 9500")  # A twentieth is kept for the reply.
 
 
+@pytest.mark.parametrize(("move_time", "cap"), [(5, " movetime 4750"), (20, "")])
+def test_a_move_time_caps_the_clock_and_does_not_share_it_out(script, move_time, cap):
+    arena.analyse("chess", script.agent(), limits=arena.Limits(move_time=move_time, clock="10"))
+    assert script.heard()[-1] == f"go wtime 10000 btime 10000 winc 0 binc 0{cap}"
+
+
+def test_a_new_game_is_announced_before_the_first_turn_and_only_then(script):
+    game, agent = Chess(), UCI(script.command())
+    agent.start(game, 0)
+    assert (before := script.heard())[-2:] == ["ucinewgame", "isready"]
+    agent.choose(arena.Turn.at(game, game.start()))
+    agent.finish(())
+    assert script.heard() == [*before, "position startpos", "go nodes 20000"]
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ("depth 6 multipv 2 score cp -250 nodes 900 pv f2f3", (6, 35, "e2e4 e7e5")),
+        ("depth 7 score cp 90 lowerbound nodes 900 pv e2e4", (6, 35, "e2e4 e7e5")),
+        ("depth 7 score upperbound cp 9 nodes 900 pv e2e4", (6, 35, "e2e4 e7e5")),
+        ("depth 7 score mate 0 nodes 900 pv", (6, 35, "e2e4 e7e5")),
+        ("depth 7 currmove d2d4 nodes 900", (6, 35, "e2e4 e7e5")),
+        ("nodes 900 string depth 9 score cp 1 pv e2e4", (6, 35, "e2e4 e7e5")),
+        ("depth 7 pv e2e4 c7c5 score cp 20 nodes 900", (7, 20, "e2e4 c7c5")),
+        ("depth 7 score cp 20\ninfo nodes 900 pv e2e4 c7c5", (7, 20, "e2e4 c7c5")),
+    ],
+)
+def test_the_last_exact_line_of_the_move_played_is_kept(script, monkeypatch, later, expected):
+    monkeypatch.setenv("INFO", f"info depth 6 score cp 35 nodes 700 pv e2e4 e7e5\ninfo {later}")
+    row, (depth, centipawns, pv) = arena.analyse("chess", script.agent()), expected
+    assert (row["depth"], row["pv"], row["ends_in"]) == (depth, pv.split(), None)
+    assert (row["value"], row["nodes"]) == (Chess().worth(centipawns), 900)
+
+
+def test_another_moves_line_is_not_stored(script, monkeypatch):
+    monkeypatch.setenv("INFO", "info depth 6 score mate 3 pv d2d4")
+    row = arena.analyse("chess", script.agent())
+    assert (row["move"], row["depth"], row["value"], row["pv"]) == ("e2e4", 6, None, [])
+
+
+def test_odd_options_stop_nothing_and_can_be_set(script, monkeypatch):
+    declared = [
+        "name Path type string none",
+        "name Book type filename default a.bin",
+        "name Use max type type spin default 0 min 1 max 9",
+        "name Contempt type spin default 0.5 min low",
+        "name Style type combo default ? var Solid var Very Risky",
+        "name Elo type spin default 2000 min 600 max 2000",
+        "name Clear Hash type button",
+        "name MultiPV type spin default 3 min 1 max 9",
+        "nonsense",
+    ]
+    monkeypatch.setenv("OPTIONS", "\n".join(f"option {line}" for line in declared))
+    asked = "path=/a,book=b.bin,use_max_type=2,style=very_risky,Elo=900,clear_hash=true"
+    assert arena.analyse("chess", f"{script.agent()},{asked}")["move"] == "e2e4"
+    assert {line[15:] for line in script.heard() if line.startswith("setoption name ")} == {
+        "Path value /a",
+        "Book value b.bin",
+        "Use max type value 2",
+        "Style value Very Risky",
+        "Elo value 900",
+        "Clear Hash",
+        "MultiPV value 1",
+    }
+
+
+def test_an_engine_that_ignores_its_nodes_is_pointed_to_a_move_time(script, monkeypatch):
+    monkeypatch.setattr("arena_bridges.uci.engine._TIME_TO_COUNT", 0.2)
+    with pytest.raises(arena.ArenaError, match="`go nodes 20000`; use --move-time"):
+        arena.analyse("chess", script.agent("hang"))
+    script.assert_all_gone()
+
+
 def test_from_a_set_position_the_engine_hears_the_moves_since_its_first_turn(script):
     game, agent = Chess(), UCI(script.command())
     fen, history = "4k2r/8/8/8/8/8/4P3/4K2R w - - 0 9", []
@@ -127,6 +203,7 @@ def test_a_broken_engine_forfeits_and_leaves_no_process(terminal, script, isolat
     terminal("run", "chess", *words, "--watchdog", 0.5, "--isolation", isolation, "--jobs", 1)
     forfeits = terminal.sql("SELECT DISTINCT agent, forfeit FROM results WHERE agent != 'random'")
     assert sorted(forfeits) == sorted((script.agent(fault), kinds[fault]) for fault in kinds)
+    assert terminal.sql("SELECT * FROM logs WHERE message LIKE '%--nodes, use --move-time'")
     script.assert_all_gone()
 
 
@@ -140,8 +217,10 @@ def test_an_engine_that_never_starts_is_ended(script, monkeypatch):
 @pytest.mark.parametrize(
     ("option", "message"),
     [
-        ("elo=1500", "no option 'UCI_LimitStrength'; it has Skill Level, OwnBook"),
+        ("elo=1500", "no option 'UCI_Elo' or 'Elo'; it has Skill Level, OwnBook"),
         ("skill_level=21", "write a whole number from 0 to 20"),
+        ("multipv=3", "the arena manages the engine's option 'multipv'"),
+        ("skill_level=1,Skill Level=2", "twice"),
         ("ownbook=no", "write true or false"),
     ],
 )
@@ -172,4 +251,6 @@ def test_stockfish_plays_a_tournament_with_its_searches_on_record(terminal):
         "SELECT depth, nodes, value, pv FROM moves JOIN results USING (match_id, seat) "
         "WHERE agent != 'random' AND ply > 4"
     )
-    assert searches and all(None not in search for search in searches)
+    assert all(None not in search[:2] for search in searches)
+    # At a limited level it may play a move that it gave no line for.
+    assert any(None not in search for search in searches)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import arena
 from arena_bridges.extras import require
+from arena_bridges.uci.info import SearchInfo
 
 if TYPE_CHECKING:
     import chess.engine
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _TIME_TO_START = 60.0
 _TIME_TO_TRY_OPTIONS = 3.0
 _GRACE = 10.0
+_SHARE_OF_CAP = 0.95  # The rest is for the reply.
 _DEBIAN_GAMES = ("/usr/games", "/usr/local/games")
 
 
@@ -38,15 +40,14 @@ class UCI(arena.Agent):
         require("chess", "chess", self.name)
         self._command = _find(command)
         self.program = self._command[0]
-        limited = {} if elo is None else {"UCI_LimitStrength": "true", "UCI_Elo": str(elo)}
-        self._options = limited | options
+        self._elo, self._options = elo, options
         self._engine: Engine | None = None
         self._board: chess.Board | None = None
         self._moves_seen = 0
 
     def prepare(self, game: Any) -> None:
         """Refuse a wrong option now. An engine that hangs or dies is left to forfeit."""
-        if self._options:
+        if self._options or self._elo is not None:
             try:
                 self._launch(_TIME_TO_TRY_OPTIONS)
             except arena.ArenaError as error:
@@ -59,11 +60,11 @@ class UCI(arena.Agent):
 
     def choose(self, turn: arena.Turn) -> str:
         engine, budget = self._engine or self._launch(_TIME_TO_START), turn.budget
-        seconds = budget.clock or budget.seconds
-        board = self._catch_up(turn)
+        seconds = budget.seconds if budget.clock is None else budget.clock
+        board, wait = self._catch_up(turn), None if seconds is None else seconds + _GRACE
         with self._closing_on_failure():
-            move, info = engine.play(board, _limit(turn), seconds and seconds + _GRACE)
-        _report(info, turn)
+            move, info = engine.play(board, _limit(turn), wait)
+        _report(info, move, turn)
         return move
 
     def finish(self, payoffs: Sequence[float]) -> None:
@@ -80,7 +81,7 @@ class UCI(arena.Agent):
         self._close = weakref.finalize(self, engine.close)
         with self._closing_on_failure():
             engine.open(seconds)
-            engine.configure(self._options, seconds)
+            engine.new_game(self._options, self._elo, seconds)
         return engine
 
     @contextmanager
@@ -126,22 +127,21 @@ def _limit(turn: arena.Turn) -> "chess.engine.Limit":
     if budget.clock is not None:
         limit.white_clock = limit.black_clock = budget.clock
         limit.white_inc = limit.black_inc = budget.increment
-    if budget.seconds is not None and (budget.clock is None or budget.move_time is not None):
+        # The engine shares out its own clock, and a move time only caps what it takes.
+        if budget.move_time is not None and budget.move_time < budget.clock:
+            limit.time = budget.move_time * _SHARE_OF_CAP
+    elif budget.seconds is not None:
         limit.time = turn.deadline - monotonic()
     return limit
 
 
-def _report(info: "chess.engine.InfoDict", turn: arena.Turn) -> None:
+def _report(info: SearchInfo, move: str, turn: arena.Turn) -> None:
     """Copy the engine's statistics to the turn, with centipawns on the game's own scale."""
-    stats = turn.stats
+    stats, line = turn.stats, info.line_of(move)
     game: Any = turn.game
-    stats.nodes, stats.depth = info.get("nodes"), info.get("depth")
-    stats.selective_depth = info.get("seldepth")
-    stats.pv = [move.uci() for move in info.get("pv", ())]
-    if "score" not in info:
-        return
-    score = info["score"].relative
-    if (mate := score.mate()) is not None:
+    stats.nodes, stats.depth, stats.selective_depth = info.nodes, line.depth, line.selective_depth
+    stats.pv = line.pv
+    if (mate := line.mate) is not None:
         stats.value, stats.ends_in = (1, 2 * mate - 1) if mate > 0 else (-1, -2 * mate)
-    else:
-        stats.value = game.worth(score.score())
+    elif line.centipawns is not None:
+        stats.value = game.worth(line.centipawns)

@@ -11,21 +11,47 @@ import chess.engine
 import psutil
 
 import arena
+from arena_bridges.uci.info import SearchInfo
+from arena_bridges.uci.options import Options
 
 Result = TypeVar("Result")
 
 _TIME_TO_EXIT = 2.0
-_INFO = chess.engine.INFO_BASIC | chess.engine.INFO_SCORE | chess.engine.INFO_PV
+_TIME_TO_COUNT = 15.0  # Longer than a referee's watchdog, by default.
+_NODES_IN_THAT_TIME = 100_000
 
 
 class _Protocol(chess.engine.UciProtocol):
-    answer: str | None = None
-    """The last best move as the engine wrote it."""
+    """python-chess refuses an engine over one odd `option` line, and merges all `info` lines into
+    one, so those two are read here and kept from it."""
 
-    def line_received(self, line: str) -> None:
+    def __init__(self) -> None:
+        super().__init__()
+        self.declared = Options()
+        self.search = SearchInfo()
+        self.answer: str | None = None
+        """The last best move as the engine wrote it."""
+
+    def _line_received(self, line: str) -> None:
         match line.split():
+            case ["option", *_]:
+                self.declared.declare(line.strip())
+            case ["info", *_]:
+                self.search.add(line)
             case ["bestmove", move, *_]:
                 self.answer = move
+                super()._line_received(line)
+            case _:
+                super()._line_received(line)
+
+    async def new_game(self, commands: Sequence[str]) -> None:
+        """Left to python-chess, this would wait for the first move, when the clock runs."""
+        for command in commands:
+            self.send_line(command)
+        await self.ping()
+        self.send_line("ucinewgame")
+        self.first_game = False
+        await self.ping()
 
 
 class Engine:
@@ -50,33 +76,38 @@ class Engine:
         self._threads += [t for t in set(threading.enumerate()) - others if "waitpid" in t.name]
         self._wait_for(self._protocol.initialize(), seconds)
 
-    def configure(self, options: Mapping[str, str], seconds: float) -> None:
-        """Raises UsageError for an option that the engine lacks, or a value that it refuses."""
-        known = {_plain(name): option for name, option in self._protocol.options.items()}
-        settable = {key: option for key, option in known.items() if not option.is_managed()}
-        chosen = {}
-        for name, text in options.items():
-            if (option := settable.get(_plain(name))) is None:
-                choices = ", ".join(each.name for each in settable.values()) or "none"
-                raise arena.UsageError(
-                    f"the engine has no option {name!r}", hint=f"it has {choices}"
-                )
-            chosen[option.name] = _value(option, text)
-        self._wait_for(self._protocol.configure(chosen), seconds)
-        self._wait_for(self._protocol.ping(), seconds)
+    def new_game(self, options: Mapping[str, str], elo: int | None, seconds: float) -> None:
+        """Raises UsageError for an option that can't be set, or a value that it can't have."""
+        commands = self._protocol.declared.commands(options, elo)
+        self._wait_for(self._protocol.new_game(commands), seconds)
 
     def play(
         self, board: chess.Board, limit: chess.engine.Limit, seconds: float | None
-    ) -> tuple[str, chess.engine.InfoDict]:
+    ) -> tuple[str, SearchInfo]:
         """The engine's move and statistics. An illegal move is left for the referee to judge."""
-        self._protocol.answer = None
+        protocol = self._protocol
+        protocol.answer, protocol.search = None, SearchInfo()
+        search = protocol.play(board, limit)
+        if seconds is None and limit.nodes:
+            search = self._within_nodes(search, limit.nodes)
         try:
-            result = self._wait_for(self._protocol.play(board, limit, info=_INFO), seconds)
+            move = self._wait_for(search, seconds).move
         except arena.ArenaError:
-            if self._protocol.answer is None:
+            if protocol.answer is None:
                 raise
-            return self._protocol.answer, {}
-        return str(result.move or self._protocol.answer), result.info
+            move = None
+        return str(move or protocol.answer), protocol.search
+
+    async def _within_nodes(self, search: Coroutine[Any, Any, Result], nodes: int) -> Result:
+        """Wait for a search for as long as the engine shows that it counts its nodes."""
+        task = asyncio.ensure_future(search)
+        patience = _TIME_TO_COUNT * max(1, nodes / _NODES_IN_THAT_TIME)
+        while not (await asyncio.wait([task], timeout=patience))[0]:
+            if (counted := self._protocol.search.nodes) is None or counted > 2 * nodes:
+                raise arena.ArenaError(
+                    f"the engine does not stop at `go nodes {nodes}`", hint="use --move-time"
+                )
+        return task.result()
 
     def close(self) -> None:
         """End the process, whatever it has started, and this side's threads."""
@@ -110,24 +141,3 @@ class Engine:
             raise arena.ArenaError(f"the engine gave no answer in {seconds:g} s") from None
         except (chess.engine.EngineError, OSError) as error:
             raise arena.ArenaError(f"the engine failed: {error}") from None
-
-
-def _value(option: chess.engine.Option, text: str) -> chess.engine.ConfigValue:
-    """python-chess would take any word but "false" for true."""
-    if option.type == "check":
-        if text.lower() in ("true", "false"):
-            return text.lower() == "true"
-    else:
-        with suppress(chess.engine.EngineError):
-            return option.parse(text)
-    wanted = {
-        "check": "true or false",
-        "spin": f"a whole number from {option.min} to {option.max}",
-        "combo": " or ".join(option.var or ()),
-    }.get(option.type, "one line")
-    raise arena.UsageError(f"the engine's {option.name} can't be {text!r}", hint=f"write {wanted}")
-
-
-def _plain(name: str) -> str:
-    """`skill_level` may stand for `Skill Level`, which a shell would need quoted."""
-    return name.lower().replace("_", " ").replace("-", " ")
