@@ -4,6 +4,7 @@ import math
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
+from typing import Any
 
 from arena.api.box import Box
 from arena.api.game import CHANCE, AnyGame, Game, find_move, legal_moves
@@ -22,6 +23,7 @@ Check = Callable[[AnyGame, Playout, Random], None]
 
 _STEPS_CHECKED = 60  # Of each playout, evenly spread, for the checks that are slow.
 _SUM_TOLERANCE = 1e-6
+_NOT_PLAIN = "a state can't be hashed and pickled; build it of tuples, strings and numbers"
 
 
 def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterator[CheckResult]:
@@ -69,14 +71,13 @@ def _attempt(
 
 def _playout(game: AnyGame, rng: Random) -> Playout:
     state, steps = game.start(), list[Step]()
+    _require_equality(state)
     require(state == game.start(), "start gives unequal states; put luck in chance nodes")
     while len(steps) < game.max_plies and not game.is_over(state):
         try:
             hashed, before = hash(state), pickled(state)
         except TypeError:
-            raise Violation(
-                "a state can't be hashed and pickled; build it of tuples, strings and numbers"
-            ) from None
+            raise Violation(_NOT_PLAIN) from None
         seats = movers(game, state)
         problem = "moves gave none though the game is not over; add a pass, or end it"
         require(all(legal_moves(game, state, seat) for seat in seats), problem)
@@ -88,6 +89,21 @@ def _playout(game: AnyGame, rng: Random) -> Playout:
     return steps
 
 
+def _require_equality(state: Any) -> None:
+    """A state, or an object inside it, may be equal only to itself."""
+    try:
+        is_equal = bool(pickle.loads(pickled(state)) == state)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        raise Violation(_NOT_PLAIN) from None
+    except ValueError:  # As NumPy's arrays do.
+        raise Violation("a state can't be compared with ==; use tuples for arrays") from None
+    require(
+        is_equal,
+        "a state differs from its pickled copy; define __eq__ and __hash__, or build it of "
+        "tuples and frozen dataclasses",
+    )
+
+
 def _spread(playout: Playout) -> Playout:
     return playout[:: math.ceil(len(playout) / _STEPS_CHECKED)]
 
@@ -96,7 +112,7 @@ def _moves(game: AnyGame, playout: Playout, _: Random) -> None:
     for taken in _spread(playout):
         state = taken.before
         copy = pickle.loads(pickled(state))
-        require(copy == state, "a state differs from its pickled copy; define __eq__ and __hash__")
+        _require_equality(state)
         again = step(game, copy, taken.movers, taken.moves).after
         require(again == taken.after, "play gave two results for one move; use chance nodes")
         for seat in taken.movers:

@@ -110,16 +110,20 @@ def _each(
     db: object,
 ) -> int:
     """Study the position, or each of the file's. A failure does not stop the rest of a file."""
+    from arena.study.faults import blaming
     from arena.tournament.books import read_positions
     from arena.tournament.positions import read_opening
     from arena.tournament.progress import progress_bar
 
     if positions is None:
-        emit([study(read_opening(game, position, moves))], form, columns)
+        with blaming(game):
+            opening = read_opening(game, position, moves)
+        emit([study(opening)], form, columns)
         return 0
     if position or moves:
         raise UsageError("--positions replaces --position and --moves", hint="drop one")
-    lines = read_positions(game, positions)
+    with blaming(game):
+        lines = read_positions(game, positions)
     rows: list[Row] = []
     failures = []
     try:

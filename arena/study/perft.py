@@ -14,6 +14,7 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.spec import prepared_game
 from arena.kernel import KernelGame
 from arena.match.steps import Opening, movers, reach, step
+from arena.study.faults import blaming, game_fault, unchanged
 from arena.tournament.positions import read_opening
 from arena_db.records import Row
 
@@ -35,9 +36,12 @@ def perft(
     :param plugins: files or folders of drop-ins to load.
     :returns: a dict of `depth`, `nodes` and `seconds`.
     :raises UsageError: if a name, an option, the position or a move is wrong.
+    :raises ArenaError: if the game fails.
     """
     rules = prepared_game(Catalog(plugins).warn_of_failures().spec("game", game), "referee")
-    return count(rules, read_opening(rules, position, moves), depth)
+    with blaming(rules):
+        opening = read_opening(rules, position, moves)
+    return count(rules, opening, depth)
 
 
 def count(game: AnyGame, opening: Opening, depth: int) -> Row:
@@ -46,7 +50,13 @@ def count(game: AnyGame, opening: Opening, depth: int) -> Row:
         raise UsageError(
             f"{game.name}'s moves are continuous and can't be counted", hint="pick another"
         )
-    state, _ = reach(game, opening)
+    with blaming(game):
+        state, _ = reach(game, opening)
+        with unchanged(game, state):
+            return _timed_count(game, state, depth)
+
+
+def _timed_count(game: AnyGame, state: Any, depth: int) -> Row:
     if isinstance(game, KernelGame):
         game.perft(state, 1)  # Loading the compiled code is start-up.
     began = perf_counter()
@@ -60,5 +70,7 @@ def _walk(game: AnyGame, state: Any, depth: int) -> int:
     if game.is_over(state):
         return 0
     seats = movers(game, state)
-    choices = product(*(legal_moves(game, state, seat) for seat in seats))
+    if not all(legal := [legal_moves(game, state, seat) for seat in seats]):
+        raise game_fault(game, "moves gave none though the game is not over")
+    choices = product(*legal)
     return sum(_walk(game, step(game, state, seats, moves).after, depth - 1) for moves in choices)

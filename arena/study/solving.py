@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from time import perf_counter
+from typing import Any
 
 from arena.api.errors import ArenaError
 from arena.api.game import AnyGame
@@ -14,6 +15,7 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.match.steps import Opening, reach
 from arena.study.analysis import seat_to_move
+from arena.study.faults import blaming, unchanged
 from arena.tournament.positions import read_opening
 from arena.tournament.progress import progress_bar
 from arena_db.records import Row
@@ -40,11 +42,13 @@ def solve(
     :returns: a dict of the best `move`, its `value` for the mover, the `plies` to the end of the
         game, `nodes` and `seconds`.
     :raises UsageError: if an argument is wrong, or no solver can play the game.
-    :raises ArenaError: if the position is not solved in time.
+    :raises ArenaError: if the position is not solved in time, or the game fails.
     """
     catalog = Catalog(plugins).warn_of_failures()
     solver = Solver(catalog, catalog.spec("game", game))
-    return solver.solve(read_opening(solver.game, position, moves), time_limit)
+    with blaming(solver.game):
+        opening = read_opening(solver.game, position, moves)
+    return solver.solve(opening, time_limit)
 
 
 class Solver:
@@ -55,8 +59,13 @@ class Solver:
 
     def solve(self, opening: Opening, time_limit: float | None, *, progress: bool = False) -> Row:
         check_number("time_limit", time_limit, 0.001, 10**8, whole=False)
+        with blaming(self.game):
+            state, _ = reach(self.game, opening)
+            with unchanged(self.game, state):
+                return self._solve(state, time_limit, progress)
+
+    def _solve(self, state: Any, time_limit: float | None, progress: bool) -> Row:
         game = self.game
-        state, _ = reach(game, opening)
         seat = seat_to_move(game, state)
         agent = self._agent.build()
         agent.start(game, seat)

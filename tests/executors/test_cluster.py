@@ -220,6 +220,21 @@ def test_an_absent_scheduler_is_reported_before_anything_is_stored(terminal, mon
     assert os.listdir(terminal.folder) == []  # noqa: PTH208
 
 
+OLDER_SCHEDULER = """
+    def dask_setup(scheduler):
+        scheduler.handlers["identity"] = lambda: {}  # It took no arguments then.
+        scheduler.handlers["versions"] = lambda: {"packages": {"distributed": "2024.1.0"}}
+"""
+
+
+def test_a_scheduler_of_another_version_is_called_that(terminal):
+    preload = terminal.write("older.py", OLDER_SCHEDULER)
+    with closing(Cluster(terminal.folder / "older", "--preload", preload)) as older:
+        words = ["run", "tictactoe", "random", "random", "--cluster", older.address]
+        error = terminal.error(*words, status=1)
+    assert "has Dask 2024.1.0, and the host has" in error and "address" not in error
+
+
 @pytest.mark.parametrize("address", ["", "tcp://", "127.0.0.1", "tcp://127.0.0.1:99999", "a b:1"])
 def test_a_malformed_address_is_bad_usage(terminal, address):
     error = terminal.error("run", "tictactoe", "random", "random", "--cluster", address)

@@ -112,6 +112,8 @@ async def _connect_for(job: Callable[[Scheduler], Awaitable[None]], address: str
             client = Client(address, name="arena", **terms)
             await asyncio.wait_for(client, 2 * TIME_TO_CONNECT)
         except Exception as error:
+            if not isinstance(error, OSError):  # Something answered.
+                await _check_version(address)
             cause = summarise(error.__cause__ or error)[:200]
             raise ArenaError(
                 f"can't reach a Dask scheduler at {address} ({cause})",
@@ -122,6 +124,23 @@ async def _connect_for(job: Callable[[Scheduler], Awaitable[None]], address: str
         if client is not None:
             with suppress(Exception):
                 await asyncio.wait_for(client.close(), _TIME_TO_CLOSE)
+
+
+async def _check_version(address: str) -> None:
+    """Refuse a scheduler of another version. Every version answers this question."""
+    from distributed import __version__, rpc
+    from distributed.security import Security
+
+    theirs = __version__
+    with suppress(Exception):
+        async with rpc(address, connection_args=Security().get_connection_args("client")) as peer:
+            versions = await asyncio.wait_for(peer.versions(), TIME_TO_CONNECT)
+        theirs = versions["packages"]["distributed"]
+    if theirs != __version__:
+        raise ArenaError(
+            f"the scheduler at {address} has Dask {theirs!s:.40}, and the host has {__version__}",
+            hint="install the same version on both",
+        ) from None
 
 
 @contextmanager
