@@ -15,10 +15,12 @@ from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.typed_passes import NopythonRewrites
+from numba.core.typeinfer import TypeInferer
 from numba.core.untyped_passes import InlineClosureLikes
 
 _UNNEEDED_PASSES = InlineClosureLikes, NopythonRewrites
 """They serve inner functions and array expressions, which a kernel does not have."""
+_infer_recursive_result = TypeInferer.return_types_from_partial
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
@@ -50,6 +52,13 @@ class Pipeline(Compiler):  # type: ignore[misc]
         return result
 
 
+def _recursive_result(inferer: Any) -> Any:
+    """The type of a recursive call. Numba would infer it, slowly, even where it is declared."""
+    results = (inferer.typevars[each.name] for each in inferer._get_return_vars())
+    declared = next((each.getone() for each in results if each.locked), None)
+    return declared or _infer_recursive_result(inferer)
+
+
 @contextmanager
 def quick_typing() -> Iterator[None]:
     """Remember the signature of each operator and built-in, and pause the garbage collector.
@@ -69,11 +78,14 @@ def quick_typing() -> Iterator[None]:
 
     with global_compiler_lock:
         context.resolve_function_type = resolve_once
+        TypeInferer.return_types_from_partial = _recursive_result
         gc.disable()
         try:
             yield
         finally:
             del context.resolve_function_type
+            TypeInferer.return_types_from_partial = _infer_recursive_result
+            gc.freeze()  # Numba keeps most of what it made, and each scan of that is slow.
             if was_collecting:
                 gc.enable()
 

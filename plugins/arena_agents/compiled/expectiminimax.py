@@ -227,7 +227,7 @@ class CompiledExpectiminimax:
         try:
             self._search_root(search, depth)
         finally:
-            stats.nodes, stats.table_hits = context.nodes, search.table_hits or None
+            stats.nodes = context.nodes
         if context.stopped:
             raise arena.OutOfBudget
 

@@ -13,7 +13,7 @@ import arena
 from arena.kernel import Struct
 
 PLY_COST = 1e-12
-"""The share of the scale that a win loses, or a loss gains, by coming one ply later."""
+"""The share of its size that a win loses, or a loss gains, by coming one ply later."""
 MAX_DEPTH = arena.MAX_DEPTH
 
 
@@ -33,9 +33,10 @@ class Scale(Struct):
 
 def end_value(scale: Scale, payoff: float, depth: int) -> float:
     """The value of a finished game, which was reached with `depth` plies to spare."""
+    payoff = float(payoff)  # A NumPy number may be too coarse for the cost of a ply.
     shift, middle = scale.margin, (scale.low + scale.high) / 2
     if scale.counts_plies:
-        shift -= PLY_COST * (scale.high - scale.low + scale.margin) * (MAX_DEPTH - depth)
+        shift -= PLY_COST * (1 + abs(payoff) + scale.margin) * (MAX_DEPTH - depth)
     if payoff > middle:
         scale.lowest_win = min(scale.lowest_win, payoff)
         return payoff + shift

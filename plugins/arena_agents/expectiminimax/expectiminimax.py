@@ -15,7 +15,7 @@ from arena_agents.evaluation import EvaluatingAgent, Evaluation, find_evaluation
 from arena_agents.expectiminimax.on_kernel import KernelSearch
 from arena_agents.expectiminimax.root import Path, PythonSearch
 
-Search = Callable[[Any, int, float, float], float]
+Search = Callable[[Any, int, float, float], tuple[float, Path]]
 
 UNKNOWN = (-math.inf, math.inf)
 
@@ -73,12 +73,12 @@ class ExpectiminimaxSearch(PythonSearch):
     def cached(self, search: Search, state: Any, depth: int, alpha: float, beta: float) -> float:
         """Transposition table lookup. It calls `search` only if the stored bounds don't suffice."""
         if not self.table:
-            return search(state, depth, alpha, beta)
+            return search(state, depth, alpha, beta)[0]
         low, high = self.bounds.get((state, depth), UNKNOWN)
         if low == high or low >= beta or high <= alpha:
-            self.turn.stats.table_hits = (self.turn.stats.table_hits or 0) + 1
+            self.table_hits += 1
             return high if high <= alpha else low
-        value = search(state, depth, alpha, beta)
+        value, _ = search(state, depth, alpha, beta)
         if len(self.bounds) < TABLE_SIZE:
             self.bounds[state, depth] = (
                 value if value > alpha else low,
@@ -86,7 +86,7 @@ class ExpectiminimaxSearch(PythonSearch):
             )
         return value
 
-    def average(self, state: Any, depth: int, alpha: float, beta: float) -> float:
+    def average(self, state: Any, depth: int, alpha: float, beta: float) -> tuple[float, Path]:
         """A chance node's value. Star1 cuts off once the average must fall outside the window."""
         game = self.game
         weights = game.weights(state)
@@ -98,15 +98,12 @@ class ExpectiminimaxSearch(PythonSearch):
             rest -= weight
             floor = (alpha * total - gained - rest * self.high) / weight
             ceiling = (beta * total - gained - rest * self.low) / weight
-            value = self.cached(self.outcome, game.play(state, outcome), depth, floor, ceiling)
+            value = self.cached(self.value, game.play(state, outcome), depth, floor, ceiling)
             if not floor < value < ceiling:
                 self.cutoffs += 1
-                return alpha if value <= floor else beta
+                return alpha if value <= floor else beta, ()
             gained += weight * value
-        return gained / total
-
-    def outcome(self, state: Any, depth: int, alpha: float, beta: float) -> float:
-        return self.value(state, depth, alpha, beta)[0]
+        return gained / total, ()
 
 
 class Expectiminimax(EvaluatingAgent):

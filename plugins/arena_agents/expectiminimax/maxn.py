@@ -34,9 +34,13 @@ class MaxnSearch(PythonSearch):
         if mover == arena.CHANCE:
             outcomes = [self.values(game.play(state, move), depth)[0] for move in moves]
             return expectation(outcomes, game.weights(state)), ()
-        lines = ((move, *self.values(game.play(state, move), depth - 1)) for move in moves)
-        move, values, path = max(lines, key=lambda line: line[1][mover])
-        return values, (move, *path)
+        best: Sequence[float] = ()
+        best_path: Path = ()
+        for move in moves:
+            values, path = self.values(game.play(state, move), depth - 1)
+            if not best or values[mover] > best[mover]:
+                best, best_path = values, (move, *path)
+        return best, best_path
 
 
 class Maxn(EvaluatingAgent):

@@ -32,6 +32,7 @@ class KernelSearch(RootSearch):
             engine.search_to(self.turn, depth, [self.indexes[move] for move in self.moves])
         finally:
             self.leaves, self.cutoffs = context.leaves, context.cutoffs
+            self.table_hits = engine.search.table_hits
             self.reached_horizon = context.estimates > 0
             value, path = engine.search.best, self._moves_of(engine.best_path(depth))
             if path and not stats.depth:

@@ -37,7 +37,7 @@ class RootSearch(ABC):
         self.scale = Scale(self.low, self.high, counts_plies=not turn.game.chance)
         # Among equal values the first move is kept, so a win at once must come first.
         self.moves = sorted(turn.moves, key=self._wins_at_once, reverse=True)
-        self.leaves = self.cutoffs = 0
+        self.leaves = self.cutoffs = self.table_hits = 0
         self.reached_horizon = False
         """Whether the current iteration has evaluated an unfinished state."""
 
@@ -51,6 +51,7 @@ class RootSearch(ABC):
         stats.pv = self.moves[:1]
         move = deepen(self.turn, self.search_to, fixed_depth)
         stats.leaves, stats.cutoffs = self.leaves, self.cutoffs
+        stats.table_hits = self.table_hits or None
         return move
 
     def search_to(self, depth: int) -> SearchResult:

@@ -1,5 +1,8 @@
 """Both searches take the quickest win and the slowest loss, with and without chance."""
 
+import math
+
+import numpy as np
 import pytest
 
 import arena
@@ -66,3 +69,17 @@ def test_a_decided_game_ends_when_brute_force_ends_it(agent, has_coin):
             move, stats = search(agent(12), game, state)
         assert stats.value == (-payoff if game.to_move(state) else payoff)
         assert payoff == 0 or solve(game.play(state, move)) == (payoff, plies - 1)
+
+
+@pytest.mark.parametrize("agent", SEARCHES.values(), ids=SEARCHES)
+def test_coarse_payoffs_and_an_endless_range_change_nothing(agent):
+    class Coarse(TicTacToe):
+        def payoffs(self, state):
+            return np.array(super().payoffs(state), np.float32)
+
+    class Endless(TicTacToe):
+        payoff_range = (-1, math.inf)
+
+    assert search(agent(5), Coarse(), "xo..x....")[0] == 9
+    move, stats = search(agent(5), Endless(), "xo..x....")
+    assert (move, stats.value) == (9, -1)
