@@ -35,6 +35,8 @@ def end_value(scale: Scale, payoff: float, depth: int) -> float:
     """The value of a finished game, which was reached with `depth` plies to spare."""
     payoff = float(payoff)  # A NumPy number may be too coarse for the cost of a ply.
     shift, middle = scale.margin, (scale.low + scale.high) / 2
+    if math.isnan(middle):  # The range is endless both ways.
+        middle = 0.0
     if scale.counts_plies:
         shift -= PLY_COST * (1 + abs(payoff) + scale.margin) * (MAX_DEPTH - depth)
     if payoff > middle:

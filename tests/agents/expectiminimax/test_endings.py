@@ -78,7 +78,7 @@ def test_coarse_payoffs_and_an_endless_range_change_nothing(agent):
             return np.array(super().payoffs(state), np.float32)
 
     class Endless(TicTacToe):
-        payoff_range = (-1, math.inf)
+        payoff_range = (-math.inf, math.inf)
 
     assert search(agent(5), Coarse(), "xo..x....")[0] == 9
     move, stats = search(agent(5), Endless(), "xo..x....")
