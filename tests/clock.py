@@ -21,6 +21,7 @@ class ManualClock:
         monkeypatch.setattr(deadline, "monotonic", self.now)
         monkeypatch.setattr(turn, "monotonic", self.now)
         monkeypatch.setattr(Usage, "waits", waits)
+        monkeypatch.setattr(deadline, "time_without_a_core", lambda thread: 0)
         # This clock jumps, which would otherwise look like a referee that was stopped.
         monkeypatch.setattr(deadline, "_LONGEST_GAP", math.inf)
 

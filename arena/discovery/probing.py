@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 from arena.api.limits import Limits
@@ -16,22 +15,23 @@ from arena.discovery.version import stamp_of
 from arena.process.agent_process import AgentProcess
 from arena.process.cores import core_count
 from arena.process.forfeit import Forfeit
-from arena.process.template import Template
+from arena.process.template import shared_template
 from arena.text.source import read_source
 
 
 def probe(sources: Sequence[Source], limits: Limits, *, sandboxed: bool) -> list[Manifest]:
     sources = [_as_it_is_now(source) for source in sources]
-    with closing(Template(PluginServer, sandboxed=sandboxed)) as template:
-        if sandboxed:
-            return _probe_with_helpers(sources, template, limits)
-        return _probe_all(sources, template, limits)
+    if sandboxed:
+        return _probe_with_helpers(sources, limits)
+    return _probe_all(sources, limits, sandboxed=False)
 
 
-def plugin_process(source: Source, template: Template, limits: Limits) -> AgentProcess:
+def plugin_process(source: Source, limits: Limits, *, sandboxed: bool) -> AgentProcess:
     """A new process that can describe a drop-in and call its hooks."""
-    mounts = mounts_for([source]) if template.sandboxed else []
-    return AgentProcess(template, limits, [source.libraries], mounts)
+    mounts = mounts_for([source]) if sandboxed else []
+    return AgentProcess(
+        shared_template(sandboxed=sandboxed), PluginServer, limits, [source.libraries], mounts
+    )
 
 
 def _as_it_is_now(source: Source) -> Source:
@@ -42,9 +42,7 @@ def _as_it_is_now(source: Source) -> Source:
     return source._replace(stamp=stamp_of(source), libraries=tuple(libraries))
 
 
-def _probe_with_helpers(
-    sources: Sequence[Source], template: Template, limits: Limits
-) -> list[Manifest]:
+def _probe_with_helpers(sources: Sequence[Source], limits: Limits) -> list[Manifest]:
     """A sandbox shows a file only those neighbours that load, and offer no agent and no game.
 
     A helper may need another, so the files are tried again until no more helpers are found.
@@ -58,7 +56,9 @@ def _probe_with_helpers(
                 pending[other] = _as_it_is_now(Source(other.stem, str(other)))
     manifests: dict[Path, Manifest] = {}
     while pending:
-        manifests.update(zip(pending, _probe_all(pending.values(), template, limits), strict=True))
+        manifests.update(
+            zip(pending, _probe_all(pending.values(), limits, sandboxed=True), strict=True)
+        )
         helpers = {path for path, each in manifests.items() if not (each.infos or each.error)}
         pending = {}
         for path, each in manifests.items():
@@ -77,11 +77,11 @@ def _imported_neighbours(source: Source) -> set[Path]:
     return {top for top in tops - {source.path} if not top.is_symlink()}
 
 
-def _probe_all(sources: Iterable[Source], template: Template, limits: Limits) -> list[Manifest]:
+def _probe_all(sources: Iterable[Source], limits: Limits, *, sandboxed: bool) -> list[Manifest]:
     processes: set[AgentProcess] = set()
 
     def describe(source: Source) -> Manifest:
-        process = plugin_process(source, template, limits)
+        process = plugin_process(source, limits, sandboxed=sandboxed)
         processes.add(process)
         try:
             return read_manifest(source, process.set_up("describe", source))

@@ -1,5 +1,6 @@
 """A worker process, and the handle that replaces it when it dies."""
 
+import gc
 import os
 import pickle
 from collections import deque
@@ -73,6 +74,7 @@ def main() -> None:
             try:
                 if task.set_up_worker and not is_set_up:
                     task.set_up_worker(items[0])
+                    gc.freeze()  # The collector need never look at the loaded modules again.
                     is_set_up = True
                 for item in items:
                     _send(replies, task.run(item))

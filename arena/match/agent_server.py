@@ -38,8 +38,9 @@ class AgentServer(Server):
             home.__enter__()
         self._player = Player(game, agent, cpu_time)
 
-    def start(self, seat: int, *seeds: int) -> None:
-        self._player.start(seat, Seeds(*seeds))
+    def start(self, seat: int, *seeds: int) -> bool:
+        """Returns whether the agent has a `finish` of its own."""
+        return self._player.start(seat, Seeds(*seeds))
 
     def choose(
         self, view: Any, moves: Any, news: Any, budget: tuple[Any, ...] | None, traced: bool

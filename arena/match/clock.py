@@ -17,6 +17,7 @@ class Clock:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._left, self._increment = read_clock(limits.clock)
+        self.is_running = self._left is not None
         self.budget, self.allowance = _terms(limits, self._left, self._increment)
 
     def spend(self, seconds: float) -> None:

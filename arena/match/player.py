@@ -52,7 +52,9 @@ class Player:
         self._cpu_time = cpu_time
         self._agent: Agent | None = None
 
-    def start(self, seat: int, seeds: Seeds) -> None:
+    def start(self, seat: int, seeds: Seeds) -> bool:
+        """Returns whether the agent has a `finish` of its own."""
+        self._agent = None
         game, spec = self._specs
         self._seat, self._rng = seat, Random(seeds.own)
         self._history: tuple[Seen, ...] = ()
@@ -64,6 +66,7 @@ class Player:
             preparation.apply_to(agent)
         agent.start(self._game, seat)
         self._agent = agent
+        return getattr(agent.finish, "__func__", None) is not Agent.finish
 
     def choose(
         self,

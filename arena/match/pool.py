@@ -12,7 +12,7 @@ from arena.discovery.spec import Spec
 from arena.match.agent_server import AgentServer
 from arena.match.spec import ResolvedEntrant
 from arena.process.agent_process import AgentProcess
-from arena.process.template import Template
+from arena.process.template import Template, shared_template
 
 FIRST_CAPACITY = 90
 MAX_FORKED = 512
@@ -32,7 +32,10 @@ class Pool:
 
     def __init__(self, game: Spec, *, sandboxed: bool) -> None:
         self.game, self.sandboxed = game, sandboxed
-        self._template = Template(AgentServer, sandboxed=sandboxed)
+        # A drop-in game's code must not reach the processes of another game.
+        self._template = (Template if game.source.is_drop_in else shared_template)(
+            sandboxed=sandboxed
+        )
         self._idle: OrderedDict[ResolvedEntrant, AgentProcess] = OrderedDict()
         self._capacity = FIRST_CAPACITY
         self._evicted: set[ResolvedEntrant] = set()
@@ -57,7 +60,7 @@ class Pool:
         files = *game.files, *entrant.agent.files
         mounts = mounts_for([game.source, source], files) if self.sandboxed else []
         trusted = game, source.libraries, [] if source.is_drop_in else [source]
-        return AgentProcess(self._template, entrant.limits, trusted, mounts)
+        return AgentProcess(self._template, AgentServer, entrant.limits, trusted, mounts)
 
     def note_start(self, entrant: ResolvedEntrant, seconds: float) -> None:
         """Learn how long a new process took, until its agent was ready."""
@@ -70,7 +73,8 @@ class Pool:
     def close(self) -> None:
         while self._idle:
             self._idle.popitem()[1].close()
-        self._template.close()
+        if self.game.source.is_drop_in:
+            self._template.close()
 
 
 _pools: list[Pool] = []

@@ -25,6 +25,7 @@ class ProcessSeat:
         self._is_timed = is_timed(entrant.limits)
         self._process: AgentProcess | None = None
         self._budget: Budget | None = None
+        self._wants_result = True
 
     def start(self, seat: int, seeds: Seeds) -> None:
         self._process = self._pool.take(self._entrant)
@@ -32,12 +33,12 @@ class ProcessSeat:
             self._process.close()
             self._process = None
         if self._process:
-            self._process.set_up("start", seat, *seeds)
+            self._wants_result = self._process.set_up("start", seat, *seeds)
         else:
             began, (_, agent, limits) = monotonic(), self._entrant
             self._process = self._pool.start(self._entrant)
             self._process.set_up("enrol", self._pool.game, agent, limits.cpu_time)
-            self._process.set_up("start", seat, *seeds)
+            self._wants_result = self._process.set_up("start", seat, *seeds)
             self._pool.note_start(self._entrant, monotonic() - began)
         if self._is_timed:
             self._process.pause()
@@ -58,11 +59,15 @@ class ProcessSeat:
         process, note = self._process, ""
         if process is None:
             return None
-        try:
-            is_idle = process.is_alive and process.set_up("finish", payoffs) is True
-        except Forfeit as failure:
-            is_idle, note = False, note_after_match(failure)
-        if is_idle and not process.is_bloated and not self._may_remember_secrets():
+        is_reusable = process.is_alive and not self._may_remember_secrets()
+        # After a quick match, one more message would be a tenth of its cost.
+        if process.is_alive and (self._wants_result or not process.has_barely_run):
+            try:
+                is_idle = process.set_up("finish", payoffs) is True
+                is_reusable &= is_idle and not process.is_bloated
+            except Forfeit as failure:
+                is_reusable, note = False, note_after_match(failure)
+        if is_reusable:
             if self._is_timed:
                 process.pause()
             self._pool.put(self._entrant, process)

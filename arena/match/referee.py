@@ -166,8 +166,9 @@ class Referee:
             reply = self._seats[seat].choose(request, clock.allowance)
         finally:
             alarm.game_step = [self._patience]
-        _, charged, _ = reply.timing
-        clock.spend(charged)
+        if clock.is_running:
+            _, charged, _ = reply.timing
+            clock.spend(charged)
         return reply.move, reply
 
     def _announce(self, taken: Step, replies: Sequence[MoveReply | None]) -> None:

@@ -19,6 +19,7 @@ from arena.process.child import Child, describe_exit
 from arena.process.deadline import MAX_COMPILING, PERIOD, Allowance, Deadline, Timing
 from arena.process.family import Family
 from arena.process.forfeit import Forfeit
+from arena.process.server import Server
 from arena.process.template import Template
 from arena.process.usage import MEGABYTE, Usage
 
@@ -37,23 +38,28 @@ def start_up_allowance(startup_time: float | None) -> Allowance:
 
 
 class AgentProcess:
-    """A new process from `template`. A failure of the untrusted code in it raises Forfeit.
+    """A new process that runs `server`. A failure of the untrusted code in it raises Forfeit.
 
     `trusted` is loaded before memory is counted. A sandbox shows `mounts`.
     """
 
     def __init__(
-        self, template: Template, limits: Limits, trusted: Sequence[Any], mounts: Sequence[Path]
+        self,
+        template: Template,
+        server: type[Server],
+        limits: Limits,
+        trusted: Sequence[Any],
+        mounts: Sequence[Path],
     ) -> None:
         self._sandboxed = template.sandboxed
-        self._child = template.start(trusted, mounts)
+        self._child = template.start(server, trusted, mounts)
         self._channel = Channel(self._child.requests, self._child.replies, self._child.output)
         self._usage = Usage(self._child.family)
         self._memory = limits.memory or MEMORY
         self._start_up = start_up_allowance(limits.startup_time)
         self._baseline: float = float("inf")
         self._requests = self._resident_before = self._compiler_bytes = 0
-        self._cpu_when_weighed = self._compiling_in_moves = 0.0
+        self._cpu_when_weighed, self._compiling = -_CPU_TO_GROW, 0.0
         self._paused: list[psutil.Process] = []
         self.is_alive = True
         self._boot(trusted)
@@ -99,11 +105,15 @@ class AgentProcess:
         return self._channel.receive(0) is not None
 
     @property
+    def has_barely_run(self) -> bool:
+        """Whether it has done too little, since `is_bloated` was asked, to have changed much."""
+        own, others, descendants = self._usage.last_cpu
+        return own + others < self._cpu_when_weighed + _CPU_TO_GROW and not descendants
+
+    @property
     def is_bloated(self) -> bool:
         """Whether it holds so much memory that what it has left over could cost the next match."""
         own, others, _ = self._usage.last_cpu
-        if own + others < self._cpu_when_weighed + _CPU_TO_GROW:
-            return False
         self._cpu_when_weighed = own + others
         return self._usage.holds_more_than(self._baseline + self._memory * MEGABYTE / 2)
 
@@ -170,12 +180,12 @@ class AgentProcess:
     def _note_compiling(self, deadline: Deadline, has_begun: bool) -> bool:
         """Stop or restart the clock. Returns whether it is stopped.
 
-        Only the process says that it compiles. So during a move that is written into the match's
-        log, and in the sandbox it is not believed.
+        Only the process says that it compiles. So the total is capped, and compiling during a
+        move is written into the match's log or, in the sandbox, not believed.
         """
         is_move = deadline.allowance not in (self._start_up, _BOOT)
         if has_begun:
-            if is_move and (self._sandboxed or self._compiling_in_moves > MAX_COMPILING):
+            if (is_move and self._sandboxed) or self._compiling > MAX_COMPILING:
                 return False
             deadline.begin_compiling()
             self._resident_before = self._usage.resident()
@@ -184,8 +194,8 @@ class AgentProcess:
             grown = max(0, self._usage.resident() - self._resident_before)
             self._compiler_bytes = min(_COMPILER_BYTES, (held := self._compiler_bytes) + grown)
             self._baseline += self._compiler_bytes - held
+            self._compiling += seconds
             if is_move:
-                self._compiling_in_moves += seconds
                 self._channel.output.write(f"[{seconds:.1f} s of compiling were off the clock]\n")
         return False
 

@@ -27,6 +27,8 @@ ENVIRONMENT = {
 # Ctrl-C reaches the whole process group, but only the host should act on it.
 _BOOTSTRAP = "import signal; signal.signal(2, signal.SIG_IGN); import {0}; {0}.main()"
 
+MARK = "ARENA_MARK_"
+
 _is_child = False
 
 
@@ -52,13 +54,11 @@ class Child:
             "stdout": pipe,
             "stderr": pipe if detached else None,
         }
-        # A leftover `arena.run` in a submission must not write to the instructor's database.
-        inherited = {name: value for name, value in os.environ.items() if name != "ARENA_DB"}
         try:
             with family.lock:
                 self._process = subprocess.Popen(
                     [*wrapper, sys.executable, "-P", "-c", _BOOTSTRAP.format(module)],
-                    env=inherited | ENVIRONMENT | _reaper_mark() | {mark: "1"},
+                    env=child_environment() | {mark: "1"},
                     start_new_session=detached,
                     **pipes | dict(streams),
                 )
@@ -92,6 +92,12 @@ class Child:
         return self._process.wait()
 
 
+def child_environment() -> dict[str, str]:
+    # A leftover `arena.run` in a submission must not write to the instructor's database.
+    inherited = {name: value for name, value in os.environ.items() if name != "ARENA_DB"}
+    return inherited | ENVIRONMENT | _reaper_mark()
+
+
 def describe_exit(status: int) -> str:
     if status >= 0:
         return f"exited with status {status}"
@@ -109,7 +115,7 @@ def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _new_mark() -> str:
-    return f"ARENA_MARK_{secrets.token_hex(8).upper()}"
+    return f"{MARK}{secrets.token_hex(8).upper()}"
 
 
 @cache

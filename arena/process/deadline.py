@@ -5,7 +5,7 @@ from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
-from arena.process.usage import Usage
+from arena.process.usage import Usage, own_thread, time_without_a_core
 
 PERIOD = 0.01
 """The seconds between two checks of a running call."""
@@ -13,6 +13,7 @@ MAX_COMPILING = 300.0
 """The seconds of compiling that are off the clock."""
 _LONGEST_GAP = 3 * PERIOD  # After a longer one, the checker was itself stopped or starved.
 _CPU_TO_FORK = 0.00025  # A call that takes less is not worth a look for new processes.
+_REFRESH_PERIOD = 0.05  # Listing the machine's processes takes a third of a millisecond.
 _LEAST_CREDIT = 5.0
 _CREDIT_PER_SECOND = 20.0
 
@@ -42,7 +43,7 @@ class Deadline:
     """
 
     _waits_before: dict[Path, float] | None = None
-    _unobserved = 0.0
+    _unobserved = _refreshed_at = 0.0
     _compiling: tuple[float, float] | None = None
     _compiled = _compiled_cpu = 0.0
 
@@ -53,7 +54,7 @@ class Deadline:
         self._usage = usage
         self._is_watched = is_watched
         if allowance.is_timed:
-            self._waits_before = usage.waits()
+            self._note_waits()
         self._cpu_before = usage.last_cpu if is_continued else usage.read_cpu()
         self._began = self._checked_at = monotonic()
 
@@ -67,9 +68,19 @@ class Deadline:
             self._checked_at = now
             is_overlong = self._compiled + now - self._compiling[0] > MAX_COMPILING
             return f"took over {MAX_COMPILING:g} s to compile" if is_overlong else None
-        self._usage.refresh()
+        if self._usage.family.descendants or now > self._refreshed_at + _REFRESH_PERIOD:
+            self._refreshed_at = now
+            self._usage.refresh()
         if self._waits_before is None:
-            self._waits_before = self._usage.waits()
+            self._note_waits()
+        self._observe(now)
+        own, others, _ = self._usage.read_cpu()
+        cpu_seconds = own + others - self._cpu_before[0] - self._cpu_before[1]
+        if (
+            now - self._began <= self.allowance.seconds
+            and cpu_seconds <= self.allowance.cpu_seconds
+        ):
+            return None
         return self._judge(self._timing(now), is_running=True)
 
     def end(self) -> tuple[Timing, str | None]:
@@ -79,6 +90,7 @@ class Deadline:
         is_plain = not (self.allowance.is_timed or self._cpu_before[2])
         if is_plain and seconds < PERIOD and cpu_seconds < _CPU_TO_FORK:
             return (seconds, seconds, cpu_seconds), None
+        self._observe(now)
         self._usage.refresh()
         timing = self._timing(now)
         return timing, self._judge(timing, is_running=False)
@@ -93,27 +105,36 @@ class Deadline:
         (began, cpu_before), self._checked_at = self._compiling, monotonic()
         self._compiled += self._checked_at - began
         self._compiled_cpu += self._usage.read_own_cpu() - cpu_before
-        self._waits_before, self._compiling = self._usage.waits(), None
+        self._compiling = None
+        self._note_waits()
         return self._checked_at - began
 
-    def _timing(self, now: float) -> Timing:
+    def _note_waits(self) -> None:
+        self._checker = own_thread()
+        self._checkers_wait_before = time_without_a_core(self._checker)
+        self._waits_before = self._usage.waits()
+
+    def _observe(self, now: float) -> None:
         if self._is_watched:
             self._unobserved += max(0, now - self._checked_at - _LONGEST_GAP)
         self._checked_at = now
+
+    def _timing(self, now: float) -> Timing:
         own, others, by_descendant = self._usage.read_cpu()
         own_before, others_before, by_descendant_before = self._cpu_before
         own -= own_before + self._compiled_cpu
         each = [total - by_descendant_before.get(pid, 0) for pid, total in by_descendant.items()]
         seconds = now - self._began - self._compiled
-        credited = seconds - self._unobserved - min(self._longest_wait(), self._most_credit)
+        credited = seconds - self._credit()
         charged = min(seconds, max(credited, own, *each))
         return seconds, charged, own + others - others_before
 
-    def _longest_wait(self) -> float:
+    def _credit(self) -> float:
         if (before := self._waits_before) is None:
-            return 0
-        waits = self._usage.waits().items()
-        return max((total - before.get(thread, 0) for thread, total in waits), default=0)
+            return self._unobserved
+        waits = [total - before.get(thread, 0) for thread, total in self._usage.waits().items()]
+        checkers_wait = time_without_a_core(self._checker) - self._checkers_wait_before
+        return max(self._unobserved, checkers_wait) + min(max(waits, default=0), self._most_credit)
 
     @property
     def _most_credit(self) -> float:

@@ -14,6 +14,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from arena.process import namespaces
+from arena.process.child import MARK
 from arena.process.server import Server, serve
 
 MAX_MESSAGE = 2**20
@@ -34,9 +35,15 @@ class _Forker:
         server: type[Server],
         trusted: Sequence[Any],
         wrapper: Sequence[str],
+        surroundings: tuple[dict[str, str], str] | None,
     ) -> list[int] | None:
-        """The new process's id, and those of its sandbox. None if it can't be forked safely."""
+        """The new process's id, and those of its sandbox. None if it can't be forked safely.
+
+        `surroundings` are the host's environment and folder, which may have changed.
+        """
         try:
+            if surroundings:
+                _adopt(*surroundings)
             server.preload(*trusted)
             if len(os.listdir("/proc/self/task")) > 1:  # noqa: PTH208
                 return None  # Another thread may hold a lock, which a fork could never take.
@@ -104,6 +111,14 @@ class _Forker:
             serve(server())
         finally:
             os._exit(1)
+
+
+def _adopt(environment: dict[str, str], folder: str) -> None:
+    for name in os.environ.keys() - environment.keys():
+        if not name.startswith(MARK):
+            del os.environ[name]
+    os.environ.update(environment)
+    os.chdir(folder)
 
 
 def _open_sandbox(wrapper: Sequence[str]) -> tuple[int, int, int]:

@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import re
 import socket
 import subprocess
 import sys
@@ -16,7 +17,7 @@ import psutil
 
 from arena.api.errors import ArenaError
 from arena.process import family, sandbox
-from arena.process.child import Child
+from arena.process.child import Child, child_environment
 from arena.process.deadline import MAX_COMPILING, PERIOD
 from arena.process.family import Family
 from arena.process.server import Server
@@ -24,25 +25,27 @@ from arena.process.server import Server
 START_METHOD = "ARENA_START_METHOD"
 """The environment variable that turns forking off, when it is `spawn`."""
 _KILLED = -9
+_READ_AT_START = re.compile(r"PYTHON|ARENA_(?!DB|DROP_IN)|PATH$|LD_|XDG_|HOME$")
 
 
 class Template:
-    """Starts processes that run one kind of server. Several threads may share it."""
+    """Starts processes that run a `Server`. Several threads may share it."""
 
-    def __init__(self, server: type[Server], *, sandboxed: bool) -> None:
+    def __init__(self, *, sandboxed: bool) -> None:
         self.sandboxed = sandboxed
-        self._server = server
         # macOS's system libraries are not safe to fork, and Windows can't.
         self.can_fork = sys.platform == "linux" and os.environ.get(START_METHOD) != "spawn"
         self._process: tuple[Child, socket.socket] | None = None
 
-    def start(self, trusted: Sequence[Any], mounts: Sequence[Path]) -> "Child | Fork":
+    def start(
+        self, server: type[Server], trusted: Sequence[Any], mounts: Sequence[Path]
+    ) -> "Child | Fork":
         """A new process. `trusted` goes to `Server.preload`, and a sandbox shows `mounts`."""
         wrapper = sandbox.command(mounts) if self.sandboxed else []
         with family.lock:
-            if self.can_fork and (fork := self._fork(trusted, wrapper)):
+            if self.can_fork and (fork := self._fork(server, trusted, wrapper)):
                 return fork
-        return Child(self._server.__module__, detached=True, wrapper=wrapper)
+        return Child(server.__module__, detached=True, wrapper=wrapper)
 
     def reap(self, pid: int) -> int:
         """The exit status of a fork that was killed. What it left to the template is ended too."""
@@ -60,7 +63,9 @@ class Template:
                 control.close()
                 child.close()
 
-    def _fork(self, trusted: Sequence[Any], wrapper: Sequence[str]) -> "Fork | None":
+    def _fork(
+        self, server: type[Server], trusted: Sequence[Any], wrapper: Sequence[str]
+    ) -> "Fork | None":
         try:
             requests, replies, output = os.pipe(), os.pipe(), os.pipe()
         except OSError as error:
@@ -68,7 +73,8 @@ class Template:
         theirs, ours = [requests[0], replies[1], output[1]], [requests[1], replies[0], output[0]]
         was_running = self._process is not None
         self._process = self._process or self._start_template()
-        pids = self._ask("fork", self._server, trusted, wrapper, pipes=theirs)
+        surroundings = None if self.sandboxed else (child_environment(), str(Path.cwd()))
+        pids = self._ask("fork", server, trusted, wrapper, surroundings, pipes=theirs)
         for pipe in theirs if pids else (*theirs, *ours):
             os.close(pipe)
         if pids:
@@ -99,6 +105,23 @@ class Template:
             if isinstance(error, OSError | ValueError):
                 return None
             raise
+
+
+_shared: dict[bool, tuple[dict[str, str], Template]] = {}
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_shared.clear)
+
+
+def shared_template(*, sandboxed: bool) -> Template:
+    """This process's template for installed code. It lasts, so that a later run starts at once."""
+    settings = {name: value for name, value in os.environ.items() if _READ_AT_START.match(name)}
+    with family.lock:
+        if known := _shared.get(sandboxed):
+            if known[0] == settings and known[1].can_fork:
+                return known[1]
+            known[1].close()
+        _shared[sandboxed] = settings, Template(sandboxed=sandboxed)
+        return _shared[sandboxed][1]
 
 
 class Fork:

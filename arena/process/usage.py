@@ -56,12 +56,7 @@ class Usage:
         self._by_descendant = by_descendant
 
     def waits(self) -> dict[Path, float]:
-        """For each thread, its seconds without a core, short of a wait that is still going on."""
-        waits = {}
-        for thread in self._threads():
-            with suppress(OSError, IndexError):
-                waits[thread] = int((thread / "schedstat").read_bytes().split()[1]) / 1e9
-        return waits
+        return {thread: time_without_a_core(thread) for thread in self._threads()}
 
     def is_ready_to_run(self) -> bool:
         """Whether any thread but the caller's wants a core."""
@@ -101,6 +96,17 @@ class Usage:
         for process in self._processes():
             with suppress(OSError):
                 yield from Path(f"/proc/{process.pid}/task").iterdir()
+
+
+def own_thread() -> Path:
+    return Path(f"/proc/self/task/{threading.get_native_id()}")
+
+
+def time_without_a_core(thread: Path) -> float:
+    """The seconds that a thread has waited, short of a wait that is still going on."""
+    with suppress(OSError, IndexError):
+        return int((thread / "schedstat").read_bytes().split()[1]) / 1e9
+    return 0
 
 
 def _cpu_clock(process: psutil.Process) -> Callable[[], float]:

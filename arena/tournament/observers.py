@@ -7,12 +7,10 @@ from typing import Any
 
 from arena.api.hooks import FinishedMatch, FinishedTournament
 from arena.discovery.plugin import load_plugin
-from arena.discovery.plugin_server import PluginServer
 from arena.discovery.probing import plugin_process
 from arena.discovery.sources import Source
 from arena.process.agent_process import AgentProcess
 from arena.process.forfeit import Forfeit
-from arena.process.template import Template
 from arena.text.escaping import printable
 from arena.tournament.resolved import ResolvedPlan
 from arena_db.records import MatchRecord
@@ -27,7 +25,6 @@ class Observers:
         self._plan = resolved.plan
         self._tournament = tournament
         self._sources = [each.source for each in resolved.catalog.manifests if each.observes]
-        self._template = Template(PluginServer, sandboxed=self._plan.isolation == "sandbox")
         self._processes: dict[Source, AgentProcess] = {}
 
     def matches_finished(self, ids: Sequence[int], records: Sequence[MatchRecord]) -> None:
@@ -42,7 +39,6 @@ class Observers:
     def close(self) -> None:
         for process in self._processes.values():
             process.close()
-        self._template.close()
 
     def _summary(self, id_: int, record: MatchRecord) -> FinishedMatch:
         _, agents, payoffs, _, _, forfeits = zip(*record.results, strict=True)
@@ -66,7 +62,8 @@ class Observers:
 
     def _call_in_process(self, source: Source, hook: str, calls: list[dict[str, Any]]) -> None:
         if source not in self._processes:
-            self._processes[source] = plugin_process(source, self._template, self._plan.limits)
+            sandboxed = self._plan.isolation == "sandbox"
+            self._processes[source] = plugin_process(source, self._plan.limits, sandboxed=sandboxed)
         try:
             self._processes[source].set_up("observe", source, hook, calls)
         finally:
