@@ -11,9 +11,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 
 import arena
+from arena_db import connection
 from arena_db.migrations import FORMATS
+from arena_db.schema import metadata
 from tests.submissions import hand_in
 from tests.terminal import Terminal
 
@@ -70,6 +74,20 @@ def test_a_releases_database_is_read_whole_and_can_be_added_to(terminal, version
 
     terminal("resume", "unfinished", "--allow-changes")  # The bundled agents may have moved on.
     assert len(database.history(tournament="unfinished")) == 2
+
+
+@pytest.mark.parametrize("version", FORMATS)
+def test_a_migrated_database_has_the_schema_of_a_new_one(terminal, version):
+    old, new = terminal.folder / "old.db", terminal.folder / "new.db"
+    old.write_bytes(gzip.decompress((FOLDER / f"format_{version}.db.gz").read_bytes()))
+    schemas = []
+    for path in (old, new):
+        with connection.writing(path) as opened:
+            assert compare_metadata(MigrationContext.configure(opened), metadata) == []
+        with closing(sqlite3.connect(path)) as file:
+            names = file.execute("SELECT type, name FROM sqlite_master ORDER BY name").fetchall()
+        schemas.append((names, everything(path)[0]))
+    assert schemas[0] == schemas[1]
 
 
 def write_release(terminal):
