@@ -14,6 +14,7 @@ from arena.cli.verdict import print_verdict
 from arena.results.database import Database
 from arena.results.stored import load_summary
 from arena.text.escaping import printable
+from arena.tournament.formats.table_orders import rounds_to_balance
 
 MAX_CROSSTABLE = 10
 
@@ -53,6 +54,11 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
         log.warning(
             f"{counted(repeats, 'match repeats', 'matches repeat')} an earlier one move for move, "
             "which adds no evidence; vary them with --opening-plies"
+        )
+    if record.plan["rounds"] < (enough := rounds_to_balance(record.players)):
+        log.warning(
+            "who follows whom at the table may have decided this; "
+            f"it evens out with --rounds {enough}, or a multiple"
         )
     if errors["matches"]:
         raise ArenaError(

@@ -6,6 +6,8 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 from random import Random
 
+from tqdm import tqdm
+
 from arena.api.errors import UsageError
 from arena.api.game import AnyGame
 from arena.match.spec import derive_seed
@@ -46,13 +48,18 @@ def read_book(game: AnyGame, path: Path, rounds: int) -> list[str]:
     head = list(islice(entries, SHORT_BOOK))
     is_short = len(head) < SHORT_BOOK
     lines: dict[Opening, str] = {}
-    for entry in (each for each in chain(head, entries) if each.text not in seen):
-        seen.add(entry.text)
-        if game.is_over(reach(game, opening := entry.read(game))[0]):
-            raise UsageError(f"{entry.place}: {entry.text[:100]!r} ends the game", hint="remove it")
-        lines.setdefault(opening, entry.text)
-        if len(lines) == rounds and not is_short:
-            break
+    # Thousands of games take a while. The bar shows only then, and only on a terminal.
+    with tqdm(total=rounds, unit=" opening", delay=1, disable=None, leave=False) as bar:
+        for entry in (each for each in chain(head, entries) if each.text not in seen):
+            seen.add(entry.text)
+            if game.is_over(reach(game, opening := entry.read(game))[0]):
+                raise UsageError(
+                    f"{entry.place}: {entry.text[:100]!r} ends the game", hint="remove it"
+                )
+            lines.setdefault(opening, entry.text)
+            bar.update(len(lines) - bar.n)
+            if len(lines) == rounds and not is_short:
+                break
     if rounds == 1 and not is_short:
         log.warning("a round plays one opening; for more of the book, raise --rounds")
     elif rounds == 1 < len(lines):

@@ -10,7 +10,7 @@ import arena
 from arena.tournament.formats.gauntlet import Gauntlet
 from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.formats.sample import Sample
-from arena.tournament.formats.table_orders import table_orders
+from arena.tournament.formats.table_orders import rounds_to_balance, table_orders
 from tests.submissions import played
 
 QUICK = ["--isolation", "none", "--seed", 1]
@@ -72,6 +72,7 @@ def test_every_order_of_a_table_comes_once_and_the_groups_own_first(seats):
 
 @pytest.mark.parametrize(("seats", "rounds"), [(3, 2), (4, 6), (5, 4), (5, 8), (6, 10), (9, 8)])
 def test_everyone_follows_everyone_equally_often(seats, rounds):
+    assert rounds % rounds_to_balance(seats) == 0
     for format_ in RoundRobin(seats, seats, rounds), Gauntlet(seats, seats, rounds, [1]):
         follows = Counter(seating[:2] for seating in seatings_of(format_))
         assert set(follows) == set(permutations(range(seats), 2))
@@ -82,6 +83,12 @@ def test_everyone_follows_everyone_equally_often(seats, rounds):
 def test_a_sampled_group_takes_its_orders_in_turn(references):
     times = Counter(seatings_of(Sample(5, 3, 30, 2, 7, references)))
     assert all(abs(times[seating] - times[seating[::-1]]) <= 1 for seating in times)
+
+
+@pytest.mark.parametrize(("rounds", "is_warned"), [(1, True), (2, False)])
+def test_too_few_rounds_to_even_out_the_order_draw_a_warning(terminal, rounds, is_warned):
+    done = terminal("run", "kuhn:players=3", *["random"] * 3, "--rounds", rounds, *QUICK)
+    assert ("evens out with --rounds 2" in done.stderr) == is_warned
 
 
 def test_a_plan_of_the_first_release_keeps_its_one_order(terminal):

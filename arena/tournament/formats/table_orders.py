@@ -7,12 +7,17 @@ Order = tuple[int, ...]
 """Places in a group. Rotations count as one order, so each begins with 0."""
 
 
+def rounds_to_balance(seats: int) -> int:
+    """The length of a block of `table_orders`."""
+    return 1 if seats < 3 else seats - 1 if seats % 2 else 2 * (seats - 1)
+
+
 def table_orders(seats: int) -> Iterator[Order]:
     """Every order once: first the group's own, and after each order its reverse.
 
     They come in blocks, in each of which everyone follows everyone equally often. A block is a
     Williams design: the others stand in a ring, and are seated along a zigzag through it, which
-    turns by one step at a time. That takes `seats - 1` orders, or twice that for even `seats`.
+    turns by one step at a time.
     """
     others = seats - 1
     if others < 2:
