@@ -20,6 +20,7 @@ __all__ = [
     "SIMULTANEOUS",
     "Agent",
     "ArenaError",
+    "BoardGame",
     "Box",
     "Budget",
     "Database",
@@ -61,6 +62,7 @@ __all__ = [
 
 # The tools load on first use, so that an agent's process imports no database and no scheduler.
 _TOOLS = {
+    "BoardGame": "arena.kernel.boards.game",
     "Database": "arena.results.database",
     "Entrant": "arena.tournament.plan",
     "Limits": "arena.api.limits",
@@ -85,6 +87,7 @@ _TOOLS = {
 if TYPE_CHECKING:
     from arena.api.limits import Limits
     from arena.checks.suite import check
+    from arena.kernel.boards.game import BoardGame
     from arena.report.page import render_report
     from arena.results.database import Database
     from arena.results.transcripts import export_matches

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from arena.api.game import AnyGame
+from arena.api.options import share_options
 from arena.api.traits import Trait
 from arena.api.turn import Turn
 
@@ -25,6 +26,7 @@ class Agent(ABC):
         super().__init_subclass__(**kwargs)
         if "name" not in vars(cls):
             cls.name = cls.__name__.lower()
+        share_options(cls)
 
     @abstractmethod
     def choose(self, turn: Turn) -> Any:
@@ -61,6 +63,9 @@ class Agent(ABC):
         :param game: the game that is to be played.
         :param seat: this agent's seat, from 0.
         """
+
+    def _has_started(self, game: AnyGame) -> None:  # noqa: B027
+        """Called after `start`, which a subclass may override without calling its base's."""
 
     def finish(self, payoffs: Sequence[float]) -> None:  # noqa: B027
         """Learn how the match ended.

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Final, Generic, TypeVar
 
 from arena.api.box import Box, point_text
 from arena.api.errors import UsageError
+from arena.api.options import share_options
 from arena.api.picture import Picture
 from arena.api.traits import Trait
 
@@ -49,6 +50,7 @@ class Game(ABC, Generic[State, Move]):
         super().__init_subclass__(**kwargs)
         if "name" not in vars(cls):
             cls.name = cls.__name__.lower()
+        share_options(cls)
 
     @abstractmethod
     def start(self) -> State:
@@ -243,6 +245,29 @@ class Game(ABC, Generic[State, Move]):
         :returns: the rows from the top, with `.` for an empty cell.
         """
         return ()
+
+    def cells(self, state: State) -> Any:
+        """Give a board game's cells as numbers, for `evaluate_board` or a search of your own.
+
+        :param state: a state of this game.
+        :returns: a new 2-D array of `int64`, laid out as `board` is. The first seat's pieces are
+            positive, the second's negative, and 0 is empty. The size tells the kind of piece.
+        :raises UsageError: if the game does not define it.
+        """
+        raise UsageError(
+            f"{self.name} has no array of cells",
+            hint="define `cells` on the game, or write `evaluate` and not `evaluate_board`",
+        )
+
+    def mobility(self, board: Any, player: int) -> int:
+        """Count a side's legal moves, as if it were to move. It compiles within `evaluate_board`.
+
+        :param board: an array as `cells` gives it.
+        :param player: 1 for the first seat, or -1 for the second.
+        :returns: the number of moves.
+        :raises UsageError: if the game does not define it.
+        """
+        raise UsageError(f"{self.name} can't count moves on a board", hint="define `mobility`")
 
     def draw(self, state: State) -> str:
         """Draw the position for a terminal.

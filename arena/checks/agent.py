@@ -13,6 +13,7 @@ from arena.executors.batches import Batches
 from arena.executors.local import local_executor
 from arena.executors.match_task import PLAY_MATCH
 from arena.match.spec import MatchSpec, ResolvedEntrant
+from arena.process.fallbacks import Fallbacks
 from arena.process.isolation import Isolation
 from arena.tournament.random_openings import random_openings
 from arena.tournament.verify import differences
@@ -21,6 +22,7 @@ from arena_db.records import MatchRecord
 _CHECKS = {"crash": "runs", "illegal": "legal moves", "timeout": "time", "memory": "memory"}
 _MAX_PLIES = 200
 _LABEL = "it"
+_SHORT = Limits(nodes=100, depth=2)
 
 
 def check_agent(
@@ -31,8 +33,13 @@ def check_agent(
     limits: Limits,
     isolation: Isolation,
     seed: int,
+    *,
+    compiles: bool = False,
 ) -> Iterator[CheckResult]:
-    """It plays every seat from the game's openings, then again in reverse, in new processes."""
+    """It plays every seat from the game's openings, then again in reverse, in new processes.
+
+    An agent that `compiles` its evaluation also plays with `compiled=false`.
+    """
     spec, rules = game
     own = ResolvedEntrant(_LABEL, agent, settle_limits(rules, limits))
     other = ResolvedEntrant("its opponent", sparring, settle_limits(rules, Limits(nodes=20)))
@@ -42,6 +49,7 @@ def check_agent(
         terms = next(openings), seed, _MAX_PLIES, isolation
         specs.append(MatchSpec(number, number, spec, seats, *terms))
     first = _play(specs)
+    Fallbacks().relay_matches(first)
     problems = dict(_forfeits(first))
     for kind, check in _CHECKS.items():
         if kind in problems or not problems:  # A forfeit leaves the other checks untried.
@@ -51,6 +59,25 @@ def check_agent(
         problem = next((text for pair in pairs for _, text in differences(*pair)), None)
         way_out = "use turn.rng, read no clock, and keep nothing between matches"
         yield CheckResult(subject, "repeats", problem and f"{problem}; {way_out}")
+    if compiles and not problems:
+        yield CheckResult(subject, "compiled", _unlike_python(specs, own, rules))
+
+
+def _unlike_python(specs: Sequence[MatchSpec], own: ResolvedEntrant, game: AnyGame) -> str | None:
+    """The first move whose search differs with `compiled=false`. Each search is short."""
+    arguments = dict(own.agent.arguments)
+    forms = []
+    for is_compiled in (True, False):
+        agent = own.agent._replace(arguments=tuple((arguments | {"compiled": is_compiled}).items()))
+        entrant = own._replace(agent=agent, limits=settle_limits(game, _SHORT))
+        seated = [tuple(entrant if seat is own else seat for seat in s.seats) for s in specs]
+        forms.append(_play([s._replace(seats=t) for s, t in zip(specs, seated, strict=True)]))
+    for compiled, plain in zip(*forms, strict=False):
+        for one, other in zip(compiled.moves, plain.moves, strict=False):
+            found = [f"{m.move}, value {m.value}, {m.nodes} nodes" for m in (one, other)]
+            if found[0] != found[1]:
+                return f"ply {one.ply} is {found[0]}; with compiled=false it is {found[1]}"
+    return next((f"with compiled=false, {text}" for _, text in _forfeits(forms[1])), None)
 
 
 def _play(specs: Sequence[MatchSpec]) -> list[MatchRecord]:

@@ -1,13 +1,14 @@
-"""Checks that a kernel stays within its buffers, since compiled code checks no index."""
+"""Checks compiled rules: a kernel stays within its buffers, and a `BoardGame` equals its Python."""
 
 from collections.abc import Sequence
 from ctypes import c_int64
+from itertools import product
 from random import Random
 from typing import Any
 
 from arena.api.game import AnyGame
 from arena.checks import require
-from arena.kernel import ChanceKernelGame, KernelGame
+from arena.kernel import BoardEvaluation, BoardGame, ChanceKernelGame, KernelGame
 from arena.match.steps import Step
 
 _SPARE = 4_096  # Words after a buffer, to catch what spills from it.
@@ -30,6 +31,22 @@ def check_buffers(game: AnyGame, playout: Sequence[Step], _: Random) -> None:
         for word in range(rules.words):
             problem = f"play left word {word} of the child as it found it; write every word"
             require(one[word] == other[word], problem)
+
+
+def check_compiled(game: AnyGame, playout: Sequence[Step]) -> None:
+    assert isinstance(game, BoardGame)
+    states = [*(taken.before for taken in playout), playout[-1].after]
+    for state in states:
+        is_same = game._rules.agrees(state)
+        require(is_same, f"the compiled rules differ from Python's at {game.position_text(state)}")
+    if game._evaluates_board:
+        forms = [BoardEvaluation(game, game, compiled=each) for each in (True, False)]
+        for state, seat in product(states[:-1], (0, 1)):
+            compiled, plain = (form(state, seat) for form in forms)
+            where = game.position_text(state)
+            require(
+                compiled == plain, f"evaluate_board gives {plain} at {where}; compiled, {compiled}"
+            )
 
 
 def _filled(size: int, fill: int) -> Any:

@@ -9,9 +9,9 @@ from typing import Any
 from arena.api.box import Box
 from arena.api.game import CHANCE, AnyGame, Game, find_move, legal_moves
 from arena.checks import CheckResult, Violation, require
-from arena.checks.kernel import check_buffers
+from arena.checks.kernel import check_buffers, check_compiled
 from arena.checks.leaks import check_leaks, check_samples
-from arena.kernel import ChanceKernelGame, KernelGame
+from arena.kernel import BoardGame, ChanceKernelGame, KernelGame
 from arena.match.scoring import final_payoffs
 from arena.match.stats import MAX_MOVE_TEXT
 from arena.match.steps import Step, movers, random_step, step
@@ -42,6 +42,8 @@ def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterato
     checks |= {"drawing": _drawing}
     if isinstance(game, KernelGame | ChanceKernelGame):
         checks |= {"kernel": check_buffers}
+    if isinstance(game, BoardGame) and game._is_compiled:
+        checks |= {"compiled": lambda game, playout, _: check_compiled(game, _spread(playout))}
     if game.hidden:
         checks |= {"no leak": check_leaks}
         checks |= {"samples": check_samples} if _defines(game, "sample") else {}

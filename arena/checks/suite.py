@@ -53,6 +53,10 @@ def check(
     path = Path(text).resolve() if _is_path(target) else None
     catalog = Catalog(plugins, sandboxed=isolation == "sandbox", limits=limits, submission=path)
     results, specs = _load(catalog, path) if path else _look_up(catalog, text)
+    for spec in specs:
+        results += [
+            CheckResult(spec.text, "methods", each) for each in catalog.info_of(spec).unused
+        ]
     games = [spec for spec in specs if spec.kind == "game"]
     for spec in games:
         results += _check_game(spec, matches, seed)
@@ -68,7 +72,11 @@ def check(
         sparring = catalog.experts("advise", rules)[-1]
         for each in (each for each in (agent, sparring) if not each.source.is_drop_in):
             build_trusted(each).prepare(rules)
-        results += check_agent(subject, agent, sparring, (board, rules), limits, isolation, seed)
+        compiles = catalog.info_of(agent).evaluates_board and "compiled" in [
+            option.name for option in catalog.info_of(agent).options
+        ]
+        terms = (board, rules), limits, isolation, seed
+        results += check_agent(subject, agent, sparring, *terms, compiles=compiles)
     return results
 
 

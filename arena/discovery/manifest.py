@@ -9,6 +9,7 @@ from arena.api.traits import Trait
 from arena.discovery.options import Option, Value, options_of
 from arena.discovery.plugin import OBSERVER_HOOKS, Kind, Plugin, check_name
 from arena.discovery.sources import Source
+from arena.discovery.unused import unused_methods
 from arena.text.escaping import storable
 
 _MAX_TEXT = 200
@@ -29,6 +30,9 @@ class PluginInfo(NamedTuple):
     """The only games that an agent plays, if it names any."""
     bases: tuple[str, ...]
     """The names of the agents that an agent derives from."""
+    evaluates_board: bool = False
+    unused: tuple[str, ...] = ()
+    """What `arena check` says of the methods that nothing calls."""
 
     @property
     def full_name(self) -> str:
@@ -82,7 +86,11 @@ def _describe_agent(cls: type[Agent]) -> dict[str, Any]:
 
 def _common(kind: Kind, cls: Any) -> dict[str, Any]:
     summary = " ".join((cls.__doc__ or "").strip().split("\n\n")[0].split())[:_MAX_TEXT]
-    return {"kind": kind, "name": cls.name, "summary": summary, "options": options_of(cls)}
+    common = {"kind": kind, "name": cls.name, "summary": summary, "options": options_of(cls)}
+    return common | {
+        "evaluates_board": hasattr(cls, "evaluate_board"),
+        "unused": unused_methods(cls),
+    }
 
 
 def _read_info(source: Source, info: Any) -> PluginInfo:
@@ -96,6 +104,8 @@ def _read_info(source: Source, info: Any) -> PluginInfo:
         int(info.get("players", 0)),
         tuple(map(_text, info.get("games", ()))),
         tuple(map(_text, info.get("bases", ()))),
+        bool(info.get("evaluates_board")),
+        tuple(map(_text, info.get("unused", ()))),
     )
 
 

@@ -17,6 +17,9 @@ nor the kernel's module is imported. The functions take no decorator, and keep t
 - Nothing is allocated, nothing is raised, and no index is checked. Numba stumbles on `if x := y`.
 """
 
+from arena.kernel.boards.evaluation import BoardEvaluation
+from arena.kernel.boards.game import BoardGame
+from arena.kernel.boards.grid import GridGame
 from arena.kernel.chance_game import ChanceKernelGame, KernelForm, find_kernel_form
 from arena.kernel.game import KernelGame
 from arena.kernel.loading import load_rules
@@ -59,8 +62,11 @@ __all__ = [
     "REVERSIBLE",
     "SEAT",
     "Array",
+    "BoardEvaluation",
+    "BoardGame",
     "ChanceKernelGame",
     "ChanceRules",
+    "GridGame",
     "KernelForm",
     "KernelGame",
     "Rules",

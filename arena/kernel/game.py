@@ -11,7 +11,7 @@ from arena.api.game import Game
 from arena.api.turn import MAX_DEPTH
 from arena.kernel.loading import load_rules
 from arena.kernel.primitives import ALL_BITS, Words, c_type
-from arena.kernel.rules import ONGOING, REVERSIBLE, Rules
+from arena.kernel.rules import ONGOING, REVERSIBLE, RULE_METHODS, Rules
 
 _WORD_BYTES = 8
 
@@ -30,6 +30,15 @@ class KernelGame(Game[bytes, int]):
     def rules(self) -> Rules:
         """The compiled kernel, for a compiled search."""
         return load_rules(self.kernel)
+
+    @property
+    def _is_compiled(self) -> bool:
+        """Whether the kernel has all the rules, with none overridden in Python."""
+        return not self._overrides(*RULE_METHODS)
+
+    def _overrides(self, *methods: str) -> bool:
+        own = [getattr(getattr(self, name), "__func__", None) for name in methods]
+        return own != [getattr(KernelGame, name) for name in methods]
 
     @cached_property
     def _calls(self) -> "_Calls":
@@ -141,10 +150,10 @@ class KernelGame(Game[bytes, int]):
         """
         if not 0 <= depth <= MAX_DEPTH:
             raise UsageError(f"depth runs from 0 to {MAX_DEPTH}")
-        return int(self._calls.perft(state, depth, id(_poll))) if depth else 1
+        return int(self._calls.perft(state, depth, id(poll))) if depth else 1
 
 
-def _poll(first: int, second: int) -> int:
+def poll(first: int, second: int) -> int:
     """Merely being in Python lets signal handlers and other threads run."""
     return 0
 

@@ -104,18 +104,23 @@ def _prefetch(_: Any, items: Any) -> Any:
     return types.void(items), emit
 
 
+def call_python_from(context: Any, builder: Any, function: Any, *words: Any) -> Any:
+    """Emit the code of `call_python`."""
+    python = context.get_python_api(builder)
+    result = cgutils.alloca_once_value(builder, WORD(FAILED))
+    with builder.if_then(cgutils.is_null(builder, python.err_occurred())):
+        numbers = [python.long_from_longlong(word) for word in words]
+        reply = python.call_function_objargs(builder.inttoptr(function, python.pyobj), numbers)
+        with builder.if_then(cgutils.is_not_null(builder, reply)):
+            builder.store(python.long_as_longlong(reply), result)
+        for reference in (*numbers, reply):
+            python.decref(reference)
+    return builder.load(result)
+
+
 def _call_python(_: Any, function: Any, first: Any, second: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        python = context.get_python_api(builder)
-        result = cgutils.alloca_once_value(builder, WORD(FAILED))
-        with builder.if_then(cgutils.is_null(builder, python.err_occurred())):
-            numbers = [python.long_from_longlong(arg) for arg in args[1:]]
-            reply = python.call_function_objargs(builder.inttoptr(args[0], python.pyobj), numbers)
-            with builder.if_then(cgutils.is_not_null(builder, reply)):
-                builder.store(python.long_as_longlong(reply), result)
-            for reference in (*numbers, reply):
-                python.decref(reference)
-        return builder.load(result)
+        return call_python_from(context, builder, *args)
 
     return types.int64(types.int64, types.int64, types.int64), emit
 

@@ -12,8 +12,8 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -62,6 +62,30 @@ def load(
     if code is None:
         with off_the_clock(), entry.lock():
             code = entry.read() or _compile(entry, exports, overrides())
+    return link(code, exports)
+
+
+def cached(digest: str, label: str, build: Callable[[Any], bytes]) -> bytes:
+    """Code that has no module of its own, known by a digest. `build` takes the target machine."""
+    from llvmlite import binding
+
+    salt = f"{digest} {_processor()} {binding.llvm_version_info}"
+    name = hash_source(sources.COMPILER, salt=salt, ordered=True)[:_NAME_DIGITS]
+    path = cache_dir() / "kernels" / f"methods-{name}.o"
+    if (code := _read(path)) is None:
+        with off_the_clock(), _locked(path.with_suffix(".lock")):
+            if (code := _read(path)) is None:
+                print(f"Compiling {label}; later runs find it in the cache.", file=sys.stderr)
+                code = build(_machine())
+                with suppress(OSError):
+                    _write(path, code)
+    return code
+
+
+def link(code: bytes, exports: Iterable[str]) -> dict[str, int]:
+    """Load an object file, and return the addresses of its functions."""
+    from llvmlite import binding
+
     engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine())
     engine.add_object_file(binding.ObjectFileRef.from_data(code))
     engine.finalize_object()
@@ -81,11 +105,9 @@ class _Entry:
     def read(self) -> bytes | None:
         try:
             names = self._listing.read_text(encoding="utf-8").splitlines()
-            stored = self._code_path([self._file.parent / name for name in names]).read_bytes()
+            return _read(self._code_path([self._file.parent / name for name in names]))
         except (OSError, ValueError):
             return None
-        checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-        return code if hashlib.sha256(code).digest() == checksum else None
 
     def write(self, code: bytes) -> None:
         with suppress(OSError):
@@ -94,24 +116,41 @@ class _Entry:
             edits = [file.stat().st_mtime for file in (*files, *sources.COMPILER)]
             if not any(_STARTED < edit <= time.time() for edit in edits):
                 names = [os.path.relpath(file, self._file.parent) for file in files]
-                _replace(self._code_path(files), hashlib.sha256(code).digest() + code)
+                _write(self._code_path(files), code)
                 _replace(self._listing, "\n".join(names).encode())
 
-    @contextmanager
-    def lock(self) -> Iterator[None]:
-        from filelock import FileLock
-
-        with ExitStack() as held:
-            with suppress(OSError):
-                self._listing.parent.mkdir(parents=True, exist_ok=True)
-                held.enter_context(FileLock(self._path(self._own, "lock")))
-            yield
+    def lock(self) -> AbstractContextManager[None]:
+        return _locked(self._path(self._own, "lock"))
 
     def _code_path(self, files: list[Path]) -> Path:
         return self._path(hash_source(files, salt=self._own, ordered=True), "o")
 
     def _path(self, digest: str, suffix: str) -> Path:
         return cache_dir() / "kernels" / f"{self._file.stem}-{digest[:_NAME_DIGITS]}.{suffix}"
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(path))
+        yield
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    return code if hashlib.sha256(code).digest() == checksum else None
+
+
+def _write(path: Path, code: bytes) -> None:
+    _replace(path, hashlib.sha256(code).digest() + code)
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -32,6 +32,18 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
     def finalize(self) -> None:
         self._finalized = True
 
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    def _get_module_for_linking(self) -> Any:
+        """For a user's own Numba code, which may share Numba's cached form of a built-in."""
+        module = self._final_module.clone()
+        link(module, self._linking_libraries)
+        for function in module.functions:
+            if not function.is_declaration and function.linkage.name == "external":
+                function.linkage = "linkonce_odr"
+        return module
+
 
 class Pipeline(Compiler):  # type: ignore[misc]
     """The `pipeline_class` of a function that is never called from Python."""
@@ -69,7 +81,8 @@ def quick_typing() -> Iterator[None]:
     resolve, was_collecting = context.resolve_function_type, gc.isenabled()
 
     def resolve_once(function: Any, arguments: Any, keywords: Any) -> Any:
-        if keywords or isinstance(function, types.Dispatcher):
+        has_constants = not all(isinstance(each, types.Type) for each in arguments)
+        if keywords or has_constants or isinstance(function, types.Dispatcher):
             return resolve(function, arguments, keywords)
         key = function, *arguments
         if key not in signatures:
@@ -88,6 +101,20 @@ def quick_typing() -> Iterator[None]:
             gc.freeze()  # Numba keeps most of what it made, and each scan of that is slow.
             if was_collecting:
                 gc.enable()
+
+
+@contextmanager
+def unoptimised_libraries() -> Iterator[None]:
+    """Stop at unoptimised IR also for the built-ins and NumPy functions that Numba compiles."""
+    context = cpu_target.target_context
+    context.refresh()
+    codegen = context.codegen()
+    with global_compiler_lock:
+        codegen._library_class, codegen.set_env = _Library, lambda *_: None
+        try:
+            yield
+        finally:
+            del codegen._library_class, codegen.set_env
 
 
 def link(module: Any, libraries: Iterable[Any]) -> None:

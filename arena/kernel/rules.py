@@ -17,6 +17,17 @@ ONGOING = 1 << 61
 """The `outcome` of a game that has not ended."""
 MAX_SCORE = 1 << 31
 """An evaluation lies strictly between this and its negative."""
+RULE_METHODS = (
+    "to_move",
+    "moves",
+    "play",
+    "is_over",
+    "payoffs",
+    "evaluate",
+    "is_noisy",
+    "priority",
+)
+"""The methods of a game that a kernel stands in for, unless one is overridden."""
 _PLIES = 1 << 12
 
 

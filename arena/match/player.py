@@ -65,6 +65,7 @@ class Player:
         if preparation:
             preparation.apply_to(agent)
         agent.start(self._game, seat)
+        agent._has_started(self._game)
         self._agent = agent
         return getattr(agent.finish, "__func__", None) is not Agent.finish
 

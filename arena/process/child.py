@@ -29,7 +29,7 @@ _BOOTSTRAP = "import signal; signal.signal(2, signal.SIG_IGN); import {0}; {0}.m
 
 MARK = "ARENA_MARK_"
 
-_is_child = False
+is_child = False
 
 
 class Child:
@@ -106,8 +106,8 @@ def describe_exit(status: int) -> str:
 
 def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     """In the child: the requests and the replies, moved to where no `print` or `input` goes."""
-    global _is_child
-    _is_child = True
+    global is_child
+    is_child = True
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -124,7 +124,7 @@ def _reaper_mark() -> dict[str, str]:
 
     A child needs none: its parent ends its descendants, or else the host's reaper does.
     """
-    if _is_child:
+    if is_child:
         return {}
     mark = _new_mark()
     process = subprocess.Popen(

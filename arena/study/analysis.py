@@ -20,6 +20,7 @@ from arena.match.spec import ResolvedEntrant, derive_seed
 from arena.match.stats import named, path_text
 from arena.match.steps import Opening, movers, reach, seen_by
 from arena.process.deadline import Allowance
+from arena.process.fallbacks import Fallbacks
 from arena.process.forfeit import Forfeit
 from arena.process.isolation import Isolation
 from arena.text.escaping import printable
@@ -73,7 +74,7 @@ class Analyst:
         self.game: AnyGame = prepared_game(game, "referee")
         if not agent.source.is_drop_in:
             build_trusted(agent).prepare(self.game)
-        self._game_spec = game
+        self._game_spec, self._fallbacks = game, Fallbacks()
         self._entrant = ResolvedEntrant(agent.text, agent, settle_limits(self.game, limits))
         self._seeds = Seeds(*(derive_seed(seed, use) for use in Seeds._fields))
         self._isolation: Isolation = isolation or ("process" if agent.source.is_drop_in else "none")
@@ -107,7 +108,8 @@ class Analyst:
         except Forfeit as failure:
             raise ArenaError(f"{self._entrant.label} failed: {failure}") from None
         finally:
-            sys.stderr.write(printable(agent_seat.finish(None) or "", lines=True))
+            output = self._fallbacks.relay(self._entrant.label, agent_seat.finish(None) or "")
+            sys.stderr.write(printable(output, lines=True))
         return reply
 
 

@@ -1,6 +1,7 @@
 """Perft: the number of move sequences of a given length, which tests a game's move generator."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 from os import PathLike
 from time import perf_counter
@@ -12,7 +13,7 @@ from arena.api.limits import check_number
 from arena.api.turn import MAX_DEPTH
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import prepared_game
-from arena.kernel import KernelGame
+from arena.kernel import BoardGame, KernelGame
 from arena.match.steps import Opening, movers, reach, step
 from arena.study.faults import blaming, game_fault, unchanged
 from arena.tournament.positions import read_opening
@@ -57,11 +58,20 @@ def count(game: AnyGame, opening: Opening, depth: int) -> Row:
 
 
 def _timed_count(game: AnyGame, state: Any, depth: int) -> Row:
-    if isinstance(game, KernelGame):
-        game.perft(state, 1)  # Loading the compiled code is start-up.
+    counter = _counter(game)
+    counter(state, min(depth, 1))  # Loading the compiled code is start-up.
     began = perf_counter()
-    nodes = game.perft(state, depth) if isinstance(game, KernelGame) else _walk(game, state, depth)
+    nodes = counter(state, depth)
     return {"depth": depth, "nodes": nodes, "seconds": perf_counter() - began}
+
+
+def _counter(game: AnyGame) -> Callable[[Any, int], int]:
+    """The compiled count, unless a rule is overridden in Python."""
+    if isinstance(game, KernelGame) and not game._overrides("to_move", "moves", "play", "is_over"):
+        return game.perft
+    if isinstance(game, BoardGame) and game._is_compiled:
+        return game._rules.perft
+    return partial(_walk, game)
 
 
 def _walk(game: AnyGame, state: Any, depth: int) -> int:

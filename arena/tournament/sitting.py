@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from arena.executors.batches import Batches
 from arena.executors.executor import ResultStream
+from arena.process.fallbacks import Fallbacks
 from arena.process.interrupts import signals_noted
 from arena.tournament import storage
 from arena.tournament.execution import Execution, MatchExecutor
@@ -38,6 +39,7 @@ class Sitting:
         with connection.begin():
             is_stored = tournaments.played(connection, writer.tournament, format_.size)
         done, budgets = is_stored.count(True), NodeBudgets(self.resolved)
+        fallbacks = Fallbacks()
         try:
             with (
                 # What has finished is stored before Ctrl-C or `kill` takes effect.
@@ -53,6 +55,7 @@ class Sitting:
                         done += len(records)
                         observers.matches_finished(ids, records)
                         budgets.warn_of_excess(records)
+                        fallbacks.relay_matches(records)
                     bar.set_postfix_str(format_.status, refresh=False)
                     bar.update(len(records))
                     if interrupted.is_set() and done < format_.size and not format_.is_decided:

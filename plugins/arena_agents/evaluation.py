@@ -4,21 +4,23 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import arena
-from arena.kernel import KernelGame
-
-_RULES = ("to_move", "moves", "play", "is_over", "payoffs", "evaluate", "is_noisy", "priority")
+from arena.kernel import BoardEvaluation, BoardGame, KernelGame
 
 
 def has_kernel(game: arena.Game[Any, Any]) -> bool:
-    """Whether a kernel plays this game, with none of its methods overridden in Python."""
-    return all(getattr(type(game), name) is getattr(KernelGame, name) for name in _RULES)
+    """Whether machine code plays this game, with none of its methods overridden in Python."""
+    return isinstance(game, KernelGame | BoardGame) and game._is_compiled
 
 
 class EvaluatingAgent(arena.Agent):
-    """A search whose evaluation a subclass may replace."""
+    """A search whose evaluation a subclass may replace, in one of two ways.
+
+    `evaluate_board(board, player)` takes the array of `game.cells` and a player of 1 or -1, and is
+    compiled. `evaluate` takes any game's state, and runs in Python. With both, `evaluate` is used.
+    """
 
     game: arena.Game[Any, Any]
-    """The game being played. `choose` sets it, for `evaluate` to read."""
+    """The game being played. It is set before an evaluation is called."""
 
     def evaluate(self, state: Any, seat: int) -> float:
         """The static evaluation. It is the game's own unless a subclass overrides it.
@@ -31,6 +33,17 @@ class EvaluatingAgent(arena.Agent):
         """
         return self.game.evaluate(state, seat)
 
+    def prepare(self, game: arena.Game[Any, Any]) -> None:
+        find_evaluation(self, game, early=True)
+
+    def _has_started(self, game: arena.Game[Any, Any]) -> None:
+        if hasattr(self, "evaluate_board"):  # It may read what `start` has set.
+            find_evaluation(self, game, early=True)
+
+    def _may_compile(self) -> bool:
+        """The option `compiled`."""
+        return bool(getattr(self, "compiled", True))
+
 
 class Evaluation(NamedTuple):
     """The evaluation that one agent uses in one game."""
@@ -41,10 +54,17 @@ class Evaluation(NamedTuple):
     """Whether the game's kernel has this evaluation and all the rules, so no Python need run."""
     is_own: bool = False
     """Whether it is the agent's own, which may have any scale."""
+    board: BoardEvaluation | None = None
+    """The `evaluate_board` behind the function, the agent's or the game's."""
 
 
-def find_evaluation(agent: arena.Agent, game: arena.Game[Any, Any]) -> Evaluation:
-    """The `evaluate` of an `EvaluatingAgent`, and for any other agent the game's."""
+def find_evaluation(
+    agent: arena.Agent, game: arena.Game[Any, Any], *, early: bool = False
+) -> Evaluation:
+    """The agent's `evaluate` or `evaluate_board`, or else the game's.
+
+    :param early: Whether the agent may yet get attributes that its evaluation reads.
+    """
     if not isinstance(agent, EvaluatingAgent):
         return Evaluation(game.evaluate, in_kernel=has_kernel(game))
 
@@ -55,5 +75,19 @@ def find_evaluation(agent: arena.Agent, game: arena.Game[Any, Any]) -> Evaluatio
             raise arena.ArenaError(f"evaluate returned {value!r:.40}", hint="return a number")
         return value
 
-    is_own = getattr(agent.evaluate, "__func__", None) is not EvaluatingAgent.evaluate
-    return Evaluation(checked, in_kernel=has_kernel(game) and not is_own, is_own=is_own)
+    if getattr(agent.evaluate, "__func__", None) is not EvaluatingAgent.evaluate:
+        return Evaluation(checked, in_kernel=False, is_own=True)
+    if hasattr(agent, "evaluate_board"):
+        agent.game = game
+        board = BoardEvaluation(agent, game, compiled=agent._may_compile(), early=early)
+        return Evaluation(board, in_kernel=False, is_own=True, board=board)
+    if isinstance(game, BoardGame) and game._evaluates_board:
+        board = BoardEvaluation(game, game, compiled=agent._may_compile() and game.compiled)
+        return Evaluation(lambda *where: game.worth(board(*where)), in_kernel=False, board=board)
+    return Evaluation(checked, in_kernel=has_kernel(game))
+
+
+def is_all_compiled(game: arena.Game[Any, Any], evaluation: Evaluation) -> bool:
+    """Whether a compiled search can run with no Python."""
+    board = evaluation.board
+    return evaluation.in_kernel or (board is not None and board.reads_words and has_kernel(game))

@@ -5,7 +5,7 @@ A square is `8 * row + column`, and a set of squares is a word with those bits s
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from arena.kernel import shift_right
+from arena.kernel import Words, lowest_bit, shift_right, swap_bytes
 
 Step = tuple[int, int]
 """An offset in columns and in rows."""
@@ -66,3 +66,22 @@ def labelled(rows: Sequence[str], digits: str) -> str:
     """A board as lines of text, with digits down the side and letters below."""
     lines = [f"{digit}  {' '.join(row)}" for digit, row in zip(digits, rows, strict=True)]
     return "\n".join([*lines, f"   {' '.join(LETTERS)}"])
+
+
+def clear_cells(cells: Words) -> None:
+    for cell in range(64):
+        cells[cell] = 0
+
+
+def mark_cells(cells: Words, squares: int, mirror: int, mark: int) -> None:
+    """Put a mark in the cells of these squares. `mirror` is 0 or `MIRROR`."""
+    while squares:
+        cells[lowest_bit(squares) ^ mirror] = mark
+        squares &= squares - 1
+
+
+def squares_holding(cells: Words, mark: int, mirror: int) -> int:
+    squares = 0
+    for cell in range(64):
+        squares |= (cells[cell] == mark) << cell
+    return swap_bytes(squares) if mirror else squares

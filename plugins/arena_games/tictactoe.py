@@ -1,6 +1,7 @@
 """Tic-tac-toe. A state is its own position text: nine of `x`, `o` and `.`, by rows."""
 
 import re
+from typing import Any
 
 import arena
 
@@ -60,6 +61,14 @@ class TicTacToe(arena.Game[str, int]):
 
     def board(self, state: str) -> tuple[str, str, str]:
         return state[:3], state[3:6], state[6:]
+
+    def cells(self, state: str) -> Any:
+        import numpy as np
+
+        return np.array([(cell == "x") - (cell == "o") for cell in state], np.int64).reshape(3, 3)
+
+    def mobility(self, board: Any, player: int) -> int:
+        return sum(1 for row in board for cell in row if cell == 0)
 
     def picture(self, state: str) -> arena.Picture:
         marks = {

@@ -3,17 +3,20 @@
 import ctypes
 import struct
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, Protocol
 
 import arena
-from arena.kernel import KernelGame, Rules, load_rules
+from arena.kernel import SEAT, BoardEvaluation, BoardGame, KernelGame, Rules, load_rules
 from arena_agents.compiled import callbacks
-from arena_agents.evaluation import Evaluation
+from arena_agents.evaluation import Evaluation, has_kernel, is_all_compiled
 
 _MAX_KEYS = 1 << 19
 _PRIORITY_SCALE, _MAX_PRIORITY = 64, 1_000_000
 _FLOAT, _BITS = struct.Struct("f"), struct.Struct("i")
 _LARGEST_FLOAT = 3e38
+_NODES_OF_OWN_CODE = 256
+_SCORES = BoardEvaluation.scores
 
 
 class Adapter(Protocol):
@@ -38,32 +41,78 @@ class Adapter(Protocol):
         """A kernel's payoff, on the game's own scale."""
 
 
-def adapter_for(game: Any, evaluation: Evaluation) -> Adapter:
-    """The game's kernel if it has the evaluation, and otherwise callbacks into Python."""
-    if evaluation.in_kernel:
-        return KernelAdapter(game)
-    return PythonAdapter(game, evaluation.function)
+def adapter_for(game: Any, evaluation: Evaluation, *, compiled: bool = True) -> Adapter:
+    """The game's kernel where it has one, and otherwise callbacks into Python."""
+    if not (has_kernel(game) and (compiled or isinstance(game, KernelGame))):
+        if isinstance(game, BoardGame):
+            return PythonBoardAdapter(game, evaluation)
+        return PythonAdapter(game, evaluation.function)
+    return KernelAdapter(game) if evaluation.in_kernel else OwnScaleAdapter(game, evaluation)
 
 
 class KernelAdapter:
-    """The adapter for a game with a kernel, whose states and moves are words already."""
+    """The adapter for a game whose rules are machine code, and whose states are words already."""
 
     nodes_between_polls = 2048
 
-    def __init__(self, game: KernelGame) -> None:
-        self.game, self.rules, self.max_payoff = game, game.rules, int(game.payoff_range[1])
+    def __init__(self, game: KernelGame | BoardGame) -> None:
+        self.game: Any = game
+        self._board = game._rules if isinstance(game, BoardGame) else None
+        self.rules: Rules = game._rules.activate() if isinstance(game, BoardGame) else game.rules
+        self.max_payoff = int(game.payoff_range[1])
+        if self._board:  # Its author's code may be many times slower than a kernel.
+            self.nodes_between_polls = _NODES_OF_OWN_CODE
 
-    def encode(self, state: bytes) -> tuple[list[int], list[int]]:
+    def encode(self, state: bytes) -> tuple[Sequence[int], Sequence[int]]:
+        if self._board:
+            self._board.activate()
+            return memoryview(state).cast("q"), []
         return self.game.unpack(state), self.game.earlier(state)
 
-    def decode(self, state: bytes, path: Sequence[int]) -> Sequence[int]:
-        return path
+    def decode(self, state: bytes, path: Sequence[int]) -> Sequence[Any]:
+        return [*map(self._board.move_of, path)] if self._board else path
 
     def value(self, score: int) -> float:
-        return self.game.worth(score)
+        return float(self.game.worth(score))
 
     def payoff(self, payoff: int) -> float:
         return payoff
+
+
+class OwnScaleAdapter(KernelAdapter):
+    """A kernel's rules, with an evaluation that is not the kernel's and may have any scale.
+
+    It is worked out for the seat at the root, as machine code if it can be. A score is the bits of
+    a float: narrow for a search with a table, and otherwise wide.
+    """
+
+    def __init__(self, game: KernelGame | BoardGame, evaluation: Evaluation, *, wide: bool = False):
+        super().__init__(game)
+        self.rules, self.is_wide = Rules.from_buffer_copy(self.rules), wide
+        self.evaluate = evaluation.board or evaluation.function
+        self._is_own = evaluation.is_own
+        self._compiled = evaluation.board if is_all_compiled(game, evaluation) else None
+        self.callback = None if self._compiled else self._on_evaluate
+        """What the search must call in the place of the kernel's `evaluate`, if anything."""
+        self.nodes_between_polls = _NODES_OF_OWN_CODE if self._compiled else 1
+        self.seat = 0
+
+    def encode(self, state: bytes) -> tuple[Sequence[int], Sequence[int]]:
+        self.seat = self.game.to_move(state)
+        if self._compiled:
+            address = self._compiled.kernel_function(self.seat, narrow=not self.is_wide)
+            kind: Any = type(self.rules.evaluate)
+            self.rules.evaluate = kind(address)
+        return super().encode(state)
+
+    def value(self, score: int) -> float:
+        value = _SCORES.wide_value(score) if self.is_wide else _SCORES.narrow_value(score)
+        return value if self._is_own else float(self.game.worth(value))
+
+    def _on_evaluate(self, address: int, _: int) -> int:
+        state = ctypes.string_at(address, 8 * self.rules.words)
+        score = _SCORES.narrow(_SCORES.wide(float(self.evaluate(state, self.seat))))
+        return score if state[SEAT] == self.seat else -score
 
 
 class PythonAdapter:
@@ -162,3 +211,26 @@ class PythonAdapter:
     def _on_is_forced(self, ply: int, _: int) -> int:
         game, state = self.game, self._states[ply]
         return all(game.is_noisy(state, move) for move in game.moves(state))
+
+
+class PythonBoardAdapter(PythonAdapter):
+    """Gives a `BoardGame` the moves, keys and scores of its compiled form, for the same search."""
+
+    def __init__(self, game: BoardGame, evaluation: Evaluation) -> None:
+        super().__init__(game, evaluation.board or evaluation.function)
+        self._rules, self._is_games = game._rules, bool(evaluation.board and not evaluation.is_own)
+
+    def value(self, score: int) -> float:
+        value = _SCORES.narrow_value(score)
+        return self._rules.game.worth(value) if self._is_games else value
+
+    def _to_score(self, value: float) -> int:
+        return _SCORES.narrow(_SCORES.wide(float(value)))
+
+    def _numbered(self, state: Any) -> dict[int, Any]:
+        with suppress(TypeError, ValueError):  # Moves of mixed shapes can't be compiled anyway.
+            return {self._rules.word_of(move): move for move in self.game.moves(state)}
+        return super()._numbered(state)
+
+    def _on_key(self, ply: int, _: int) -> int:
+        return self._rules.key_of(self._states[ply])

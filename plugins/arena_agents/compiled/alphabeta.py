@@ -1,11 +1,12 @@
 """Minimax and alpha-beta, visiting exactly the nodes that their Python forms do."""
 
+from typing import Any
+
 import arena
-from arena.kernel import ONGOING, SEAT, KernelGame, Struct, Words, compiled, ending, offset
+from arena.kernel import ONGOING, SEAT, BoardEvaluation, Struct, Words, compiled, ending, offset
 from arena_agents.compiled import MAX_PLY
-from arena_agents.compiled.adapters import KernelAdapter
+from arena_agents.compiled.adapters import KernelAdapter, OwnScaleAdapter
 from arena_agents.compiled.context import (
-    INFINITY,
     CompiledSearch,
     SearchContext,
     clear_path,
@@ -14,6 +15,9 @@ from arena_agents.compiled.context import (
     tick,
 )
 from arena_agents.deepening import SearchResult
+from arena_agents.evaluation import Evaluation
+
+INFINITY = 1 << 60
 
 
 class Search(Struct):
@@ -22,6 +26,8 @@ class Search(Struct):
     ordering: bool
     quiescence: bool
     mate_distance: bool
+    lift: int
+    """Added to the size of a terminal score, where evaluations may exceed `MAX_SCORE`."""
 
 
 def static_score(search: Search, state: Words, depth: int, ply: int) -> int:
@@ -31,7 +37,8 @@ def static_score(search: Search, state: Words, depth: int, ply: int) -> int:
     payoff = context.rules.outcome(state)
     if payoff != ONGOING:
         context.leaves += 1
-        return ending(payoff, ply if search.mate_distance else 0)
+        lift = search.lift * ((payoff > 0) - (payoff < 0))
+        return ending(payoff, ply if search.mate_distance else 0) + lift
     if context.rules.repetitions and is_drawn_by_repetition(context, state, ply):
         context.leaves += 1
         return 0
@@ -112,11 +119,18 @@ def search_root(search: Search, depth: int) -> int:
 class CompiledAlphaBeta(CompiledSearch):
     """The compiled form of a `Textbook` search with these switches."""
 
-    def __init__(self, game: KernelGame, **switches: bool) -> None:
+    def __init__(self, game: Any, evaluation: Evaluation, **switches: bool) -> None:
         self._search, self._search_root = Search(**switches), compiled(search_root)
-        super().__init__(self._search.context, KernelAdapter(game))
+        self.in_kernel = evaluation.in_kernel
+        if evaluation.in_kernel:
+            adapter = KernelAdapter(game)
+        else:
+            adapter = OwnScaleAdapter(game, evaluation, wide=True)
+            self._search.lift = BoardEvaluation.scores.WIDE_LIMIT
+        super().__init__(self._search.context, adapter)
 
     def search_to(self, turn: arena.Turn, depth: int) -> SearchResult:
+        search = self._search
         with self.within_budget(turn):
-            score = self._search_root(self._search, depth)
-        return self.result(turn.state, score, mate_distance=self._search.mate_distance)
+            score = self._search_root(search, depth)
+        return self.result(turn.state, score, mate_distance=search.mate_distance, lift=search.lift)

@@ -124,6 +124,7 @@ class CompiledSearch:
     def set_root(self, state: Any) -> None:
         words, keys = self.adapter.encode(state)
         context, keys = self.context, keys[-MAX_EARLIER:]
+        context.rules = self.adapter.rules
         for row, values in ((context.root, words), (context.keys, keys)):
             for index, value in enumerate(values):
                 row[index] = value
@@ -145,14 +146,21 @@ class CompiledSearch:
             if stats.leaves is not None:
                 stats.leaves, stats.cutoffs = context.leaves, context.cutoffs
 
-    def result(self, state: Any, score: int, *, mate_distance: bool = True) -> SearchResult:
-        """Decode the root's score and best path. `mate_distance` scores hold their distance."""
+    def result(
+        self, state: Any, score: int, *, mate_distance: bool = True, lift: int = 0
+    ) -> SearchResult:
+        """Decode the root's score and best path.
+
+        :param mate_distance: Whether a terminal score holds its distance.
+        :param lift: What was added to the size of a terminal score, to clear the evaluations.
+        """
         paths, exhaustive = self.context.paths, not self.context.estimates
         path = self.adapter.decode(state, [paths[step + 1] for step in range(paths[0])])
-        payoff = payoff_of(score)
-        if not payoff:
+        if abs(score) < lift + MAX_SCORE:
             value = self.adapter.value(score)
             return SearchResult(value, path, len(path) if exhaustive else None, exhaustive)
+        score -= lift if score > 0 else -lift
+        payoff = payoff_of(score)
         plies = abs(ending(payoff, 0) - score) if mate_distance else len(path)
         proven = exhaustive or abs(payoff) >= self.adapter.max_payoff
         return SearchResult(

@@ -239,7 +239,8 @@ class CompiledMCTS(CompiledSearch):
         stats.depth = search.depth
         if not line:
             return turn.rng.choice(turn.moves)
-        stats.pv, stats.value = [node.move for node in line], line[0].value
+        stats.pv = self.adapter.decode(turn.state, [node.move for node in line])
+        stats.value = line[0].value
         if search.tree[0].ends_in != OPEN:
             stats.ends_in = search.tree[0].ends_in
-        return line[0].move
+        return stats.pv[0]

@@ -6,19 +6,22 @@ capture, which extends the search and rules out standing pat and forward pruning
 
 import arena
 from arena.kernel import (
+    FAILED,
     MAX_SCORE,
     ONGOING,
     REVERSIBLE,
     SEAT,
     Struct,
     Words,
+    address,
+    call_python,
     compiled,
     ending,
     highest_bit,
     offset,
 )
 from arena_agents.compiled import MAX_PLY
-from arena_agents.compiled.adapters import Adapter
+from arena_agents.compiled.adapters import Adapter, OwnScaleAdapter
 from arena_agents.compiled.context import (
     INFINITY,
     CompiledSearch,
@@ -28,6 +31,7 @@ from arena_agents.compiled.context import (
     is_cycle,
     tick,
 )
+from arena_agents.compiled.margins import Margin, float_margin, shifted
 from arena_agents.compiled.ordering import (
     LOSING,
     QUIET,
@@ -81,6 +85,9 @@ class Search(Struct):
     table: Table
     ordering: Ordering
     use: Switches
+    callback: int
+    """The `id` of a Python function to evaluate with, or 0 to use the kernel's."""
+    margin: Margin
     depth: int
     null_move_ply: int
     """The ply that a null move has just led to. Two in a row would search nothing."""
@@ -110,13 +117,20 @@ def visit(search: Search, state: Words, ply: int) -> int:
         context.estimates += 1
         search.path_draws += 1
         return 0
-    return evaluate_leaf(context, state) if ply >= MAX_PLY else ONGOING
+    return evaluate_leaf(search, state) if ply >= MAX_PLY else ONGOING
 
 
-def evaluate_leaf(context: SearchContext, state: Words) -> int:
-    context.leaves += 1
-    context.estimates += 1
-    return context.rules.evaluate(state)
+def evaluate(search: Search, state: Words) -> int:
+    if not search.callback:
+        return search.context.rules.evaluate(state)
+    score = call_python(search.callback, address(state), 0)
+    return 0 if score == FAILED else score
+
+
+def evaluate_leaf(search: Search, state: Words) -> int:
+    search.context.leaves += 1
+    search.context.estimates += 1
+    return evaluate(search, state)
 
 
 def quiesce(search: Search, state: Words, ply: int, alpha: int, beta: int) -> int:
@@ -127,7 +141,7 @@ def quiesce(search: Search, state: Words, ply: int, alpha: int, beta: int) -> in
     if forced:
         count = rules.moves(state, moves)
     else:
-        best = rules.evaluate(state)
+        best = evaluate(search, state)
         count = 0 if best >= beta else rules.noisy_moves(state, moves)
     sort_keys, child = offset(moves, count), offset(moves, 2 * count)
     for index in range(count):
@@ -189,7 +203,7 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
         return (
             quiesce(search, state, ply, alpha, beta)
             if use.quiescence
-            else evaluate_leaf(context, state)
+            else evaluate_leaf(search, state)
         )
 
     # Transposition table lookup. A PV node takes only its move, so the best path stays whole.
@@ -206,11 +220,11 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
     moves, ceiling = offset(state, rules.words), INFINITY
     may_prune = not (is_pv_node or forced or search.verified_ply == ply)
     if rules.margin and may_prune and abs(beta) < MAX_SCORE:
-        static = rules.evaluate(state)
+        static = evaluate(search, state)
         if use.futility and depth <= FUTILITY_DEPTH:
-            if ply > 1 and static - rules.margin * depth >= beta:
-                return evaluate_leaf(context, state)
-            ceiling = static + rules.margin * (depth + 1)
+            if ply > 1 and shifted(search.margin, rules, static, -depth) >= beta:
+                return evaluate_leaf(search, state)
+            ceiling = shifted(search.margin, rules, static, depth + 1)
         tries_null_move = (
             use.null_move and depth >= 2 and static >= beta and search.null_move_ply != ply
         )
@@ -317,8 +331,12 @@ class CompiledPVS(CompiledSearch):
         self._search_root = compiled(search_root)
         super().__init__(self._search.context, adapter)
 
-    def begin_move(self) -> None:
-        search = self._search
+    def begin_move(self, seat: int) -> None:
+        search, adapter = self._search, self.adapter
+        if isinstance(adapter, OwnScaleAdapter):
+            search.callback = id(adapter.callback) if adapter.callback else 0
+            if adapter.rules.margin and not search.margin.size:
+                search.margin = float_margin(adapter.game, adapter.evaluate, seat)
         search.table.age = (search.table.age + 1) % 256
         search.table_hits = search.quiescence_nodes = search.selective_depth = 0
 

@@ -118,6 +118,7 @@ class Expectiminimax(EvaluatingAgent):
 
     name = "expectiminimax"
     plays = Trait.CHANCE | Trait.SOLO
+    _shares_options = True
     # Defaults for a subclass whose own constructor does not call this one.
     depth: int | None = None
     star1 = table = compiled = True

@@ -49,17 +49,21 @@ class Maxn(EvaluatingAgent):
     `depth` searches once to that many moves, whatever the node budget. `paranoid` assumes instead
     that all the others play against this seat, which lets it prune.
 
-    Subclass it and override `evaluate` to search with your own evaluation.
+    Subclass it and define `evaluate_board` or `evaluate` to search with your own evaluation.
+    `compiled=false` keeps `evaluate_board` in Python.
     """
 
     name = "maxn"
     plays = Trait.CHANCE | Trait.GENERAL_SUM | Trait.SOLO | Trait.MULTIPLAYER
+    _shares_options = True
     # Defaults for a subclass whose own constructor does not call this one.
     depth: int | None = None
-    paranoid = False
+    paranoid, compiled = False, True
 
-    def __init__(self, depth: int | None = None, paranoid: bool = False) -> None:
-        self.depth, self.paranoid = check_depth(depth), paranoid
+    def __init__(
+        self, depth: int | None = None, paranoid: bool = False, compiled: bool = True
+    ) -> None:
+        self.depth, self.paranoid, self.compiled = check_depth(depth), paranoid, compiled
 
     def choose(self, turn: arena.Turn) -> Any:
         self.game = turn.game

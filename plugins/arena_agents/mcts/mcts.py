@@ -163,6 +163,7 @@ class MCTS(arena.Agent):
 
     name = "mcts"
     plays = Trait.CHANCE | Trait.GENERAL_SUM | Trait.SOLO | Trait.MULTIPLAYER
+    _shares_options = True
     # Defaults for a subclass whose own constructor does not call this one.
     exploration, compiled = 1.4, True
     __compiled_search: Any = None

@@ -12,8 +12,9 @@ from arena_agents.minimax.textbook import HIGHEST, LOWEST, Path, Textbook, Value
 class AlphaBeta(Textbook):
     """Minimax with alpha-beta pruning: the same value from far fewer nodes.
 
-    Subclass it and override `evaluate` to search with your own evaluation. `choose(turn)` returns
-    the best move of the deepest finished search, and writes its statistics to `turn.stats`.
+    Subclass it and define `evaluate_board`, which is compiled, or `evaluate`, to search with your
+    own evaluation. `choose(turn)` returns the best move of the deepest finished search, and writes
+    its statistics to `turn.stats`.
 
     :param depth: Search once, to this many plies, whatever the node budget. By default the search
         deepens until the budget is spent.

@@ -9,7 +9,7 @@ from arena_agents.compiled.ordering import new_ordering
 from arena_agents.compiled.pvs import CompiledPVS, Switches
 from arena_agents.compiled.transposition import check_megabytes, new_table
 from arena_agents.deepening import check_depth, deepen
-from arena_agents.evaluation import EvaluatingAgent, find_evaluation
+from arena_agents.evaluation import EvaluatingAgent, Evaluation, find_evaluation
 
 
 class PVS(EvaluatingAgent):
@@ -18,8 +18,9 @@ class PVS(EvaluatingAgent):
     Each enhancement is a switch, so that a tournament can measure its worth. `null_move`,
     `reductions` and `futility` act only in games whose kernels ask for them.
 
-    Subclass it and override `evaluate` to search with your own evaluation. `choose(turn)` returns
-    the best move of the deepest finished search, and writes its statistics to `turn.stats`.
+    Subclass it and define `evaluate_board`, which is compiled, or `evaluate`, to search with your
+    own evaluation. `choose(turn)` returns the best move of the deepest finished search, and writes
+    its statistics to `turn.stats`.
 
     :param depth: Deepen to this many plies, whatever the node budget. By default the search
         deepens until the budget is spent.
@@ -36,6 +37,7 @@ class PVS(EvaluatingAgent):
     :param null_move: Use null-move pruning.
     :param reductions: Use late-move reductions.
     :param futility: Use futility pruning.
+    :param compiled: False runs `evaluate_board` and a `BoardGame` in Python, with the same results.
     :raises ValueError: If `depth` is not from 1 to `arena.MAX_DEPTH`, if `table_mb` is not from 1
         to 4096, or if `deepening` is false and there is no `depth`.
     :raises arena.ArenaError: From `choose`, if `evaluate` returns NaN or something not a number,
@@ -44,6 +46,15 @@ class PVS(EvaluatingAgent):
 
     name = "pvs"
     plays = arena.Trait.NONE
+    _shares_options = True
+    # Defaults for a subclass whose own constructor does not call this one. Most are private, since
+    # a subclass may well have a `table` or a `history` of its own.
+    depth: int | None = None
+    compiled = __deepening = __ordering = __killers = __history = __scout = __table = True
+    __table_ordering = __quiescence = __extensions = __null_move = __reductions = __futility = True
+    __table_mb = 32
+    __engine: CompiledPVS | None = None
+    __purpose: Any = None
 
     def __init__(
         self,
@@ -61,31 +72,37 @@ class PVS(EvaluatingAgent):
         null_move: bool = True,
         reductions: bool = True,
         futility: bool = True,
+        compiled: bool = True,
     ) -> None:
         self.depth = check_depth(depth)
         if depth is None and not deepening:
             raise ValueError("deepening=false needs a depth, as in pvs:deepening=false,depth=6")
-        self._deepening, self._table_mb = deepening, check_megabytes(table_mb)
-        self._orderings = ordering, killers, history
-        self._switches = Switches(
-            scout, table, table_ordering, quiescence, extensions, null_move, reductions, futility
-        )
-        self._engine: CompiledPVS | None = None
-        self._seat: int | None = None
+        self.__deepening, self.__table_mb = deepening, check_megabytes(table_mb)
+        self.__ordering, self.__killers, self.__history = ordering, killers, history
+        self.__scout, self.__table, self.__table_ordering = scout, table, table_ordering
+        self.__quiescence, self.__extensions, self.__null_move = quiescence, extensions, null_move
+        self.__reductions, self.__futility, self.compiled = reductions, futility, compiled
 
     def prepare(self, game: arena.Game[Any, Any]) -> None:
-        self._new_engine(game)
+        self.__new_engine(game, find_evaluation(self, game, early=True))
 
     def choose(self, turn: arena.Turn) -> Any:
-        # An evaluation in Python may judge the seats differently, so a table serves one seat.
-        if self._engine is None or self._engine.game is not turn.game or self._seat != turn.seat:
-            self._engine, self._seat = self._new_engine(turn.game), turn.seat
-        self._engine.begin_move()
         self.game, turn.stats.nodes = turn.game, 0
-        search_to = partial(self._engine.search_to, turn)
-        return deepen(turn, search_to, self.depth, always_from_one=self._deepening)
+        evaluation = find_evaluation(self, turn.game)
+        # An agent's own evaluation may judge the seats differently, so a table serves one seat.
+        program = evaluation.board and evaluation.board.program
+        purpose = id(turn.game), turn.seat, evaluation.is_own, program
+        if self.__engine is None or purpose != self.__purpose:
+            self.__engine, self.__purpose = self.__new_engine(turn.game, evaluation), purpose
+        self.__engine.begin_move(turn.seat)
+        search_to = partial(self.__engine.search_to, turn)
+        return deepen(turn, search_to, self.depth, always_from_one=self.__deepening)
 
-    def _new_engine(self, game: arena.Game[Any, Any]) -> CompiledPVS:
-        adapter = adapter_for(game, find_evaluation(self, game))
-        ordering = new_ordering(*self._orderings)
-        return CompiledPVS(adapter, new_table(self._table_mb), ordering, self._switches)
+    def __new_engine(self, game: arena.Game[Any, Any], evaluation: Evaluation) -> CompiledPVS:
+        adapter = adapter_for(game, evaluation, compiled=self._may_compile())
+        ordering = new_ordering(self.__ordering, self.__killers, self.__history)
+        switches = Switches(
+            *(self.__scout, self.__table, self.__table_ordering, self.__quiescence),
+            *(self.__extensions, self.__null_move, self.__reductions, self.__futility),
+        )
+        return CompiledPVS(adapter, new_table(self.__table_mb), ordering, switches)

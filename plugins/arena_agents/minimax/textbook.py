@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import arena
 from arena_agents.compiled import MAX_PLY
 from arena_agents.deepening import SearchResult, check_depth, deepen
-from arena_agents.evaluation import EvaluatingAgent, find_evaluation
+from arena_agents.evaluation import EvaluatingAgent, Evaluation, find_evaluation, is_all_compiled
 
 if TYPE_CHECKING:
     from arena_agents.compiled.alphabeta import CompiledAlphaBeta
@@ -32,10 +32,12 @@ class Textbook(EvaluatingAgent):
 
     plays = arena.Trait.NONE
     prunes: ClassVar[bool]
+    _shares_options = True
     # Defaults for a subclass whose own constructor does not call this one.
     depth: int | None = None
     ordering, quiescence, mate_distance, compiled = False, False, True, True
     __compiled_search: "CompiledAlphaBeta | None" = None
+    __begun: arena.Turn | None = None
 
     def __init__(
         self,
@@ -55,37 +57,46 @@ class Textbook(EvaluatingAgent):
 
     def runs_on_kernel(self, game: arena.Game[Any, Any]) -> bool:
         """Whether the compiled form will search this game."""
-        is_bundled = type(self).search.__module__.startswith(f"{__package__}.")
-        return self.compiled and is_bundled and find_evaluation(self, game).in_kernel
+        return self.__compiles(game, find_evaluation(self, game))
 
     def prepare(self, game: arena.Game[Any, Any]) -> None:
-        if self.runs_on_kernel(game):
-            self.__compiled_for(game)
+        if self.__compiles(game, evaluation := find_evaluation(self, game, early=True)):
+            self.__new_compiled_search(game, evaluation)
 
     def choose(self, turn: arena.Turn) -> Any:
-        self.game, turn.stats.nodes = turn.game, 0
+        self.game, turn.stats.nodes, self.__begun = turn.game, 0, None
         return deepen(turn, partial(self.search_to, turn), self.depth)
 
     def search_to(self, turn: arena.Turn, depth: int) -> SearchResult:
         """Search to one depth, or raise `OutOfBudget`."""
-        if turn.trace is None and self.runs_on_kernel(turn.game):
-            return self.__compiled_for(turn.game).search_to(turn, depth)
+        if self.__begun is not turn:
+            self.__begin(turn)
+        if self.__compiled_search and turn.trace is None:
+            return self.__compiled_search.search_to(turn, depth)
         self._turn, self._exhaustive = turn, True
-        self.__evaluate = find_evaluation(self, turn.game).function
         (kind, value, _), path = self.search(turn.state, depth, ())
         low, high = self.game.payoff_range
         proven = self._exhaustive or (kind != UNDECIDED and not low < value < high)
         return SearchResult(value, path, len(path) if proven else None, self._exhaustive)
 
-    def __compiled_for(self, game: Any) -> "CompiledAlphaBeta":
+    def __begin(self, turn: arena.Turn) -> None:
+        game, kept = turn.game, self.__compiled_search
+        evaluation = find_evaluation(self, game)
+        self.__begun, self.__evaluate = turn, evaluation.function
+        if turn.trace is not None or not self.__compiles(game, evaluation):
+            self.__compiled_search = None
+        elif not (kept and kept.game is game and kept.in_kernel and evaluation.in_kernel):
+            self.__compiled_search = self.__new_compiled_search(game, evaluation)
+
+    def __compiles(self, game: arena.Game[Any, Any], evaluation: Evaluation) -> bool:
+        is_bundled = type(self).search.__module__.startswith(f"{__package__}.")
+        return self.compiled and is_bundled and is_all_compiled(game, evaluation)
+
+    def __new_compiled_search(self, game: Any, evaluation: Evaluation) -> "CompiledAlphaBeta":
         from arena_agents.compiled.alphabeta import CompiledAlphaBeta
 
-        if self.__compiled_search is None or self.__compiled_search.game is not game:
-            switches = ("prunes", "ordering", "quiescence", "mate_distance")
-            self.__compiled_search = CompiledAlphaBeta(
-                game, **{name: getattr(self, name) for name in switches}
-            )
-        return self.__compiled_search
+        switches = ("prunes", "ordering", "quiescence", "mate_distance")
+        return CompiledAlphaBeta(game, evaluation, **{n: getattr(self, n) for n in switches})
 
     def static_value(self, state: Any, seat: int) -> float:
         """The result of `evaluate`, checked to be a number."""

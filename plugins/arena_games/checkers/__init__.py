@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 import arena
-from arena.kernel import KernelGame
+from arena.kernel import GridGame
 from arena_games.checkers import notation
 
 
-class Checkers(KernelGame):
+class Checkers(GridGame):
     """English checkers: capture is compulsory, and a side that can't move loses."""
 
     name = "checkers"
     kernel = "arena_games.checkers.kernel"
+    grid_kernel = "arena_games.checkers.grid"
     opening_plies = 4
     max_plies = 1_000
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import arena
-from arena.kernel import KernelGame
+from arena.kernel import GridGame
 from arena_games.chess import fen, notation
 from arena_games.squares import DIGITS, LETTERS, labelled
 
@@ -14,11 +14,12 @@ HOLLOW = dict(zip("PNBRQK", "♙♘♗♖♕♔", strict=True))
 AS_TEXT = "\ufe0e"  # Without this some systems draw the pawn as an emoji, in their own colour.
 
 
-class Chess(KernelGame):
+class Chess(GridGame):
     """Chess. Threefold repetition and fifty moves draw at once, with no claim."""
 
     name = "chess"
     kernel = "arena_games.chess.kernel"
+    grid_kernel = "arena_games.chess.grid"
     opening_plies = 4
     max_plies = 1_000
     default_nodes = 20_000

@@ -1,20 +1,22 @@
 """Connect Four: the game's options, text and drawing. The rules are in `kernel`."""
 
 from functools import cache
+from typing import Any
 
 import arena
-from arena.kernel import SEAT, KernelGame
+from arena.kernel import SEAT, GridGame
 from arena_games.connect4.kernel import COLUMNS, FILLED, HEIGHT, MAX_MOVES, MINE, WORDS
 
 MARKS = "xo"
 COLUMN_NAMES = "123456789abc"
 
 
-class ConnectFour(KernelGame):
+class ConnectFour(GridGame):
     """Drop stones into columns; four in a line wins."""
 
     name = "connect4"
     kernel = "arena_games.connect4.kernel"
+    grid_kernel = "arena_games.connect4.grid"
     opening_plies = 4
 
     def __init__(self, rows: int = 6, columns: int = 7) -> None:
@@ -23,7 +25,7 @@ class ConnectFour(KernelGame):
                 f"rows and columns run from 2 to {MAX_MOVES}, with (rows + 1) * columns at most "
                 "64, as in 7 rows by 8 columns or 6 by 9"
             )
-        self.rows, self.columns = rows, columns
+        self.rows, self.columns = self.grid_shape = rows, columns
 
     def start(self) -> bytes:
         words = [0] * WORDS
@@ -79,6 +81,9 @@ class ConnectFour(KernelGame):
             "".join(cell(column * words[HEIGHT] + row) for column in range(self.columns))
             for row in reversed(range(self.rows))
         ]
+
+    def mobility(self, board: Any, player: int) -> int:
+        return sum(1 for cell in board[0] if cell == 0)
 
     def draw(self, state: bytes) -> str:
         return f"{super().draw(state)}\n{' '.join(COLUMN_NAMES[: self.columns])}"

@@ -5,7 +5,7 @@ import re
 from typing import Literal
 
 import arena
-from arena.kernel import SEAT, KernelGame
+from arena.kernel import SEAT, GridGame
 from arena_games.othello.layout import BY_DISCS, MINE, PASS, THEIRS, WORDS
 from arena_games.squares import DIGITS, LETTERS, NAMES, bits_of, labelled, rows_of
 
@@ -16,11 +16,12 @@ PASSES = ("pass", "pa", "ps", "--")
 CENTRE = ("d4", "e4", "d5", "e5")
 
 
-class Othello(KernelGame):
+class Othello(GridGame):
     """Outflank discs to flip them; most discs wins. `scoring=discs` pays the difference."""
 
     name = "othello"
     kernel = "arena_games.othello.kernel"
+    grid_kernel = "arena_games.othello.grid"
     opening_plies = 6
     max_plies = 128
 

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import arena
 from arena.kernel import KernelForm
@@ -182,6 +182,23 @@ class Twenty48(arena.Game[Grid, str]):
 
     def board(self, state: Grid) -> list[list[str]]:
         return [[str(tile or ".") for tile in state.tiles[row]] for row in ROWS]
+
+    def cells(self, state: Grid) -> Any:
+        """The tiles' own values: 2, 4, 8 and so on."""
+        import numpy as np
+
+        return np.array(state.tiles, np.int64).reshape(SIZE, SIZE)
+
+    def mobility(self, board: Any, player: int) -> int:
+        """The directions in which some tile can slide or merge."""
+        count = 0
+        for down, across in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+            count += any(
+                board[r, c] != 0 and board[r + down, c + across] in (0, board[r, c])
+                for r in range(max(-down, 0), SIZE - max(down, 0))
+                for c in range(max(-across, 0), SIZE - max(across, 0))
+            )
+        return count
 
     def draw(self, state: Grid) -> str:
         rows = ["".join(f"{cell:>7}" for cell in row) for row in self.board(state)]

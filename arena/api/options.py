@@ -1,0 +1,41 @@
+"""Keeps a base class's options available beside those of a subclass's own constructor."""
+
+import inspect
+from functools import wraps
+from typing import Any
+
+
+def share_options(cls: type) -> None:
+    """Add to a constructor the options of the nearest base class that sets `_shares_options`.
+
+    That class keeps each option in an attribute of its name, or of its name made private, and has
+    the defaults as class attributes. The subclass need not call its constructor.
+    """
+    own = vars(cls).get("__init__")
+    base = next((each for each in cls.__mro__ if vars(each).get("_shares_options")), cls)
+    if base is cls or not inspect.isfunction(own):
+        return
+    signature, shared = inspect.signature(own), vars(base)["__init__"]
+    parameters = list(signature.parameters.values())
+    if any(each.kind is each.VAR_KEYWORD for each in parameters):
+        return
+    added = {
+        name: parameter.replace(kind=parameter.KEYWORD_ONLY)
+        for name, parameter in list(inspect.signature(shared).parameters.items())[1:]
+        if name not in signature.parameters
+    }
+
+    @wraps(own)
+    def construct(self: Any, *arguments: Any, **options: Any) -> None:
+        given = {name: options.pop(name) for name in added if name in options}
+        own(self, *arguments, **options)
+        if given:
+            checked: Any = object.__new__(cls)
+            shared(checked, **given)
+            for attribute, value in vars(checked).items():
+                if attribute.rpartition("__")[2] in given:
+                    setattr(self, attribute, value)
+
+    construct.__signature__ = signature.replace(parameters=[*parameters, *added.values()])  # type: ignore[attr-defined]
+    construct.__annotations__ = own.__annotations__ | {n: p.annotation for n, p in added.items()}
+    cls.__init__ = construct  # type: ignore[misc]

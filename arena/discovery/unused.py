@@ -1,0 +1,56 @@
+"""Finds the methods of a game or an agent that look meant for the arena, but that nothing calls."""
+
+import sys
+from collections.abc import Iterator
+from difflib import get_close_matches
+from types import CodeType
+from typing import Any
+
+_EVALUATIONS = ("evaluate", "evaluate_board")
+_ALIKE = 0.8
+
+
+def unused_methods(cls: type) -> list[str]:
+    """A sentence for each, with the way out."""
+    bundled = [each for each in cls.__mro__ if _is_bundled(each)]
+    own = [each for each in cls.__mro__[:-1] if not _is_bundled(each)]
+    known = {name for each in bundled for name in vars(each) if callable(getattr(each, name))}
+    known = {name for name in known if not name.startswith("_")}
+    search = next((each for each in bundled if each.__module__.startswith("arena_agents.")), None)
+    if "legal_moves" in known or (search and "evaluate" in known):
+        known.add("evaluate_board")
+    defined = {name for each in own for name, value in vars(each).items() if _code_of(value)}
+    used = {name for each in own for name in _names_used_around(each)}
+    problems = []
+    for name in sorted(name for name in defined - used if not name.startswith("_")):
+        if name == "evaluate_board" and name in known and "evaluate" in defined:
+            problems.append("evaluate_board is never called, since evaluate wins; keep one")
+        elif name in _EVALUATIONS and search and name not in known:
+            problems.append(f"{search.__name__} never calls {name}; subclass PVS or AlphaBeta")
+        elif name not in known and (meant := get_close_matches(name, known, 1, _ALIKE)):
+            problems += [f"{name} is never called; did you mean {meant[0]}?"] * (
+                meant[0] not in defined
+            )
+    return problems
+
+
+def _is_bundled(cls: type) -> bool:
+    return cls.__module__.partition(".")[0] in ("arena", "arena_agents", "arena_games")
+
+
+def _code_of(value: Any) -> CodeType | None:
+    function = getattr(value, "__wrapped__", getattr(value, "fget", value))
+    code = getattr(function, "__code__", None)
+    return code if isinstance(code, CodeType) else None
+
+
+def _names_used_around(cls: type) -> Iterator[str]:
+    """The names and the strings in the code of a class and of its module."""
+    members = [cls, *vars(sys.modules.get(cls.__module__, cls)).values()]
+    classes = [each for each in members if isinstance(each, type) and not _is_bundled(each)]
+    members += [value for each in classes for value in vars(each).values()]
+    codes = [code for each in members if (code := _code_of(each))]
+    while codes:
+        yield from (code := codes.pop()).co_names
+        yield from (each for each in code.co_consts if isinstance(each, str))
+        codes += [each for each in code.co_consts if isinstance(each, CodeType)]

@@ -1,0 +1,153 @@
+"""An `evaluate_board` method as a function of states, compiled if it can be."""
+
+import math
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from arena.api.game import AnyGame
+from arena.kernel.boards import scores
+from arena.kernel.boards.layout import FIRST_CELL
+from arena.kernel.boards.samples import DIFFERS, GIVES_UP, sample_states
+from arena.kernel.jit.division import strict_division
+from arena.kernel.jit.intrinsics import (
+    address_of,
+    as_board,
+    as_number,
+    board_at,
+    call_kernel,
+    copy_words,
+    new_board,
+    words_at,
+)
+from arena.kernel.rules import SEAT
+
+if TYPE_CHECKING:
+    from arena.kernel.jit.program import Program
+
+_ENTRIES = {"score_of_board": 0, "score_of_state": 0}
+
+
+class _Scorer:
+    """The methods that are compiled. They take addresses, and also run as Python."""
+
+    def __init__(self, evaluator: Any, game: AnyGame) -> None:
+        self.evaluator, self.player, self.is_narrow = evaluator, 1, False
+        self.rows, self.columns = as_board(game.cells(game.start())).shape
+        self._is_fixed = getattr(game, "_has_one_shape", False)
+        writer = getattr(game, "_cell_writer", None)
+        self.reads_words, self.write_cells = writer is not None, writer or 0
+
+    @property
+    def SHAPE(self) -> tuple[int, int]:  # noqa: N802
+        """The shape if no option changes it. Named in capitals, it is built into the code."""
+        return (self.rows, self.columns) if self._is_fixed else (0, 0)
+
+    def score_of_board(self, cells: int, player: int) -> int:
+        board = board_at(cells, self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns)
+        return scores.wide(
+            as_number(self.evaluator.evaluate_board(board, player), "evaluate_board")
+        )
+
+    def score_of_state(self, state: int) -> int:
+        """A kernel's `evaluate`. The score is worked out for `player`, and given for the mover."""
+        board = new_board(self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns)
+        if self.write_cells:
+            call_kernel(self.write_cells, state, address_of(board))
+        else:
+            copy_words(state + 8 * FIRST_CELL, address_of(board), board.size)
+        score = self.score_of_board(address_of(board), self.player)
+        score = scores.narrow(score) if self.is_narrow else score
+        return score if 1 - 2 * words_at(state, 1)[SEAT] == self.player else -score
+
+
+class BoardEvaluation:
+    """Calls an agent's or a game's `evaluate_board`. Values are rounded to twelve digits.
+
+    :param evaluator: the object that has the method.
+    :param game: the game whose states are to be evaluated.
+    :param compiled: whether to compile the method, or find it in the cache.
+    :param early: whether the object may yet get attributes that the method reads.
+    :raises UsageError: if the game has no `cells`.
+    """
+
+    scores = scores
+    """The conversions between a value and a compiled search's whole numbers."""
+
+    def __init__(
+        self, evaluator: Any, game: AnyGame, *, compiled: bool = True, early: bool = False
+    ) -> None:
+        from arena.kernel.jit.program import program_for
+
+        self._game, self._scorer = game, _Scorer(evaluator, game)
+        self.program: Program | None = None
+        """The compiled code, if there is any."""
+        if compiled:
+            label = f"{type(evaluator).__name__}.evaluate_board"
+            self.program = program_for(
+                self._scorer, _ENTRIES, label, self._test, of_game=evaluator is game, early=early
+            )
+        self._compiled = self.program and self.program.function("score_of_board")
+
+    def __call__(self, state: Any, seat: int) -> float:
+        board, player = as_board(self._game.cells(state)), 1 if seat == 0 else -1
+        scorer = self._scorer
+        if self._compiled and board.shape == (scorer.rows, scorer.columns) and self._is_bound():
+            board = board.copy()
+            return scores.wide_value(self._compiled(address_of(board), player))
+        return scores.wide_value(self._in_python(board, player))
+
+    @property
+    def reads_words(self) -> bool:
+        """Whether compiled code can go from a kernel's state to a score, with no Python."""
+        return self.program is not None and self._scorer.reads_words
+
+    def kernel_function(self, seat: int, *, narrow: bool) -> int:
+        """Get ready for a compiled search.
+
+        :param seat: the seat that the evaluation is for.
+        :param narrow: whether the scores are narrow or wide.
+        :returns: the address of a function that can be a kernel's `evaluate`.
+        """
+        assert self.program
+        scorer, settings = self._scorer, (1 - 2 * seat, narrow)
+        if (scorer.player, scorer.is_narrow) != settings or self.program.owner is not scorer:
+            scorer.player, scorer.is_narrow = settings
+            self.program.take(scorer)
+        return self.program.addresses["score_of_state"]
+
+    def _is_bound(self) -> bool:
+        assert self.program
+        return self.program.owner is self._scorer or self.program.bind(self._scorer)
+
+    def _in_python(self, board: Any, player: int) -> int:
+        with strict_division():
+            result = self._scorer.evaluator.evaluate_board(board.copy(), player)
+        return scores.wide(as_number(result, "evaluate_board"))
+
+    def _test(self, program: "Program") -> None:
+        from arena.kernel.jit.source import NotCompilable
+
+        game, pairs, unanswered = self._game, [], []
+        states = [state for state in sample_states(game) if not game.is_over(state)]
+        for turn, state in enumerate(states):
+            board, player = as_board(game.cells(state)), (-1) ** turn
+            copy = board.copy()
+            if (score := program.attempt("score_of_board", address_of(copy), player)) is None:
+                unanswered.append((board, player))
+                continue
+            try:
+                pairs.append([*map(scores.wide_value, (score, self._in_python(board, player)))])
+            except Exception:
+                raise NotCompilable(DIFFERS) from None
+        noise = 1e-9 * max((min(abs(value), 1e6) for _, value in pairs), default=0)
+        if not all(math.isclose(*pair, rel_tol=1e-6, abs_tol=noise) for pair in pairs):
+            raise NotCompilable(DIFFERS)
+        if len(unanswered) > len(pairs) and _runs(self._in_python, *unanswered[-1]):
+            raise NotCompilable(GIVES_UP)
+
+
+def _runs(function: Any, *arguments: Any) -> bool:
+    with suppress(Exception):
+        function(*arguments)
+        return True
+    return False

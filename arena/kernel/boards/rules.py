@@ -1,0 +1,238 @@
+"""A `BoardGame` as a kernel: the functions of a `Rules`, made from its author's methods."""
+
+import ctypes
+from array import array
+from functools import cache, partial
+from random import Random
+from typing import Any, get_origin
+
+import numpy as np
+
+from arena.api.errors import ArenaError
+from arena.kernel.boards.layout import FIRST_CELL, HAS_LOST
+from arena.kernel.boards.perft import perft
+from arena.kernel.boards.samples import DIFFERS, GIVES_UP, sample_states
+from arena.kernel.game import poll
+from arena.kernel.jit.intrinsics import (
+    address_of,
+    as_number,
+    board_at,
+    copy_words,
+    has_any,
+    heap_mark,
+    mixed,
+    new_board,
+    next_random,
+    packed,
+    release,
+    unpacked,
+    words_at,
+)
+from arena.kernel.jit.program import Program, program_for, warn_of
+from arena.kernel.jit.source import NotCompilable
+from arena.kernel.native import compiled
+from arena.kernel.primitives import allocate, c_type
+from arena.kernel.rules import ONGOING, SEAT, Rules
+
+MAX_MOVES = 4_096
+KEY_BITS = (1 << 61) - 1
+# Once Python has raised, a search must still be able to unwind, and it expects a move.
+_ENTRIES = {"moves": 1, "play": 0, "outcome": 0, "key": 0, "playout": 0, "nothing": 0}
+
+
+class BoardRules:
+    """The methods that are compiled, as `interface` describes them. They also run as Python.
+
+    A state is an address, and a move is packed in a word.
+    """
+
+    def __init__(self, game: Any, overridden: list[str]) -> None:
+        """`overridden` names the methods over states that the game has replaced."""
+        self.game, start = game, game.start()
+        self.rows, self.columns = game.cells(start).shape
+        self.model = next(iter(game.moves(start)), 0)
+        self.factors = np.frombuffer(Random(0).randbytes(len(start)), np.int64).copy()
+        self.win = int(game.payoff_range[1])
+        self._is_fixed = game._has_one_shape
+        self.program = _compile(self, overridden) if game.compiled else None
+
+    @property
+    def SHAPE(self) -> tuple[int, int]:  # noqa: N802
+        """The shape if no option changes it. Named in capitals, it is built into the code."""
+        return (self.rows, self.columns) if self._is_fixed else (0, 0)
+
+    def board(self, state: int) -> Any:
+        rows, columns = self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns
+        return board_at(state + 8 * FIRST_CELL, rows, columns)
+
+    def board_copy(self, state: int) -> Any:
+        """The author's methods may try out a move on the board that they are given."""
+        copy = new_board(self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns)
+        copy_words(state + 8 * FIRST_CELL, address_of(copy), copy.size)
+        return copy
+
+    def moves(self, state: int, out: int) -> int:
+        head, words, count = words_at(state, FIRST_CELL), words_at(out, MAX_MOVES), 0
+        if head[HAS_LOST]:
+            return 0
+        for move in self.game.legal_moves(self.board_copy(state), int(1 - 2 * head[SEAT])):
+            if count == MAX_MOVES:
+                raise ArenaError(
+                    f"a position has over {MAX_MOVES:,} moves",
+                    hint="add compiled=false to the game",
+                )
+            words[count] = packed(move, self.model)
+            count += 1
+        return count
+
+    def play(self, state: int, move: int, child: int) -> int:
+        copy_words(state, child, FIRST_CELL + self.board(state).size)
+        self.make(child, unpacked(move, self.model))
+        return 0
+
+    def make(self, state: int, move: Any) -> None:
+        game = self.game
+        head, board = words_at(state, FIRST_CELL), self.board(state)
+        player, is_pass = int(1 - 2 * head[SEAT]), False
+        if game.pass_move is not None:
+            is_pass = move == game.pass_move
+        following = -player
+        if not is_pass and game.make_move(board, player, move):
+            head[HAS_LOST] = 1
+        else:
+            following = game.next_player(board, player, move)
+        if following != 1 and following != -1:
+            raise ArenaError(f"next_player returned {following!r:.40}", hint="return 1 or -1")
+        head[SEAT] = following < 0
+
+    def outcome(self, state: int) -> int:
+        head = words_at(state, FIRST_CELL)
+        if head[HAS_LOST]:
+            return -self.win
+        player = int(1 - 2 * head[SEAT])
+        if has_any(self.game.legal_moves(self.board_copy(state), player)):
+            return ONGOING
+        payoff = as_number(self.game.final_payoff(self.board_copy(state), player), "final_payoff")
+        if abs(payoff) > self.win or payoff != int(payoff):
+            raise ArenaError(
+                f"final_payoff gave {payoff:g}", hint="give a whole number within payoff_range"
+            )
+        return int(payoff)
+
+    def unmixed_key(self, state: int) -> int:
+        return int(np.sum(words_at(state, len(self.factors)) * self.factors)) & KEY_BITS
+
+    def key(self, state: int) -> int:
+        return mixed(self.unmixed_key(state))
+
+    def playout(self, start: int, keys: int, known: int, plies: int, seed: int) -> int:
+        memory = new_board(1, len(self.factors) + MAX_MOVES)
+        state = address_of(memory)
+        out = state + 8 * len(self.factors)
+        copy_words(start, state, len(self.factors))
+        mark = heap_mark()
+        for _ in range(plies):
+            count = self.moves(state, out)
+            if not count:
+                payoff = self.outcome(state)
+                return -payoff if memory[0, SEAT] else payoff
+            seed = next_random(seed)
+            move = words_at(out, count)[(seed >> 32 & 0xFFFFFFFF) * count >> 32]
+            self.make(state, unpacked(int(move), self.model))
+            release(mark)
+        return 0
+
+    def nothing(self) -> int:
+        """No move is noisy or has a priority, and no position is forced or has bounds."""
+        return 0
+
+    # What a search needs from Python
+
+    def activate(self) -> Rules:
+        """The kernel, set to run with this game's options."""
+        assert self.program
+        if self.program.owner is not self:
+            self.program.take(self)
+        return _kernel(self.program, len(self.factors))
+
+    def agrees(self, state: bytes) -> bool:
+        """Whether the compiled rules give Python's moves, outcome and next states."""
+        assert self.program
+        self.activate()
+        return _disagreement(self, self.program, state, every_move=True) != DIFFERS
+
+    def perft(self, state: bytes, depth: int) -> int:
+        kernel = self.activate()
+        stack: Any = allocate(int, (depth + 1) * (kernel.words + MAX_MOVES))
+        ctypes.memmove(stack, state, len(state))
+        return compiled(perft)(kernel, stack, depth, id(poll)) if depth else 1
+
+    def word_of(self, move: Any) -> int:
+        return packed(move, self.model)
+
+    def move_of(self, word: int) -> Any:
+        return unpacked(word, self.model)
+
+    def key_of(self, state: bytes) -> int:
+        """`key`, before it is mixed."""
+        words = np.frombuffer(state, np.int64)
+        return self.unmixed_key(address_of(words))
+
+
+@cache
+def _kernel(program: Program, words: int) -> Rules:
+    addresses = program.addresses | {"candidates": program.addresses["moves"]}
+    functions = {
+        name: c_type(kind)(addresses.get(name, addresses["nothing"]))
+        for name, kind in Rules.__annotations__.items()
+        if get_origin(kind)
+    }
+    return Rules(words=words, max_moves=MAX_MOVES, **functions)
+
+
+def _compile(rules: BoardRules, overridden: list[str]) -> Program | None:
+    cls = type(rules.game)
+    if not overridden:
+        return program_for(rules, _ENTRIES, cls.__name__, partial(_test, rules), of_game=True)
+    code = getattr(getattr(cls, overridden[0]), "__code__", cls.make_move.__code__)
+    problem = NotCompilable(f"it overrides {overridden[0]}; only methods that take a board compile")
+    warn_of(problem.at(code.co_filename, code.co_firstlineno), cls.__name__, of_game=True)
+    return None
+
+
+def _test(rules: BoardRules, program: Program) -> None:
+    game = rules.game
+    if game.payoff_range != (-rules.win, rules.win):
+        raise NotCompilable("payoff_range is not from -N to N; give it a whole number N")
+    for state in sample_states(game):
+        if game.is_over(state) and game.payoffs(state)[0] % 1:
+            raise NotCompilable("final_payoff gives a fraction; give whole numbers")
+        if problem := _disagreement(rules, program, state, every_move=False):
+            raise NotCompilable(problem)
+
+
+def _disagreement(
+    rules: BoardRules, program: Program, state: bytes, *, every_move: bool
+) -> str | None:
+    """How the compiled rules fall short of the Python ones in a state, if they do."""
+    game, words, out = rules.game, array("q", state), array("q", bytes(8 * MAX_MOVES))
+    child, at = array("q", state), words.buffer_info()[0]
+    moves = game.moves(state)
+    count = program.attempt("moves", at, out.buffer_info()[0])
+    outcome = program.attempt("outcome", at)
+    if count is None or (moves and outcome is None):
+        return GIVES_UP
+    if list(map(rules.move_of, out[:count])) != moves:
+        return DIFFERS
+    if outcome not in (None, ONGOING if moves else game.payoffs(state)[game.to_move(state)]):
+        return DIFFERS
+    for word in out[: count : 1 if every_move else max(1, count - 1)]:
+        try:
+            expected = game.play(state, rules.move_of(word))
+        except Exception:  # The game's own fault. The search will meet it, and report it.
+            continue
+        if program.attempt("play", at, word, child.buffer_info()[0]) is None:
+            return GIVES_UP
+        if child.tobytes() != expected:
+            return DIFFERS
+    return None

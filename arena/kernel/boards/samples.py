@@ -1,0 +1,30 @@
+"""Positions of a seeded random match, on which new code is tried against Python."""
+
+from random import Random
+from typing import Any
+
+from arena.api.game import AnyGame
+
+_PLIES, _SAMPLES = 120, 8
+
+GIVES_UP = (
+    "compiled, it keeps giving up; it may print, change a table that it did not make, combine "
+    "arrays of unlike shapes, or need whole numbers of over 64 bits"
+)
+DIFFERS = (
+    "compiled, it gives another result; it may add NumPy's booleans, overflow a small dtype, or "
+    "depend on the order of a set"
+)
+
+
+def sample_states(game: AnyGame) -> list[Any]:
+    """A few states, evenly spread. Only the last may be over."""
+    rng, states = Random(0), [game.start()]
+    try:
+        while len(states) < _PLIES and not game.is_over(states[-1]):
+            states.append(game.play(states[-1], rng.choice(game.moves(states[-1]))))
+    except (
+        Exception
+    ):  # The game's own fault, which the search or the referee will meet in its turn.
+        return states[:-1]
+    return states[:: -max(1, len(states) // _SAMPLES)][::-1]

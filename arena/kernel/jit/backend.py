@@ -1,0 +1,210 @@
+"""From translated functions to an object file that runs without Numba."""
+
+import ast
+import re
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numba
+from llvmlite import binding, ir
+from numba import types
+from numba.core.registry import cpu_target
+
+from arena.kernel.jit import primitives
+from arena.kernel.jit.intrinsics import Control
+from arena.kernel.jit.library import STAND_INS
+from arena.kernel.jit.library.dicts import widened
+from arena.kernel.jit.primitives import WORD
+from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.translate import Translation
+from arena.kernel.jit.values import Kind
+from arena.kernel.lowering import call_python_from
+from arena.kernel.pipeline import Pipeline, link, quick_typing, unoptimised_libraries
+from arena.kernel.primitives import FAILED
+from arena.process.interrupts import interrupt_held
+
+_OPTIONS = {
+    "boundscheck": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": Pipeline,
+}
+_INLINING_THRESHOLD = 600
+_ADVICE = "numbers, tuples, lists of one type, arrays and loops compile"
+
+
+class Refusal(NotCompilable):
+    """Numba can't compile a function, which is known by its number."""
+
+    def __init__(self, reason: str, function: int, line: int) -> None:
+        super().__init__(reason)
+        self.function, self.line = function, line
+
+
+def build(
+    translation: Translation,
+    slots: Mapping[int, tuple[int, Kind]],
+    on_error: Mapping[str, int],
+    machine: Any,
+) -> bytes:
+    """Compile the entries as C functions of words. `slots` has each slot's offset and type."""
+    with interrupt_held(), quick_typing(), unoptimised_libraries():
+        compiled = _typed(translation, slots)
+        context = cpu_target.target_context
+        wrappers = context.create_module("exports")
+        for index, (name, result) in enumerate(compiled.items()):
+            _wrap(context, wrappers, name, result, index, on_error[name])
+        module = binding.parse_assembly(str(wrappers))
+        module.link_in(_runtime(module))
+        link(module, [result.library for result in compiled.values()])
+        _resolve_recursion(module)
+        _optimise(module, machine)
+        if missing := _missing_symbols(module):
+            raise _refusal(translation, f"it needs Numba's run-time library ({missing[0]})")
+        code: bytes = machine.emit_object(module)
+    return code
+
+
+def _typed(translation: Translation, slots: Mapping[int, tuple[int, Kind]]) -> dict[str, Any]:
+    """Each entry, compiled. A list that turns out to need floats gets them, in another attempt."""
+    with_floats: set[str] = set()
+    while True:
+        try:
+            namespace = _namespace(translation, slots, with_floats)
+            compiled = {}
+            for name, function in translation.entries.items():
+                signature = types.int64(*[types.int64] * len(function.tree.args.args))
+                namespace[function.name].compile(signature)
+                compiled[name] = namespace[function.name].overloads[signature.args]
+            return compiled
+        except Exception as error:  # Numba raises many kinds for code that it does not know.
+            narrow = re.search(rf"\[(\w+)\] {re.escape(primitives.NEEDS_FLOATS)}", str(error))
+            if not narrow or narrow[1] in with_floats:
+                raise _refusal(translation, str(error)) from error
+            with_floats.add(narrow[1])
+
+
+def _namespace(
+    translation: Translation, slots: Mapping[int, tuple[int, Kind]], with_floats: set[str]
+) -> dict[str, Any]:
+    namespace: dict[str, Any] = {"__name__": __name__}
+    for number, function in enumerate(translation.functions):
+        function.tree.name = f"function{number}"
+        exec(compile(ast.Module([function.tree], []), f"<function {number}>", "exec"), namespace)
+        namespace[function.name] = numba.njit(**_OPTIONS)(namespace.pop(function.tree.name))
+    trees = (function.tree for function in translation.functions)
+    for name in {
+        node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)
+    }:
+        family, _, member = name.partition(".")
+        if name in STAND_INS:
+            namespace[name] = STAND_INS[name]
+        elif family == "slot" and member:
+            namespace[name] = primitives.slot(*slots[int(member)])
+        elif family == "fit" and "." in name:
+            namespace[name] = primitives.fit(member)
+        elif family == "widen" and member:
+            namespace[name] = widened if member in with_floats else primitives.unchanged
+        elif member and family != "function":
+            namespace[name] = getattr(import_module(family), member)
+    return namespace
+
+
+def _refusal(translation: Translation, message: str) -> Refusal:
+    """Numba's complaint in a few words, at the innermost line that is not the arena's own."""
+    functions, text = translation.functions, re.sub(r"\x1b\[\d+m", "", message)
+    places = [
+        (int(number), int(line))
+        for number, line in re.findall(r'<function (\d+)>(?:", line | \()(\d+)', text)
+    ]
+    places += [(number, each.tree.lineno) for number, each in enumerate(functions)]
+    own = [place for place in places if not functions[place[0]].is_the_arenas]
+    return Refusal(_reason(text), *(own or places)[0])
+
+
+def _reason(text: str) -> str:
+    if primitives.NEEDS_FLOATS in text:
+        return primitives.NEEDS_FLOATS
+    if found := re.search(
+        r"Cannot unify (.*?) and (.*?) for |return type from the following", text
+    ):
+        kinds = f" ({found[1]} and {found[2]})" if found[1] else ""
+        cause = f"a variable or a result has two types{kinds}"
+    elif found := re.search(r"found for signature:\s*>>> (.*)", text):
+        cause = f"there is no compiled {found[1]}"
+    elif found := re.search(r"Untyped global name '(.*?)'|NumPy function '(.*?)'", text):
+        cause = f"there is no compiled {found[1] or found[2]}"
+    else:
+        lines = [line for line in text.splitlines() if line.strip() and "pipeline" not in line]
+        cause = lines[0].strip().rstrip(".") if lines else "Numba can't compile it"
+    noise = r"__\d+(\.\d+)?|<iv=.*?>|\b(builtins|jit)\.|reflected |Literal\[\w+\]|(?<=int|oat)64"
+    return f"{re.sub(noise, '', cause)[:160]}; {_ADVICE}"
+
+
+def _wrap(context: Any, module: Any, name: str, compiled: Any, index: int, on_error: int) -> None:
+    """Add a C function that calls one of Numba's, and goes to Python if that gives up."""
+    parameters = compiled.signature.args
+    wrapper = ir.Function(module, ir.FunctionType(WORD, [WORD] * len(parameters)), f"arena_{name}")
+    builder = ir.IRBuilder(wrapper.append_basic_block())
+    arguments = builder.alloca(WORD, len(parameters))
+    is_fresh = builder.icmp_signed("==", primitives.control(builder, "is_stale"), WORD(0))
+    with builder.if_then(is_fresh, likely=True):
+        primitives.begin_call(builder)
+        callee = context.declare_function(module, compiled.fndesc)
+        call = context.call_conv.call_function
+        status, value = call(builder, callee, types.int64, parameters, wrapper.args)
+        with builder.if_then(builder.not_(status.is_error), likely=True):
+            builder.ret(value)
+    for place, argument in enumerate(wrapper.args):
+        builder.store(argument, builder.gep(arguments, [WORD(place)]))
+    message = primitives.control(builder, "python"), WORD(index), builder.ptrtoint(arguments, WORD)
+    result = call_python_from(context, builder, *message)
+    has_raised = builder.icmp_signed("==", result, WORD(FAILED))
+    builder.ret(builder.select(has_raised, WORD(on_error), result))
+
+
+def _runtime(like: Any) -> Any:
+    sizes = {"arena_control": len(Control.__annotations__), "rounds_left": 1, "stack_limit": 1}
+    variables = [f"@{name} = global [{size} x i64] zeroinitializer" for name, size in sizes.items()]
+    text = Path(__file__).with_name("runtime.ll").read_text(encoding="utf-8")
+    where = "define i64 @arena_control_address() { ret i64 ptrtoint (ptr @arena_control to i64) }"
+    runtime = binding.parse_assembly("\n".join([text, *variables, where]))
+    runtime.triple, runtime.data_layout = like.triple, like.data_layout
+    return runtime
+
+
+def _resolve_recursion(module: Any) -> None:
+    """Fill in the pointers to recursive functions, which Numba leaves to its own loader."""
+    prefix = ".numba.unresolved$"
+    names = [each.name for each in module.global_variables if each.name.startswith(prefix)]
+    lines = [
+        f'@"{prefix}{function}" = constant ptr @"{function}"\ndeclare void @"{function}"()'
+        for function in (name.removeprefix(prefix) for name in names)
+    ]
+    pointers = binding.parse_assembly("\n".join(lines))
+    pointers.triple, pointers.data_layout = module.triple, module.data_layout
+    module.link_in(pointers)
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and not value.name.startswith("arena_"):
+            value.linkage = "internal"
+    tuning = binding.create_pipeline_tuning_options(speed_level=3)
+    tuning.inlining_threshold = _INLINING_THRESHOLD
+    tuning.loop_vectorization = tuning.slp_vectorization = False
+    passes = binding.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+
+
+def _missing_symbols(module: Any) -> list[str]:
+    """The loader would abort the process on a symbol that only Numba's runtime has."""
+    declared = (
+        each.name for each in (*module.functions, *module.global_variables) if each.is_declaration
+    )
+    dynamic = [each.name for each in module.global_variables if "numba.dynamic" in each.name]
+    return [
+        name for name in declared if name.startswith(("numba", "NRT_", "_ZN", "_numba", "_Py_Hash"))
+    ] + dynamic

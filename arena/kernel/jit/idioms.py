@@ -1,0 +1,235 @@
+"""Rewrites of Python's idioms as the plain loops that Numba compiles well.
+
+A name with a dot in it, such as `jit.own`, is a function of `library`. A comprehension becomes the
+call of an inner function, whose definition stands in the tree where a lambda could.
+"""
+
+import ast
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any, Literal
+
+from arena.kernel.jit.source import NotCompilable
+
+Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
+Need = Literal["value", "length", "any"]
+"""What a caller wants of a function: its result, the result's length, or whether that is 0."""
+
+_SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
+# For each way to consume items: the statements before the loop, in it and after it.
+_CONSUMERS = {
+    "list": ("_all = []", "_all.append(ITEM)", "return _all"),
+    "set": ("_all = jit.new_set()", "_all.add(ITEM)", "return _all"),
+    "sum": ("_all = 0", "_all = _all + ITEM", "return _all"),
+    "any": ("pass", "if ITEM: return True", "return False"),
+    "all": ("pass", "if not ITEM: return False", "return True"),
+    "next": ("pass", "return ITEM", "raise StopIteration"),
+}
+
+
+class _Filler(ast.NodeTransformer):
+    def __init__(self, parts: dict[str, Any]) -> None:
+        self._parts = parts
+
+    def visit_Name(self, node: ast.Name) -> Any:
+        return deepcopy(self._parts.get(node.id, node))
+
+    def visit_Attribute(self, node: ast.Attribute) -> Any:
+        if isinstance(node.value, ast.Name) and node.value.id == "jit":
+            return ast.Name(f"jit.{node.attr}", ast.Load())
+        return self.generic_visit(node)
+
+
+def statements(template: str, **parts: Any) -> list[Any]:
+    """Parse code, and put trees in the place of its names in capitals."""
+    tree = ast.parse(template)
+    for node in ast.walk(tree):
+        for position in node._attributes:
+            delattr(node, position)
+    body: list[Any] = _Filler(parts).visit(tree).body
+    return body
+
+
+def expression(template: str, **parts: Any) -> Any:
+    return statements(template, **parts)[0].value
+
+
+def call(name: str, *arguments: Any) -> ast.Call:
+    return ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
+
+
+def function(parameters: list[str], body: list[Any]) -> Any:
+    (definition,) = statements(f"def loop({', '.join(parameters)}): pass")
+    definition.body = body
+    return definition
+
+
+def own_nodes(nodes: list[Any]) -> Iterator[Any]:
+    """These nodes and those under them, short of the insides of inner scopes."""
+    for node in nodes:
+        yield node
+        if not isinstance(node, _SCOPES):
+            yield from own_nodes(list(ast.iter_child_nodes(node)))
+
+
+def names_in(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def consume(node: Comprehension, consumer: str, default: Any = None) -> ast.Call:
+    """A comprehension, with what is done to its items, as one loop."""
+    item = (
+        expression("K, V", K=node.key, V=node.value) if isinstance(node, ast.DictComp) else node.elt
+    )
+    before, inside, after = (statements(text, ITEM=item) for text in _CONSUMERS[consumer])
+    first = node.generators[0]
+    # The first iterable belongs to the outer scope, where one of the loop's names may mean more.
+    shadows = any(names_in(each.target) & names_in(first.iter) for each in node.generators)
+    for each in reversed(node.generators):
+        for test in reversed(each.ifs):
+            inside = [ast.If(test, inside, [])]
+        items = expression("_items") if shadows and each is first else each.iter
+        inside = [ast.For(each.target, items, inside, [], None)]
+    body = [*before, *inside, *([ast.Return(default)] if default else after)]
+    return ast.Call(function(["_items"] * shadows, body), [first.iter] * shadows, [])
+
+
+def rewrite_call(name: str, node: ast.Call) -> Any:
+    """Another way to write a call of this library function, or None."""
+    options = {each.arg: each.value for each in node.keywords}
+    match name.removeprefix("builtins."), node.args:
+        case ("sum" | "numpy.sum", [ast.GeneratorExp() as items]) if not options:
+            return consume(items, "sum")
+        case ("sum", [ast.ListComp() as items]) if not options:
+            return consume(items, "sum")
+        case (("any" | "all" | "set") as consumer, [ast.GeneratorExp() as items]):
+            return consume(items, consumer)
+        case ("next", [ast.GeneratorExp() as items, *default]):
+            return consume(items, "next", *default)
+        case ("numpy.sum", [ast.BinOp(left, ast.Mult(), right)]) if not options:
+            return call("jit.sum_of_products", left, right)
+        case ("list", []):
+            return expression("[]")
+        case ("map", [apply, items]):
+            return expression("[F(_item) for _item in ITEMS]", F=apply, ITEMS=items)
+        case ("filter", [test, items]):
+            return expression("[_item for _item in ITEMS if F(_item)]", F=test, ITEMS=items)
+        case ("itertools.product", axes):
+            return _product(axes * _constant(options.get("repeat", ast.Constant(1))))
+        case (("min" | "max" | "sorted") as choice, [first, *more]) if options or not more:
+            return _ranked(choice, ast.List(node.args, ast.Load()) if more else first, options)
+    return None
+
+
+def _constant(node: Any) -> Any:
+    if not isinstance(node, ast.Constant):
+        raise NotCompilable("this argument must be written as a number")
+    return node.value
+
+
+def _product(axes: list[ast.expr]) -> Any:
+    names = [f"_item{axis}" for axis in range(len(axes))]
+    loops = " ".join(f"for {name} in AXIS{axis}" for axis, name in enumerate(names))
+    parts = {f"AXIS{axis}": items for axis, items in enumerate(axes)}
+    return expression(f"[({', '.join(names)},) {loops}]", **parts)
+
+
+def _ranked(choice: str, items: ast.expr, options: dict[Any, ast.expr]) -> ast.Call:
+    keys = "[KEY(_item) for _item in _items]" if "key" in options else "_items"
+    if choice == "sorted":
+        result = f"jit.sorted_by(_items, {keys}, REVERSE)"
+    else:
+        result = f"jit.{choice}_by(_items, {keys})"
+        result += " if len(_items) else DEFAULT".replace("len", "jit.length") * (
+            "default" in options
+        )
+    parts = {"REVERSE": ast.Constant(False)} | {key.upper(): own for key, own in options.items()}
+    body = statements(f"return {result}", **parts)
+    return ast.Call(function(["_items"], body), [call("jit.indexable", items)], [])
+
+
+def collect_yields(body: list[Any]) -> list[Any]:
+    """A generator's body, changed to return a list."""
+    if not any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(body)):
+        return body
+
+    def collected(node: ast.stmt) -> list[Any] | None:
+        match node:
+            case ast.Expr(ast.Yield(item)):
+                return statements("_yielded.append(ITEM)", ITEM=item)
+            case ast.Expr(ast.YieldFrom(items)):
+                return statements("for _item in ITEMS: _yielded.append(_item)", ITEMS=items)
+            case ast.Return():
+                return statements("return _yielded")
+        return None
+
+    return [
+        *statements("_yielded = []"),
+        *replaced(body, collected),
+        *statements("return _yielded"),
+    ]
+
+
+def count_instead(body: list[Any], need: Need) -> list[Any]:
+    """A body that returns a list, changed to return its length without building it if it can."""
+    name = _only_appended_to(body)
+
+    def counted(node: ast.stmt) -> list[Any] | None:
+        match node:
+            case ast.Assign([ast.Name(target)]) if target == name:
+                return statements(f"{name} = 0")
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(target)), [item])) if target == name:
+                step = "return 1" if need == "any" else f"{name} = {name} + 1"
+                return statements(f"ITEM; {step}", ITEM=item)
+            case ast.Return(ast.ListComp(item, generators)):
+                one = expression("(ITEM, 1)[1]", ITEM=item)
+                ones = ast.GeneratorExp(one, generators)
+                return [ast.Return(consume(ones, "any" if need == "any" else "sum"))]
+            case ast.Return(ast.List([])):
+                return statements("return 0")
+            case ast.Return(result) if result and not name:
+                return [ast.Return(call("jit.length", result))]
+        return None
+
+    return replaced(body, counted)
+
+
+def _only_appended_to(body: list[Any]) -> str | None:
+    """The list that the body starts empty, appends to and returns, and uses for nothing else."""
+    results = [node.value for node in own_nodes(body) if isinstance(node, ast.Return)]
+    names = {node.id if isinstance(node, ast.Name) else None for node in results}
+    if len(names) != 1 or (name := names.pop()) is None:
+        return None
+    starts, appends = 0, 0
+    for node in own_nodes(body):
+        match node:
+            case ast.Assign([ast.Name(target)], ast.List([])) if target == name and node in body:
+                starts += 1
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(target), "append"), [_])):
+                appends += target == name
+    uses = [node for each in body for node in ast.walk(each) if getattr(node, "id", None) == name]
+    return name if starts == 1 and len(uses) == starts + appends + len(results) else None
+
+
+def replaced(body: list[Any], replace: Any) -> list[Any]:
+    """A body with each statement, at any depth, swapped for the list that `replace` gives."""
+    result = []
+    for node in body:
+        if (others := replace(node)) is not None:
+            result += [located(other, node) for other in others]
+            continue
+        if not isinstance(node, ast.FunctionDef):
+            for block in ("body", "orelse"):
+                if hasattr(node, block):
+                    setattr(node, block, replaced(getattr(node, block), replace))
+        result.append(node)
+    return result
+
+
+def located(new: Any, old: Any) -> Any:
+    """Give the new nodes of a tree the line of the node that it replaces."""
+    node: Any
+    for node in ast.walk(new):
+        if "lineno" in node._attributes and not hasattr(node, "lineno") and hasattr(old, "lineno"):
+            node.lineno = old.lineno
+    return new

@@ -1,0 +1,143 @@
+"""What the arena's own compiled methods have beyond Python. Each has a compiled form too."""
+
+import ctypes
+import operator
+import struct
+from collections.abc import Iterable, Sized
+from typing import Any
+
+from arena.api.errors import ArenaError
+from arena.kernel.primitives import ALL_BITS, Struct, mix
+
+_FLOAT, _WORD = struct.Struct("d"), struct.Struct("q")
+
+HEAP_BYTES = 1 << 26
+
+
+class Control(Struct):
+    """What compiled code and Python share. Each program has one."""
+
+    slots: int
+    """The address of the captured data."""
+    heap: int
+    python: int
+    """The `id` of the function that makes a call again in Python."""
+    is_stale: int
+    """Whether the captured data no longer fit the code, so that every call goes to Python."""
+
+
+def words_at(address: int, count: int) -> Any:
+    """Memory as an array of `int64`."""
+    import numpy as np
+
+    return np.frombuffer(memoryview((ctypes.c_int64 * count).from_address(address)), np.int64)
+
+
+def board_at(address: int, rows: int, columns: int) -> Any:
+    return words_at(address, rows * columns).reshape(rows, columns)
+
+
+def new_board(rows: int, columns: int) -> Any:
+    """An array of `int64` that is not zeroed."""
+    import numpy as np
+
+    return np.empty((rows, columns), np.int64)
+
+
+def as_board(cells: Any) -> Any:
+    """An array of `int64` that lies in memory by rows."""
+    import numpy as np
+
+    return np.ascontiguousarray(cells, np.int64)
+
+
+def copy_words(source: int, target: int, count: int) -> None:
+    ctypes.memmove(target, source, 8 * count)
+
+
+def address_of(array: Any) -> int:
+    address: int = array.ctypes.data
+    return address
+
+
+def call_kernel(function: int, first: int, second: int) -> int:
+    """Call the compiled function at an address, with two words."""
+    result: int = ctypes.PYFUNCTYPE(*[ctypes.c_int64] * 3)(function)(first, second)
+    return result
+
+
+def bits_of(number: float) -> int:
+    bits: int = _WORD.unpack(_FLOAT.pack(number))[0]
+    return bits
+
+
+def from_bits(bits: int) -> float:
+    number: float = _FLOAT.unpack(_WORD.pack(bits))[0]
+    return number
+
+
+def as_number(result: Any, method: str) -> float:
+    """A method's result as a float. Without this check, a forgotten `return` could go unnoticed."""
+    if getattr(result, "ndim", 0) or not hasattr(result, "__float__") or result != result:
+        shown = "an array" if getattr(result, "ndim", 0) else f"{result!r:.40}"
+        raise ArenaError(f"{method} returned {shown}", hint="return a number")
+    return float(result)
+
+
+def mixed(word: int) -> int:
+    """`mix`, as a signed word."""
+    return (mix(word) + (1 << 63) & ALL_BITS) - (1 << 63)
+
+
+def next_random(seed: int) -> int:
+    """Knuth's MMIX generator, as a kernel's playout uses it."""
+    return (seed * 6364136223846793005 + 1442695040888963407 + (1 << 63) & ALL_BITS) - (1 << 63)
+
+
+def length(items: Iterable[Any]) -> int:
+    """The number of items. Compiled, a function that lists them only counts."""
+    return len(items) if isinstance(items, Sized) else sum(1 for _ in items)
+
+
+def has_any(items: Iterable[Any]) -> bool:
+    """Whether there are any. Compiled, a function that lists them stops at the first."""
+    return length(items) > 0
+
+
+def heap_mark() -> int:
+    return 0
+
+
+def release(mark: int) -> None:
+    """Free all that was allocated since `heap_mark`. A call's end frees the rest."""
+
+
+def packed(move: Any, model: Any) -> int:
+    """A move as one word. `model` is a move of the same shape: a number, or nested tuples."""
+    numbers = _flat(move)
+    width, word = 63 // len(_flat(model)), 0
+    if len(numbers) != len(_flat(model)) or any(
+        not -1 <= each >> width - 1 <= 0 for each in numbers
+    ):
+        raise ValueError(f"the move {move} is not like {model}, with numbers of {width} bits")
+    for number in numbers:
+        word = word << width | number & (1 << width) - 1
+    return word
+
+
+def unpacked(word: int, model: Any) -> Any:
+    count = len(_flat(model))
+    width = 63 // count
+    half = 1 << width - 1
+    numbers = iter(((word >> width * at) + half) % (2 * half) - half for at in range(count)[::-1])
+
+    def like(part: Any) -> Any:
+        return tuple(map(like, part)) if isinstance(part, tuple) else next(numbers)
+
+    return like(model)
+
+
+def _flat(move: Any) -> list[int]:
+    if isinstance(move, Iterable) and not isinstance(move, str):
+        return [number for part in move for number in _flat(part)]
+    return [operator.index(move)]

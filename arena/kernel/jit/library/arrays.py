@@ -1,0 +1,291 @@
+"""NumPy: what Numba lacks or is slow to compile, and sums that round exactly as NumPy's do."""
+
+import operator
+from typing import Any
+
+import numpy as np
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from arena.kernel.jit.library.registry import NUMBERS, is_given, stand_in
+from arena.kernel.jit.library.sequences import is_frozen
+
+_BLOCK = 128
+
+
+def _is_nested(kind: Any) -> bool:
+    return isinstance(kind, types.List | types.UniTuple)
+
+
+def _is_array_and_list(one: Any, other: Any) -> bool:
+    pairs = (one, other), (other, one)
+    return any(isinstance(first, types.Array) and _is_nested(second) for first, second in pairs)
+
+
+@stand_in("numpy.asarray")
+def as_array(items: Any, dtype: Any = None) -> Any:
+    if is_given(dtype):
+        return lambda items, dtype=None: as_array(items).astype(dtype)
+    if isinstance(items, types.Array):
+        return lambda items, dtype=None: items
+    return lambda items, dtype=None: np.array(items)
+
+
+@stand_in("numpy.array")
+def new_array(items: Any, dtype: Any = None) -> Any:
+    if isinstance(items, types.Array) and not is_given(dtype):
+        return lambda items, dtype=None: items.copy()
+    return lambda items, dtype=None: as_array(items, dtype)
+
+
+@intrinsic
+def _flat_view(_: Any, items: Any) -> Any:
+    """`ravel` of a contiguous array, which Numba's own form is slow to compile."""
+    result = items.copy(ndim=1)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        whole = context.make_array(items)(context, builder, arguments[0])
+        view = context.make_array(result)(context, builder)
+        view.data, view.nitems, view.itemsize = whole.data, whole.nitems, whole.itemsize
+        view.shape = cgutils.pack_array(builder, [whole.nitems])
+        view.strides = cgutils.pack_array(builder, [whole.itemsize])
+        return view._getvalue()
+
+    return result(items), emit
+
+
+@stand_in("numpy.ravel")
+def flat(items: Any) -> Any:
+    """The numbers by rows, as an array of one dimension."""
+    if not isinstance(items, types.Array):
+        return lambda items: flat(np.array(items))
+    if items.ndim == 1:
+        return lambda items: items
+    return (
+        (lambda items: _flat_view(items))
+        if items.layout == "C"
+        else lambda items: flat(items.copy())
+    )
+
+
+@stand_in()
+def term(one: Any, other: Any, index: Any) -> Any:
+    if is_given(other):
+        return lambda one, other, index: one[np.uintp(index)] * other[np.uintp(index)]
+    return lambda one, other, index: one[np.uintp(index)]
+
+
+@njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, boundscheck=False)
+def _pairwise(one: Any, other: Any, start: int, count: int) -> Any:
+    """NumPy's order of addition: eight running sums in a block, and larger runs halved."""
+    total, done = 0.0, start + count - count % 8
+    if count <= _BLOCK:
+        a = b = c = d = e = f = g = h = 0.0
+        for at in range(start, done, 8):
+            a, b = a + term(one, other, at), b + term(one, other, at + 1)
+            c, d = c + term(one, other, at + 2), d + term(one, other, at + 3)
+            e, f = e + term(one, other, at + 4), f + term(one, other, at + 5)
+            g, h = g + term(one, other, at + 6), h + term(one, other, at + 7)
+        total = ((a + b) + (c + d)) + ((e + f) + (g + h))
+        for at in range(done, start + count):
+            total += term(one, other, at)
+        return total
+    half = count // 2 - count // 2 % 8
+    total += _pairwise(one, other, start, half)
+    return total + _pairwise(one, other, start + half, count - half)
+
+
+@stand_in()
+def added(one: Any, other: Any) -> Any:
+    """The sum of a flat array's numbers, each times the other's if there is another."""
+
+    def whole(one: Any, other: Any) -> Any:
+        total = 0
+        for index in range(len(one)):
+            total += term(one, other, index)
+        return total
+
+    if any(isinstance(getattr(each, "dtype", None), types.Float) for each in (one, other)):
+        return lambda one, other: _pairwise(one, other, np.int64(0), len(one))
+    return whole
+
+
+@stand_in("numpy.sum")
+def total(items: Any, axis: Any = None) -> Any:
+    if is_given(axis):
+        return lambda items, axis=None: as_array(items).sum(axis=axis)
+    if isinstance(items, NUMBERS):
+        return lambda items, axis=None: items + 0
+    return lambda items, axis=None: added(flat(items), None)
+
+
+@stand_in("jit.sum_of_products")
+def sum_of_products(one: Any, other: Any) -> Any:
+    """`np.sum(one * other)`, with no array in between."""
+
+    def fused(one: Any, other: Any) -> Any:
+        if one.shape != other.shape:
+            raise ValueError
+        return added(flat(one), flat(other))
+
+    if _is_array_and_list(one, other):
+        return lambda one, other: sum_of_products(as_array(one), as_array(other))
+    if all(isinstance(each, types.Array) for each in (one, other)) and one.ndim == other.ndim:
+        return fused
+    return lambda one, other: total(one * other)
+
+
+@stand_in("numpy.dot", "numpy.matmul", "jit.matrix_product")
+def dot(one: Any, other: Any) -> Any:
+    def by_rows(one: Any, other: Any) -> Any:
+        return np.array([dot(one[row], other) for row in range(len(one))])
+
+    if _is_nested(one) or _is_nested(other):
+        return lambda one, other: dot(as_array(one), as_array(other))
+    return {
+        (1, 1): lambda one, other: sum_of_products(one, other),
+        (2, 1): by_rows,
+        (1, 2): lambda one, other: dot(other.T, one),
+    }.get((getattr(one, "ndim", 0), getattr(other, "ndim", 0)))
+
+
+@stand_in("numpy.vdot")
+def vdot(one: Any, other: Any) -> Any:
+    return lambda one, other: sum_of_products(flat(one), flat(other))
+
+
+@stand_in("numpy.mean")
+def mean(items: Any) -> Any:
+    return lambda items: total(items) / as_array(items).size
+
+
+@stand_in("numpy.count_nonzero")
+def count_nonzero(items: Any, axis: Any = None) -> Any:
+    def count(items: Any, axis: Any = None) -> Any:
+        found = 0
+        for item in flat(items):
+            found += item != 0
+        return found
+
+    return (lambda items, axis=None: total(items != 0, axis)) if is_given(axis) else count
+
+
+def _along_an_axis(name: str) -> None:
+    reduce = getattr(np, name)
+
+    def by_lines(items: Any, axis: Any = None) -> Any:
+        if not -2 <= axis < 2:
+            raise ValueError
+        lines = items if axis % 2 else items.T
+        return np.array([reduce(lines[index]) for index in range(len(lines))])
+
+    def choose(items: Any, axis: Any = None) -> Any:
+        if is_given(axis):
+            return by_lines if getattr(items, "ndim", 0) == 2 else None
+        return lambda items, axis=None: reduce(as_array(items))
+
+    stand_in(f"numpy.{name}", f"numpy.a{name}")(choose)
+
+
+for _name in ("min", "max", "any", "all"):
+    _along_an_axis(_name)
+
+
+@stand_in("numpy.diagonal")
+def diagonal(items: Any, offset: Any = 0) -> Any:
+    def copied(items: Any, offset: int = 0) -> Any:
+        row, column = max(-offset, 0), max(offset, 0)
+        result = np.empty(max(0, min(len(items) - row, items.shape[1] - column)), items.dtype)
+        for step in range(len(result)):
+            result[step] = items[row + step, column + step]
+        return result
+
+    return copied if getattr(items, "ndim", 0) == 2 else None
+
+
+@stand_in("numpy.diag")
+def diag(items: Any, k: Any = 0) -> Any:
+    return lambda items, k=0: diagonal(items, k)
+
+
+@stand_in("numpy.trace")
+def trace(items: Any, offset: Any = 0) -> Any:
+    return lambda items, offset=0: total(diagonal(items, offset))
+
+
+@stand_in("numpy.fliplr")
+def fliplr(items: Any) -> Any:
+    return lambda items: items[:, ::-1]
+
+
+@stand_in("numpy.flipud")
+def flipud(items: Any) -> Any:
+    return lambda items: items[::-1]
+
+
+@stand_in("numpy.flip")
+def flip(items: Any, axis: Any = None) -> Any:
+    def flipped(items: Any, axis: Any = None) -> Any:
+        if axis is None:
+            return items[::-1, ::-1]
+        if not -2 <= axis < 2:
+            raise ValueError
+        return items[:, ::-1] if axis % 2 else items[::-1]
+
+    if getattr(items, "ndim", 0) == 1 and not is_given(axis):
+        return lambda items, axis=None: items[::-1]
+    return flipped
+
+
+@stand_in("jit.tolist")
+def tolist(items: Any) -> Any:
+    def listed(items: Any) -> Any:
+        result = []
+        for index in range(len(items)):
+            result.append(tolist(items[index]))
+        return result
+
+    return listed if isinstance(items, types.Array) else lambda items: items
+
+
+@overload(operator.getitem, strict=False)
+def _item(items: Any, index: Any) -> Any:
+    def cell(items: Any, index: Any) -> Any:
+        if len(index) != 2:
+            raise IndexError
+        return items[index[0], index[1]]
+
+    if not isinstance(items, types.Array):
+        return None
+    if is_frozen(index):
+        return cell if items.ndim == 2 else None
+    if isinstance(index, types.List):
+        return lambda items, index: items[np.array(index)]
+    if isinstance(index, types.BaseTuple) and len(index) == 2:
+        first, second = (isinstance(each, types.List) for each in index)
+        return {
+            (True, True): lambda items, index: items[np.array(index[0]), np.array(index[1])],
+            (True, False): lambda items, index: items[np.array(index[0]), index[1]],
+            (False, True): lambda items, index: items[index[0], np.array(index[1])],
+        }.get((first, second))
+    return None
+
+
+def _with_a_list(operation: Any) -> None:
+    @overload(operation, strict=False)
+    def _(one: Any, other: Any) -> Any:
+        if _is_array_and_list(one, other):
+            return lambda one, other: operation(as_array(one), as_array(other))
+        return None
+
+
+for _operation in (operator.mul, operator.add, operator.sub, operator.eq, operator.ne):
+    _with_a_list(_operation)
+
+
+@stand_in("jit.as_board")
+def as_board(cells: Any) -> Any:
+    if isinstance(cells, types.Array) and (cells.dtype, cells.layout) == (types.int64, "C"):
+        return lambda cells: cells
+    return lambda cells: np.ascontiguousarray(as_array(cells, np.int64))

@@ -1,0 +1,218 @@
+"""Dicts, as a list of keys and a list of values; and strings, as numbers that can be compared."""
+
+import operator
+from typing import Any
+
+from numba import types
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    make_attribute_wrapper,
+    models,
+    overload,
+    overload_method,
+    register_model,
+)
+
+from arena.kernel.jit.library.registry import NUMBERS, STAND_INS, stand_in
+from arena.kernel.jit.library.sequences import as_floats, listed
+from arena.kernel.jit.values import HASH_FACTOR, HASH_MASK
+
+
+class Text(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("string")
+
+
+class Dict(types.IterableType):  # type: ignore[misc]
+    """One that was captured has a hash table. One that compiled code builds is searched."""
+
+    def __init__(self, key: Any, value: Any) -> None:
+        self.parts = [types.List(each) for each in (key, value, types.int64)]
+        super().__init__(f"dict({key}, {value})")
+
+    @property
+    def iterator_type(self) -> Any:
+        return self.parts[0].iterator_type
+
+
+_FIELDS = "keys_", "values_", "places_"
+
+
+@register_model(Text)
+class _TextModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, [("number", types.int64)])
+
+
+@register_model(Dict)
+class _DictModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, list(zip(_FIELDS, kind.parts, strict=True)))
+
+
+make_attribute_wrapper(Text, "number", "number_")
+for _field in _FIELDS:
+    make_attribute_wrapper(Dict, _field, _field)
+
+
+def _assembled(context: Any, builder: Any, signature: Any, parts: Any) -> Any:
+    whole = context.get_constant_null(signature.return_type)
+    for index, part in enumerate(parts):
+        whole = builder.insert_value(whole, part, index)
+    return whole
+
+
+@intrinsic
+def _text(_: Any, number: Any) -> Any:
+    return Text()(types.int64), _assembled
+
+
+@intrinsic
+def _dict(_: Any, keys: Any, values: Any, places: Any) -> Any:
+    return Dict(keys.dtype, values.dtype)(keys, values, places), _assembled
+
+
+STAND_INS["jit.text"] = _text
+
+
+@lower_builtin("getiter", Dict)
+def _iterate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    iterate = context.get_function("getiter", signature.return_type(signature.args[0].parts[0]))
+    return iterate(builder, [builder.extract_value(arguments[0], 0)])
+
+
+def _compare_texts(operation: Any) -> None:
+    @overload(operation, strict=False)
+    def _(one: Any, other: Any) -> Any:
+        if isinstance(one, Text) and isinstance(other, Text):
+            return lambda one, other: operation(one.number_, other.number_)
+        return None
+
+
+_compare_texts(operator.eq)
+_compare_texts(operator.ne)
+
+
+@stand_in("jit.dict_of_pairs", "builtins.dict")
+def dict_of_pairs(pairs: Any) -> Any:
+    def built(pairs: Any) -> Any:
+        keys: list[Any] = []
+        values: list[Any] = []
+        for key, value in pairs:
+            if key in keys:
+                values[keys.index(key)] = value
+            else:
+                keys.append(key)
+                values.append(value)
+        return _dict(keys, values, [0][:0])
+
+    return built
+
+
+@stand_in("jit.dict_of")
+def dict_of(keys: Any, values: Any) -> Any:
+    return lambda keys, values: dict_of_pairs(zip(keys, values))  # noqa: B905
+
+
+@stand_in()
+def widened(items: Any) -> Any:
+    """A new list or dict of whole numbers, with floats."""
+    if isinstance(items, Dict):
+        return lambda items: _dict(items.keys_, as_floats(items.values_), items.places_)
+    return lambda items: as_floats(items)
+
+
+@stand_in()
+def hash_of(key: Any) -> Any:
+    def combined(key: Any) -> Any:
+        total = 0
+        for item in key:
+            total = total * HASH_FACTOR + hash_of(item) & HASH_MASK
+        return total
+
+    if isinstance(key, NUMBERS):
+        return lambda key: int(key) & HASH_MASK if -HASH_MASK < key < HASH_MASK else 0
+    return (lambda key: key.number_ & HASH_MASK) if isinstance(key, Text) else combined
+
+
+@stand_in()
+def index_of(table: Any, key: Any) -> Any:
+    """The place of a key among the keys, or -1."""
+
+    def find(table: Any, key: Any) -> Any:
+        keys, places = table.keys_, table.places_
+        if len(places) == 0:
+            for index in range(len(keys)):
+                if keys[index] == key:
+                    return index
+            return -1
+        place = hash_of(key) & len(places) - 1
+        while places[place] >= 0 and keys[places[place]] != key:
+            place = place + 1 & len(places) - 1
+        return places[place]
+
+    return find
+
+
+@overload(operator.getitem, strict=False)
+def _item(table: Any, key: Any) -> Any:
+    def item(table: Any, key: Any) -> Any:
+        index = index_of(table, key)
+        if index < 0:
+            raise KeyError
+        return table.values_[index]
+
+    return item if isinstance(table, Dict) else None
+
+
+@overload(operator.setitem, strict=False)
+def _set_item(table: Any, key: Any, value: Any) -> Any:
+    def store(table: Any, key: Any, value: Any) -> None:
+        index = index_of(table, key)
+        if index < 0:
+            table.keys_.append(key)
+            table.values_.append(value)
+        else:
+            table.values_[index] = value
+
+    return store if isinstance(table, Dict) else None
+
+
+@overload(operator.contains, strict=False)
+def _contains(table: Any, key: Any) -> Any:
+    return (lambda table, key: index_of(table, key) >= 0) if isinstance(table, Dict) else None
+
+
+@overload(len, strict=False)
+def _length(table: Any) -> Any:
+    return (lambda table: len(table.keys_)) if isinstance(table, Dict) else None
+
+
+@overload_method(Dict, "get", strict=False)
+def _get(table: Any, key: Any, default: Any = None) -> Any:
+    def get(table: Any, key: Any, default: Any = None) -> Any:
+        index = index_of(table, key)
+        return default if index < 0 else table.values_[index]
+
+    return get
+
+
+@overload_method(Dict, "keys", strict=False)
+def _keys(table: Any) -> Any:
+    return lambda table: table.keys_
+
+
+@overload_method(Dict, "values", strict=False)
+def _values(table: Any) -> Any:
+    return lambda table: table.values_
+
+
+@overload_method(Dict, "items", strict=False)
+def _items(table: Any) -> Any:
+    return lambda table: listed(zip(table.keys_, table.values_))  # noqa: B905
+
+
+@overload_method(Dict, "copy", strict=False)
+def _copy(table: Any) -> Any:
+    return lambda table: _dict(table.keys_.copy(), table.values_.copy(), table.places_[:0])

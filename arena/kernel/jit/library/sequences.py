@@ -1,0 +1,195 @@
+"""Lists, tuples and ranges. A tuple of unknown length is a list with the mark `reflected`."""
+
+import operator
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import overload, overload_method
+
+from arena.kernel.jit.library.registry import NUMBERS, stand_in
+
+SEQUENCES = (types.List, types.BaseTuple, types.Array)
+
+
+def is_frozen(kind: Any) -> bool:
+    return isinstance(kind, types.List) and kind.reflected
+
+
+def _as_list(items: Any) -> Any:
+    result = []
+    for item in items:
+        result.append(item)
+    return result
+
+
+def _first_axis(items: Any) -> Any:
+    result = []
+    for index in range(len(items)):
+        result.append(items[index])
+    return result
+
+
+@stand_in("builtins.list")
+def listed(items: Any) -> Any:
+    return _first_axis if isinstance(items, SEQUENCES) else _as_list
+
+
+@stand_in("jit.indexable")
+def indexable(items: Any) -> Any:
+    return (lambda items: items) if isinstance(items, SEQUENCES) else _as_list
+
+
+@stand_in("builtins.reversed")
+def backwards(items: Any) -> Any:
+    def countdown(items: Any) -> Any:
+        last = items.start + (len(items) - 1) * items.step
+        return range(last, items.start - items.step, -items.step)
+
+    return countdown if isinstance(items, types.RangeType) else lambda items: items[::-1]
+
+
+@stand_in("builtins.sum")
+def total(items: Any, start: Any = 0) -> Any:
+    def added(items: Any, start: Any = 0) -> Any:
+        result = start
+        for item in items:
+            result = result + item
+        return result
+
+    if isinstance(items, types.Array) and items.ndim > 1:
+        return lambda items, start=0: start + items.sum(axis=0)
+    return added
+
+
+@stand_in("builtins.any")
+def any_of(items: Any) -> Any:
+    def search(items: Any) -> bool:
+        for item in items:  # noqa: SIM110
+            if item:
+                return True
+        return False
+
+    return search
+
+
+@stand_in("builtins.all")
+def all_of(items: Any) -> Any:
+    def search(items: Any) -> bool:
+        for item in items:
+            if item:
+                continue
+            return False
+        return True
+
+    return search
+
+
+def _first_best(name: str, is_better: Any) -> None:
+    def best(items: Any, keys: Any) -> Any:
+        found = 0
+        for index in range(1, len(keys)):
+            if is_better(keys[index], keys[found]):
+                found = index
+        return items[found]
+
+    stand_in(name)(lambda items, keys: best)
+
+
+_first_best("jit.min_by", operator.lt)
+_first_best("jit.max_by", operator.gt)
+
+
+@stand_in("jit.sorted_by")
+def sorted_by(items: Any, keys: Any, reverse: Any) -> Any:
+    def insertion_sort(items: Any, keys: Any, reverse: bool) -> Any:
+        order = np.empty(len(items), np.int64)
+        for index in range(len(items)):
+            place, key = index, keys[index]
+            while place and (
+                keys[order[place - 1]] < key if reverse else key < keys[order[place - 1]]
+            ):
+                order[place] = order[place - 1]
+                place -= 1
+            order[place] = index
+        result = []
+        for chosen in order:
+            result.append(items[chosen])
+        return result
+
+    return insertion_sort
+
+
+@stand_in("jit.exactly")
+def exactly(items: Any, count: Any) -> Any:
+    def checked(items: Any, count: int) -> Any:
+        if len(items) != count:
+            raise TypeError
+        return items
+
+    return checked
+
+
+@stand_in()
+def as_floats(items: Any) -> Any:
+    """A new list of whole numbers, as floats."""
+
+    def converted(items: Any) -> Any:
+        result = []
+        for item in items:
+            result.append(as_floats(item))
+        return result
+
+    if isinstance(items, types.List):
+        return converted
+    return (lambda items: float(items)) if isinstance(items, NUMBERS) else None
+
+
+@stand_in()
+def same_items(one: Any, other: Any) -> Any:
+    def compare(one: Any, other: Any) -> bool:
+        if len(one) != len(other):
+            return False
+        for index in range(len(one)):  # noqa: SIM110
+            if one[index] != other[index]:
+                return False
+        return True
+
+    return compare
+
+
+def _is_tuple_and_frozen(one: Any, other: Any) -> bool:
+    pairs = (one, other), (other, one)
+    return any(is_frozen(first) and isinstance(second, types.UniTuple) for first, second in pairs)
+
+
+@overload(operator.eq, strict=False)
+def _equal(one: Any, other: Any) -> Any:
+    return (lambda one, other: same_items(one, other)) if _is_tuple_and_frozen(one, other) else None
+
+
+@overload(operator.ne, strict=False)
+def _unequal(one: Any, other: Any) -> Any:
+    if _is_tuple_and_frozen(one, other):
+        return lambda one, other: not same_items(one, other)
+    return None
+
+
+@overload_method(types.UniTuple, "count", strict=False)
+def _count(items: Any, wanted: Any) -> Any:
+    def count(items: Any, wanted: Any) -> Any:
+        found = 0
+        for item in items:
+            found += item == wanted
+        return found
+
+    return count
+
+
+@overload(operator.getitem, strict=False)
+def _mixed_item(items: Any, index: Any) -> Any:
+    """An item of a tuple that mixes whole numbers and floats, as a float."""
+    is_mixed = isinstance(items, types.Tuple) and all(isinstance(each, NUMBERS) for each in items)
+    if is_mixed and len(items) and type(index) is types.Integer:
+        return lambda items, index: np.array(items)[index]
+    return None

@@ -1,0 +1,88 @@
+"""Finds the syntax tree of a function that is already defined."""
+
+import ast
+import dis
+import linecache
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from arena.text.source import read_source
+
+Definition = ast.FunctionDef | ast.Lambda
+
+_JUMPS = {*dis.hasjrel, *dis.hasjabs}
+# A notebook compiles a cell a statement at a time, which changes how some calls are set up.
+_IGNORED = {"PUSH_NULL", "EXTENDED_ARG", "NOP"}
+_ALIKE = {"LOAD_METHOD": "LOAD_ATTR"}
+
+
+class NotCompilable(Exception):
+    """Some code can't be compiled. The message says why, and what would compile."""
+
+    file: str = ""
+    line: int = 0
+
+    def at(self, file: str, line: int) -> "NotCompilable":
+        """Give it a place, unless it has one."""
+        if not self.file:
+            self.file, self.line = file, line
+        return self
+
+
+def definition_of(code: CodeType) -> Definition:
+    """A fresh copy of the tree that this code was compiled from."""
+    for text in _texts(code.co_filename):
+        with suppress(SyntaxError, ValueError):
+            for node, compiled in _functions(text):
+                is_there = compiled.co_firstlineno == code.co_firstlineno
+                if is_there and _instructions(compiled) == _instructions(code):
+                    return deepcopy(node)
+    raise NotCompilable(
+        f"the source of {code.co_name} is missing or has changed; define it in a file or a notebook"
+    ).at(code.co_filename, code.co_firstlineno)
+
+
+def _texts(file: str) -> Iterator[str]:
+    yield read_source(Path(file))
+    yield "".join(linecache.getlines(file))
+
+
+@lru_cache(maxsize=32)
+def _functions(text: str) -> list[tuple[Definition, CodeType]]:
+    """Each function of a file, with its code."""
+    tree = ast.parse(text)
+    module = compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    nodes: dict[tuple[str, int], list[Definition]] = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+            nodes.setdefault((node.name, first), []).append(node)
+        elif isinstance(node, ast.Lambda):
+            nodes.setdefault(("<lambda>", node.lineno), []).append(node)
+    found = [(nodes.get((each.co_name, each.co_firstlineno), []), each) for each in _codes(module)]
+    return [(alike[0], code) for alike, code in found if len(alike) == 1]
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from _codes(constant)
+
+
+def _instructions(code: CodeType) -> list[Any]:
+    def argument(instruction: dis.Instruction) -> Any:
+        if isinstance(instruction.argval, CodeType):
+            return _instructions(instruction.argval)
+        return None if instruction.opcode in _JUMPS else instruction.argval
+
+    return [
+        (_ALIKE.get(each.opname, each.opname), argument(each))
+        for each in dis.get_instructions(code)
+        if each.opname not in _IGNORED
+    ]
