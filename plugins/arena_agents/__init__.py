@@ -20,7 +20,7 @@ from arena_agents.game_specific import (
 from arena_agents.mcts import ISMCTS, MCTS
 from arena_agents.minimax import PVS, AlphaBeta, Minimax, Solver
 
-__all__ = ["PVS", "AlphaBeta", "Minimax"]
+__all__ = ["PVS", "AlphaBeta", "Expectiminimax", "Greedy", "Maxn", "Minimax"]
 
 
 @arena.hookimpl

@@ -26,9 +26,13 @@ def narrow(score: int) -> int:
     return size if score > 0 else -size
 
 
+def exact_value(score: int) -> float:
+    return from_bits(abs(score) << DROPPED_BITS) * (1 if score >= 0 else -1)
+
+
 def wide_value(score: int) -> float:
     """The value of a wide score: a decimal of twelve digits, if one has this score."""
-    exact = from_bits(abs(score) << DROPPED_BITS) * (1 if score >= 0 else -1)
+    exact = exact_value(score)
     short = float(f"{exact:.12g}")
     return short if wide(short) == score else exact
 

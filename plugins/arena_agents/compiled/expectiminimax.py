@@ -6,7 +6,7 @@ A move is known by its index among the legal ones. States lie on one stack, each
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from ctypes import memmove
 from typing import Any
 
@@ -14,6 +14,7 @@ import arena
 from arena import CHANCE
 from arena.kernel import (
     SEAT,
+    BoardEvaluation,
     ChanceRules,
     KernelForm,
     Struct,
@@ -33,7 +34,8 @@ from arena_agents.compiled.context import (
     poller,
     tick,
 )
-from arena_agents.compiled.scale import Scale, end_value
+from arena_agents.compiled.floats import Word, new_word, wide_value
+from arena_agents.compiled.scale import Scale, end_value, note_estimate
 
 MAX_LINE = 512
 """The most moves and outcomes in a row. Chance costs no depth, so nothing else bounds them."""
@@ -55,6 +57,10 @@ class Search(Struct):
     count: int
     best: float
     table_hits: int
+    is_own: bool
+    own_score: Callable[[Words], int]
+    """If `is_own`, the agent's `evaluate_board`: a wide score, negated unless `seat` moves."""
+    word: Word
 
 
 def visit(search: Search, state: Words, depth: int) -> float:
@@ -68,7 +74,10 @@ def visit(search: Search, state: Words, depth: int) -> float:
     if depth == 0:
         context.leaves += 1
         context.estimates += 1
-        return rules.evaluate(state, search.seat)
+        if not search.is_own:
+            return rules.evaluate(state, search.seat)
+        score = search.own_score(state) * (1 if state[SEAT] == search.seat else -1)
+        return note_estimate(search.scale, wide_value(search.word, score))
     return UNSETTLED
 
 
@@ -133,6 +142,8 @@ def expectiminimax(
         return alpha if maximising else beta
 
     # A chance node. Star1 cuts off once the average must fall outside the window.
+    if search.is_own:
+        alpha, beta = -math.inf, math.inf
     found = look_up(search, state, depth, alpha, beta)
     if found[0] != UNSETTLED:
         return found[0]
@@ -196,7 +207,7 @@ class CompiledExpectiminimax:
         self.kernel, rules = form.kernel, form.rules
         self._search_root = compiled(search_root)
         self.search = Search(rules=rules, bounds=new_bounds(), order=allocate(int, rules.max_moves))
-        self.context = self.search.context
+        self.context, self.search.word = self.search.context, new_word()
         self.context.root = allocate(int, (MAX_LINE + 1) * (rules.words + 2 * rules.max_moves))
         self.context.paths = allocate(int, (MAX_PLY + 1) * PATH_ROW)
         self._rules, self._root = rules, self.context.root
@@ -210,6 +221,14 @@ class CompiledExpectiminimax:
         search.seat, search.prune, search.table, search.table_hits = turn.seat, prune, table, 0
         self._poll = poller(turn, NODES_BETWEEN_POLLS)
         context.poll, context.leaves, context.cutoffs = id(self._poll), 0, 0
+
+    def use_evaluation(self, board: BoardEvaluation | None) -> None:
+        """Evaluate with an agent's compiled `evaluate_board`, or with None as the kernel does."""
+        search = self.search
+        search.is_own = board is not None
+        if board:
+            kind: Any = type(search.own_score)
+            search.own_score = kind(board.kernel_function(search.seat, narrow=False))
 
     def ends_game(self, index: int) -> bool:
         """Whether one of the root's moves ends the game."""

@@ -5,18 +5,16 @@ The margin keeps its proportion to how widely the evaluation ranges over a few l
 
 import math
 from collections.abc import Callable
-from ctypes import POINTER, c_int64, cast
+from ctypes import c_int64
 from random import Random
 from statistics import median
 from typing import Any
 
-from arena.kernel import Array, KernelGame, Rules, Struct, Words, allocate
+from arena.kernel import KernelGame, Rules, Struct
+from arena_agents.compiled.floats import Word, narrow_score, narrow_value, new_word
 
 _POSITIONS, _PLIES, _MATCHES = 24, 40, 100
 _LEVEL_MARGINS = 3
-
-# A narrow score is a single-precision float's bits. These make a double's bits of it.
-WIDENING, ORIGIN, LARGEST = 29, 1023 - 127 << 52, 3e38
 
 _positions: dict[tuple[str, bytes], list[tuple[bytes, int]]] = {}
 
@@ -24,20 +22,14 @@ _positions: dict[tuple[str, bytes], list[tuple[bytes, int]]] = {}
 class Margin(Struct):
     size: float
     """0 where the scores are the kernel's own."""
-    number: Array[float]
-    bits: Words
-    """The same word as `number`, to turn one into the other."""
+    word: Word
 
 
 def shifted(margin: Margin, rules: Rules, score: int, margins: int) -> int:
     """An evaluation's score, so many margins higher."""
     if not margin.size:
         return score + rules.margin * margins
-    margin.bits[0] = (abs(score) << WIDENING) + ORIGIN
-    value = (margin.number[0] if score > 0 else -margin.number[0]) + margin.size * margins
-    margin.number[0] = min(abs(value), LARGEST)
-    size = max(margin.bits[0] - ORIGIN, 0) >> WIDENING
-    return size if value > 0 else -size
+    return narrow_score(margin.word, narrow_value(margin.word, score) + margin.size * margins)
 
 
 def float_margin(game: KernelGame, evaluate: Callable[[Any, int], float], seat: int) -> Margin:
@@ -49,8 +41,7 @@ def float_margin(game: KernelGame, evaluate: Callable[[Any, int], float], seat: 
     kernels = _spread([score for _, score in _positions[key]])
     # A margin of infinity prunes nothing.
     size = game.rules.margin * own / kernels if own and kernels else math.inf
-    number: Any = allocate(float, 1)
-    return Margin(size, number, cast(number, POINTER(c_int64)))
+    return Margin(size, new_word())
 
 
 def _level_positions(game: KernelGame) -> list[tuple[bytes, int]]:

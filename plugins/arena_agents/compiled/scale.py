@@ -14,6 +14,8 @@ from arena.kernel import Struct
 
 PLY_COST = 1e-12
 """The share of its size that a win loses, or a loss gains, by coming one ply later."""
+LARGEST_ESTIMATE = 1e30
+"""An infinite evaluation is taken as this, so that it can be averaged."""
 MAX_DEPTH = arena.MAX_DEPTH
 
 
@@ -50,6 +52,7 @@ def end_value(scale: Scale, payoff: float, depth: int) -> float:
 
 def note_estimate(scale: Scale, value: float) -> float:
     """Record a value of the agent's own evaluation, and return it."""
+    value = max(-LARGEST_ESTIMATE, min(value, LARGEST_ESTIMATE))
     scale.lowest_estimate = min(scale.lowest_estimate, value)
     scale.highest_estimate = max(scale.highest_estimate, value)
     return value

@@ -113,7 +113,7 @@ class Expectiminimax(EvaluatingAgent):
     nodes, and turns on alpha-beta at the others. `table` keeps a transposition table.
     `compiled=false` forces the Python form in a game with a chance kernel. The results are equal.
 
-    Subclass it and override `evaluate` to search with your own evaluation.
+    Subclass it and define `evaluate_board` or `evaluate` to search with your own evaluation.
     """
 
     name = "expectiminimax"
@@ -135,7 +135,7 @@ class Expectiminimax(EvaluatingAgent):
         self.compiled = compiled
 
     def prepare(self, game: arena.Game[Any, Any]) -> None:
-        if form := self.__kernel_form(game, find_evaluation(self, game)):
+        if form := self.__kernel_form(game, find_evaluation(self, game, early=True)):
             self.__engine_for(form)
 
     def choose(self, turn: arena.Turn) -> Any:
@@ -145,13 +145,15 @@ class Expectiminimax(EvaluatingAgent):
         if form and (words := form.encode(turn.state)):
             engine = self.__engine_for(form)
             engine.begin_move(turn, words, self.star1, self.table)
+            engine.use_evaluation(evaluation.board)
             return KernelSearch(turn, evaluation, engine).choose(self.depth)
         return ExpectiminimaxSearch(turn, evaluation, self.star1, self.table).choose(self.depth)
 
     def __kernel_form(
         self, game: arena.Game[Any, Any], evaluation: Evaluation
     ) -> KernelForm | None:
-        return find_kernel_form(game) if self.compiled and not evaluation.is_own else None
+        compiles = evaluation.board.reads_words if evaluation.board else not evaluation.is_own
+        return find_kernel_form(game) if self.compiled and compiles else None
 
     def __engine_for(self, form: KernelForm) -> CompiledExpectiminimax:
         if self.__engine is None or self.__engine.kernel != form.kernel:

@@ -22,9 +22,6 @@ from arena_agents.evaluation import Evaluation
 Path = tuple[Any, ...]
 """The best moves from a node, as far as the first chance node."""
 
-LARGEST_ESTIMATE = 1e30
-"""An infinite evaluation is taken as this, so that it can be averaged."""
-
 
 class RootSearch(ABC):
     """One move's search. A subclass makes the passes over the tree."""
@@ -32,7 +29,11 @@ class RootSearch(ABC):
     def __init__(self, turn: arena.Turn, evaluation: Evaluation) -> None:
         self.turn, self.game, self.seat = turn, turn.game, turn.seat
         self.evaluation = evaluation
-        self.evaluate = self._own_estimate if evaluation.is_own else self.game.evaluate
+        self.evaluate = (
+            self._own_estimate
+            if evaluation.is_own
+            else (evaluation.function if evaluation.board else self.game.evaluate)
+        )
         self.low, self.high = turn.game.payoff_range
         self.scale = Scale(self.low, self.high, counts_plies=not turn.game.chance)
         # Among equal values the first move is kept, so a win at once must come first.
@@ -101,7 +102,9 @@ class RootSearch(ABC):
 
     def _own_estimate(self, state: Any, seat: int) -> float:
         value = float(self.evaluation.function(state, seat))
-        return note_estimate(self.scale, max(-LARGEST_ESTIMATE, min(value, LARGEST_ESTIMATE)))
+        if board := self.evaluation.board:  # To the last bit as the compiled search has it.
+            value = board.scores.exact_value(board.scores.wide(value))
+        return note_estimate(self.scale, value)
 
     def payoff_after(self, path: list[Any]) -> float | None:
         """The searching seat's payoff, if the path ends the game."""

@@ -1,5 +1,6 @@
 """2048 (Cirulli, 2014). Play goes on past the 2048 tile, until no tile can move."""
 
+import ctypes
 import re
 import struct
 from collections.abc import Sequence
@@ -8,7 +9,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import arena
-from arena.kernel import KernelForm
+from arena.kernel import KernelForm, compiled
+from arena_games.twenty48.grid import write_cells
 
 SIZE = 4
 LARGEST_TILE = 2**17
@@ -110,6 +112,7 @@ class Twenty48(arena.Game[Grid, str]):
     payoff_range = (0.0, float(HIGHEST_SCORE))
     ranked_by_payoff = True
     max_plies = 300_000
+    _has_one_shape = True
     default_nodes = 300
 
     def start(self) -> Grid:
@@ -188,6 +191,12 @@ class Twenty48(arena.Game[Grid, str]):
         import numpy as np
 
         return np.array(state.tiles, np.int64).reshape(SIZE, SIZE)
+
+    @property
+    def _cell_writer(self) -> int | None:
+        """The address of the compiled `cells`, unless that is overridden."""
+        address = ctypes.cast(compiled(write_cells), ctypes.c_void_p).value  # type: ignore[arg-type]
+        return address if type(self).cells is Twenty48.cells else None
 
     def mobility(self, board: Any, player: int) -> int:
         """The directions in which some tile can slide or merge."""
