@@ -167,6 +167,9 @@ def _optimise(module: Any, exported: set[str], machine: Any) -> None:
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name not in exported:
             value.linkage = "internal"
+    for function in module.functions:
+        if not function.is_declaration:  # Without the hint, a search calls out for each leaf.
+            function.add_function_attribute("inlinehint")
     tuning = binding.create_pipeline_tuning_options(speed_level=3)
     tuning.inlining_threshold = _INLINING_THRESHOLD
     # The loops are short, and a vector load stalls on words that were just stored one by one.

@@ -119,8 +119,15 @@ def call_python_from(context: Any, builder: Any, function: Any, *words: Any) -> 
 
 
 def _call_python(_: Any, function: Any, first: Any, second: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return call_python_from(context, builder, *args)
+    def emit(context: Any, caller: Any, signature: Any, args: Any) -> Any:
+        # A function of its own, so that the caller stays small enough to be inlined.
+        kind, module = ir.FunctionType(WORD, [WORD] * 3), caller.module
+        callee = ir.Function(module, kind, module.get_unique_name("call_python"))
+        callee.linkage = "internal"
+        callee.attributes.add("noinline")
+        builder = ir.IRBuilder(callee.append_basic_block())
+        builder.ret(call_python_from(context, builder, *callee.args))
+        return caller.call(callee, args)
 
     return types.int64(types.int64, types.int64, types.int64), emit
 

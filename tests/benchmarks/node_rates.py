@@ -2,16 +2,16 @@
 
 python -m tests.benchmarks.node_rates OTHER_ENVIRONMENT/bin/python [chance] [boards]
 
-Each installation runs this file in a process of its own, and they take turns at each job.
+Each installation runs this file in a process of its own, and they take turns at each job. A
+figure is the best of the turns.
 """
 
 import subprocess
 import sys
 from random import Random
-from statistics import median
 from time import process_time
 
-PAIRS, POSITIONS, SECONDS = 3, 6, 0.15
+PAIRS, POSITIONS, SECONDS = 7, 6, 0.04
 JOBS = {
     "chance": [
         "2048 expectiminimax depth=3",
@@ -29,7 +29,7 @@ JOBS = {
     "boards": [
         f"{game} {agent}"
         for game in ("connect4", "othello", "checkers", "chess")
-        for agent in ("alphabeta nodes=400000", "pvs nodes=150000", "mcts nodes=3000")
+        for agent in ("alphabeta nodes=100000", "pvs nodes=30000", "mcts nodes=300")
     ],
 }
 
@@ -77,7 +77,7 @@ def compare(other, parts):
 
     for job in (job for part in parts or JOBS for job in JOBS[part]):
         pairs = [[ask(side, job) for side in sides] for _ in range(PAIRS)]
-        own, theirs = map(median, zip(*pairs, strict=True))
+        own, theirs = map(max, zip(*pairs, strict=True))
         print(f"{job:38} {own:12,.0f} a second, against {theirs:12,.0f}: {own / theirs:6.2f}")
     for side in sides:
         side.communicate()
