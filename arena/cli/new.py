@@ -35,9 +35,9 @@ def new(
 ) -> None:
     """Write an agent, a game or a package to start from.
 
-    It comes with a test, passes `arena check` as written, and overwrites nothing. An agent for a
-    board game, named with --game, starts as an evaluation function. A package installs with pip,
-    and holds a game and an agent.
+    It comes with a test, passes `arena check` as written, and overwrites nothing. A game starts as
+    a board game, and an agent for one, named with --game, as an evaluation function. A package
+    installs with pip, and holds a game and an agent.
     """
     from arena.scaffold import writing
 

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import jinja2
 
 from arena.api.errors import ArenaError, UsageError, suggest, usage_error
+from arena.api.game import Game
 from arena.discovery.catalog import Catalog
 from arena.discovery.plugin import Kind, check_name
 from arena.discovery.spec import prepared_game
@@ -17,6 +18,7 @@ from arena.scaffold.naming import class_name, module_name
 
 Starter = Literal["agent", "game", "package"]
 
+_TEMPLATES = {"agent": "agent.py", "game": "board_game.py"}
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__ or ""),
     undefined=jinja2.StrictUndefined,
@@ -73,7 +75,7 @@ def new(
     else:
         target = f"{module}.py"
         facts |= _about(catalog, game) if kind == "agent" else {}
-        template = "evaluation.py" if "search" in facts else f"{kind}.py"
+        template = "evaluation.py" if "search" in facts else _TEMPLATES[kind]
         sources = {target: template, f"test_{target}": f"test_{kind}.py"}
     texts = {
         Path(folder, path): _templates.get_template(f"{template}.jinja").render(facts)
@@ -112,7 +114,10 @@ def _about(catalog: Catalog, text: str | None) -> dict[str, Any]:
             "first_seat": game.to_move(start),
             "first_move": game.move_text(move),
             "board": game.board(game.play(start, move)),
+            "cells": None,
         }
+        if type(game).mobility is not Game.mobility:
+            facts["cells"] = game.cells(game.play(start, move)).tolist()
     return facts
 
 

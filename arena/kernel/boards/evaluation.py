@@ -15,7 +15,7 @@ from arena.kernel.jit.intrinsics import (
     as_number,
     board_at,
     call_kernel,
-    copy_words,
+    lent,
     new_board,
     words_at,
 )
@@ -43,19 +43,19 @@ class _Scorer:
         return (self.rows, self.columns) if self._is_fixed else (0, 0)
 
     def score_of_board(self, cells: int, player: int) -> int:
-        board = board_at(cells, self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns)
+        board = lent(board_at(cells, self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns))
         return scores.wide(
             as_number(self.evaluator.evaluate_board(board, player), "evaluate_board")
         )
 
     def score_of_state(self, state: int) -> int:
         """A kernel's `evaluate`. The score is worked out for `player`, and given for the mover."""
-        board = new_board(self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns)
+        cells = state + 8 * FIRST_CELL
         if self.write_cells:
-            call_kernel(self.write_cells, state, address_of(board))
-        else:
-            copy_words(state + 8 * FIRST_CELL, address_of(board), board.size)
-        score = self.score_of_board(address_of(board), self.player)
+            board = new_board(self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns)
+            cells = address_of(board)
+            call_kernel(self.write_cells, state, cells)
+        score = self.score_of_board(cells, self.player)
         score = scores.narrow(score) if self.is_narrow else score
         return score if 1 - 2 * words_at(state, 1)[SEAT] == self.player else -score
 
@@ -92,7 +92,6 @@ class BoardEvaluation:
         board, player = as_board(self._game.cells(state)), 1 if seat == 0 else -1
         scorer = self._scorer
         if self._compiled and board.shape == (scorer.rows, scorer.columns) and self._is_bound():
-            board = board.copy()
             return scores.wide_value(self._compiled(address_of(board), player))
         return scores.wide_value(self._in_python(board, player))
 
@@ -131,8 +130,7 @@ class BoardEvaluation:
         states = [state for state in sample_states(game) if not game.is_over(state)]
         for turn, state in enumerate(states):
             board, player = as_board(game.cells(state)), (-1) ** turn
-            copy = board.copy()
-            if (score := program.attempt("score_of_board", address_of(copy), player)) is None:
+            if (score := program.attempt("score_of_board", address_of(board), player)) is None:
                 unanswered.append((board, player))
                 continue
             try:

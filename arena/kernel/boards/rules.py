@@ -20,6 +20,7 @@ from arena.kernel.jit.intrinsics import (
     copy_words,
     has_any,
     heap_mark,
+    lent,
     mixed,
     new_board,
     next_random,
@@ -65,17 +66,11 @@ class BoardRules:
         rows, columns = self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns
         return board_at(state + 8 * FIRST_CELL, rows, columns)
 
-    def board_copy(self, state: int) -> Any:
-        """The author's methods may try out a move on the board that they are given."""
-        copy = new_board(self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns)
-        copy_words(state + 8 * FIRST_CELL, address_of(copy), copy.size)
-        return copy
-
     def moves(self, state: int, out: int) -> int:
         head, words, count = words_at(state, FIRST_CELL), words_at(out, MAX_MOVES), 0
         if head[HAS_LOST]:
             return 0
-        for move in self.game.legal_moves(self.board_copy(state), int(1 - 2 * head[SEAT])):
+        for move in self.game.legal_moves(lent(self.board(state)), int(1 - 2 * head[SEAT])):
             if count == MAX_MOVES:
                 raise ArenaError(
                     f"a position has over {MAX_MOVES:,} moves",
@@ -110,9 +105,9 @@ class BoardRules:
         if head[HAS_LOST]:
             return -self.win
         player = int(1 - 2 * head[SEAT])
-        if has_any(self.game.legal_moves(self.board_copy(state), player)):
+        if has_any(self.game.legal_moves(lent(self.board(state)), player)):
             return ONGOING
-        payoff = as_number(self.game.final_payoff(self.board_copy(state), player), "final_payoff")
+        payoff = as_number(self.game.final_payoff(lent(self.board(state)), player), "final_payoff")
         if abs(payoff) > self.win or payoff != int(payoff):
             raise ArenaError(
                 f"final_payoff gave {payoff:g}", hint="give a whole number within payoff_range"

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import binding, ir
 from numba import types
 from numba.core.registry import cpu_target
@@ -68,12 +69,13 @@ def build(
 
 
 def _typed(translation: Translation, slots: Mapping[int, tuple[int, Kind]]) -> dict[str, Any]:
-    """Each entry, compiled. A list that turns out to need floats gets them, in another attempt."""
+    """Each entry, compiled. If a list needs floats or a board is written to, it tries again."""
     with_floats: set[str] = set()
+    lend = primitives.read_only
     while True:
         try:
             namespace = _namespace(translation, slots, with_floats)
-            compiled = {}
+            namespace["jit.lent"], compiled = lend, {}
             for name, function in translation.entries.items():
                 signature = types.int64(*[types.int64] * len(function.tree.args.args))
                 namespace[function.name].compile(signature)
@@ -81,9 +83,12 @@ def _typed(translation: Translation, slots: Mapping[int, tuple[int, Kind]]) -> d
             return compiled
         except Exception as error:  # Numba raises many kinds for code that it does not know.
             narrow = re.search(rf"\[(\w+)\] {re.escape(primitives.NEEDS_FLOATS)}", str(error))
-            if not narrow or narrow[1] in with_floats:
+            if narrow and narrow[1] not in with_floats:
+                with_floats.add(narrow[1])
+            elif lend is primitives.read_only and re.search("read-?only", str(error)):
+                lend = primitives.copied
+            else:
                 raise _refusal(translation, str(error)) from error
-            with_floats.add(narrow[1])
 
 
 def _namespace(
@@ -107,7 +112,9 @@ def _namespace(
             namespace[name] = primitives.fit(member)
         elif family == "widen" and member:
             namespace[name] = widened if member in with_floats else primitives.unchanged
-        elif member and family != "function":
+        elif family == "table" and member:
+            namespace[name] = np.array(translation.tables[int(member)])
+        elif member and family not in ("function", "jit"):
             namespace[name] = getattr(import_module(family), member)
     return namespace
 

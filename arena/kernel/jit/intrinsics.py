@@ -44,6 +44,13 @@ def new_board(rows: int, columns: int) -> Any:
     return np.empty((rows, columns), np.int64)
 
 
+def lent(board: Any) -> Any:
+    """A copy for an author's method, which may try out a move on it. Compiled, it is a copy only
+    if the code does write to it.
+    """
+    return board.copy()
+
+
 def as_board(cells: Any) -> Any:
     """An array of `int64` that lies in memory by rows."""
     import numpy as np

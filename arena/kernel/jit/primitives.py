@@ -254,6 +254,8 @@ def _truth(typing: Any, value: Any) -> Any:
 
     if isinstance(value, types.Optional):
         return types.boolean(value), emit
+    if value == types.none:
+        return types.boolean(value), lambda *_: BIT(0)
     return (value(value), _last) if value == types.boolean else _delegated(typing, bool, value)
 
 
@@ -332,6 +334,26 @@ def _view(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 _INT, _BOARD = types.int64, types.int64[:, ::1]
 _primitive("jit.words_at")(lambda _, at, count: (types.int64[::1](_INT, _INT), _view))
 _primitive("jit.board_at")(lambda _, at, rows, columns: (_BOARD(_INT, _INT, _INT), _view))
+
+
+@intrinsic
+def read_only(_: Any, board: Any) -> Any:
+    """`lent`, for code that never writes to the board."""
+    return board.copy(readonly=True)(board), _last
+
+
+@intrinsic
+def copied(_: Any, board: Any) -> Any:
+    """`lent`, for code that may."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(board)(context, builder, arguments[0])
+        memory = context.nrt.allocate(builder, builder.mul(array.nitems, WORD(8)))
+        cgutils.raw_memcpy(builder, memory, array.data, array.nitems, 8)
+        array.data = builder.bitcast(memory, WORD.as_pointer())
+        return array._getvalue()
+
+    return board(board), emit
 
 
 @_primitive("jit.new_board")

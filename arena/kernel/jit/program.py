@@ -195,7 +195,9 @@ def _code(translation: Translation, entries: Entries, label: str) -> bytes:
             return _REFUSED + json.dumps([str(refusal), refusal.function, refusal.line]).encode()
 
     trees = [ast.dump(each.tree, include_attributes=True) for each in translation.functions]
-    digest = hashlib.sha256(repr((trees, slots, entries, _compiler_version())).encode())
+    digest = hashlib.sha256(
+        repr((trees, translation.tables, slots, entries, _compiler_version())).encode()
+    )
     code = native.cached(digest.hexdigest(), label, build)
     if code.startswith(_REFUSED):
         reason, function, line = json.loads(code.removeprefix(_REFUSED))

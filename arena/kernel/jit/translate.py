@@ -22,7 +22,7 @@ from arena.kernel.jit.idioms import Need, call, expression, located, statements
 from arena.kernel.jit.safety import CheckedArithmetic, check_assigned
 from arena.kernel.jit.scopes import Closure, Outside, Scope, Static, Unset
 from arena.kernel.jit.source import NotCompilable, definition_of
-from arena.kernel.jit.values import SCALARS, is_data, kind_of, text_number
+from arena.kernel.jit.values import SCALARS, is_data, is_rectangle, kind_of, text_number
 
 _HOST = str(Path(__file__).parents[1])
 _MAX_FUNCTIONS = 400
@@ -74,6 +74,8 @@ class Translation:
         self.outside = Outside(owner)
         self.functions: list[Function] = []
         self.entries: dict[str, Function] = {}
+        self.tables: list[Any] = []
+        """The rectangular tables of constants that are built into the code."""
         self.has_huge_numbers = False
         self._copies: dict[Any, Function] = {}
 
@@ -276,11 +278,25 @@ class _Rewriter(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
+        if isinstance(row := node.value, ast.Subscript):
+            is_cell = not any(isinstance(i, ast.Slice | ast.Tuple) for i in (row.slice, node.slice))
+            if is_cell and (table := self._rectangle(row.value)):
+                cell = ast.Tuple([row.slice, node.slice], ast.Load())
+                return ast.Subscript(table, self._index(cell), node.ctx)
         is_open = self._scope.is_tested(node.value)
         items = (
             call("jit.present", self.visit(node.value)) if is_open else self._read_only(node.value)
         )
         return ast.Subscript(items, self._index(node.slice), node.ctx)
+
+    def _rectangle(self, node: Any) -> ast.Name | None:
+        """A constant list of equal rows of numbers, as an array whose items the optimiser knows."""
+        found, tables = self._scope.static(node), self._translation.tables
+        if not (isinstance(found, Capture) and found.is_constant and is_rectangle(found.value)):
+            return None
+        if (rows := repr(self._scope.fixed(found))) not in map(repr, tables):
+            tables.append(deepcopy(found.value))
+        return ast.Name(f"table.{[*map(repr, tables)].index(rows)}", ast.Load())
 
     def _index(self, node: Any) -> Any:
         """An index. One that may be None or a mask needs help."""

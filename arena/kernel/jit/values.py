@@ -32,12 +32,22 @@ _UNKNOWN: Kind = ("unknown",)  # The items of an empty list.
 SCALARS = (int, float, str, np.bool_, np.integer, np.floating, type(None))
 CONTAINERS = (list, tuple, dict, set, frozenset, range, np.ndarray)
 _LONGEST_TUPLE = 6  # A longer one is a table, and Numba is slow to index a tuple by a variable.
+_LARGEST_RECTANGLE = 1_024
 HASH_FACTOR, HASH_MASK = 31, (1 << 31) - 1
 _FLOAT, _WORD = struct.Struct("d"), struct.Struct("q")
 
 
 def is_data(value: Any) -> bool:
     return isinstance(value, SCALARS + CONTAINERS)
+
+
+def is_rectangle(value: Any) -> bool:
+    """Whether it is a small list of equally long lists of Python's own small numbers."""
+    if not isinstance(value, list | tuple) or not all(isinstance(r, list | tuple) for r in value):
+        return False
+    cells = [cell for row in value for cell in row]
+    is_plain = all(type(cell) in (int, float) and abs(cell) < 1 << 53 for cell in cells)
+    return is_plain and 0 < len(cells) <= _LARGEST_RECTANGLE and len({*map(len, value)}) == 1
 
 
 def text_number(text: str) -> int:

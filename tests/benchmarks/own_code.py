@@ -1,0 +1,120 @@
+"""Users' own evaluations and board games: compiled, against bundled and against interpreted.
+
+python -m tests.benchmarks.own_code [rates|compiling]
+"""
+
+import os
+import runpy
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+from time import process_time
+
+import arena
+from arena_agents import MCTS, PVS, AlphaBeta
+from arena_games.connect4 import ConnectFour
+from arena_games.othello import Othello
+from tests.boards.evaluations import Corners, Frontier, Table, Tutorial
+from tests.boards.games import Four
+from tests.boards.searching import after
+
+PASSES, SECONDS = 3, 0.1
+EXAMPLES = Path(__file__).parents[2] / "plugins" / "examples"
+Gomoku = runpy.run_path(str(EXAMPLES / "gomoku.py"))["Gomoku"]
+Isolation = runpy.run_path(str(EXAMPLES / "isolation.py"))["Isolation"]
+
+
+def rate(game, make):
+    """Nodes a second of processor time, over three positions."""
+    nodes = seconds = 0
+    for plies in (4, 8, 12):
+        agent, state = make(), after(game, plies, seed=plies)
+        agent.prepare(game)
+        turn = arena.Turn.at(game, state, arena.Budget(seconds=SECONDS))
+        began = process_time()
+        agent.choose(turn)
+        nodes, seconds = nodes + turn.stats.nodes, seconds + process_time() - began
+    return nodes / seconds
+
+
+def compare(label, ours, theirs):
+    pairs = [(rate(*ours), rate(*theirs)) for _ in range(PASSES)]
+    own, other = map(median, zip(*pairs, strict=True))
+    ratio = median(one / other for one, other in pairs)
+    print(f"{label:<52}{own:>12,.0f}{other:>12,.0f}{ratio:>9.2f}", flush=True)
+
+
+def under(search, cls):
+    members = {
+        name: vars(cls)[name] for name in ("__init__", "evaluate_board") if name in vars(cls)
+    }
+    return type(cls.__name__, (search,), members)
+
+
+def interpreted(cls):
+    return lambda: cls(compiled=False)
+
+
+def rates():
+    othello, four = Othello(), ConnectFour()
+    for cls in (Corners, Table):
+        for search in (AlphaBeta, PVS):
+            label = f"Othello, {cls.__name__}, {search.name}: bundled"
+            compare(label, (othello, under(search, cls)), (othello, search))
+    for game, cls in ((othello, Frontier), (four, Tutorial)):
+        compare(f"{cls.__name__}: interpreted", (game, cls), (game, interpreted(cls)))
+    for search in (AlphaBeta, PVS, MCTS):
+        compare(f"Connect Four, {search.name}: bitboards", (Four(), search), (four, search))
+    for game in (Gomoku(), Isolation()):
+        for search in (AlphaBeta, MCTS):
+            label = f"{game.name}, {search.name}: interpreted"
+            compare(label, (game, search), (game, interpreted(search)))
+
+
+COMPILATIONS = {
+    "the Connect Four kernel": ("", "ConnectFour().prepare()"),
+    **{
+        cls: (
+            f"{game}().prepare(); {game}().cells({game}().start())",
+            f"BoardEvaluation({cls}(), {game}())",
+        )
+        for cls, game in (
+            ("Table", "Othello"),
+            ("Corners", "Othello"),
+            ("Frontier", "Othello"),
+            ("Tutorial", "ConnectFour"),
+        )
+    },
+    **{game: ("", f"{game}().prepare()") for game in ("Four", "Gomoku", "Isolation")},
+}
+SCRIPT = """
+from tests.benchmarks.own_code import *
+from arena.kernel import BoardEvaluation
+{}
+began = process_time()
+{}
+print(process_time() - began)
+"""
+
+
+def compiling():
+    """Seconds in a new process, importing Numba included, with the bundled game already cached."""
+    with tempfile.TemporaryDirectory() as cache:
+        environment = {**os.environ, "ARENA_CACHE": cache}
+
+        def seconds(*steps):
+            command = [sys.executable, "-c", SCRIPT.format(*steps)]
+            done = subprocess.run(command, env=environment, capture_output=True, check=True)
+            return float(done.stdout)
+
+        for label, (ready, timed) in COMPILATIONS.items():
+            if ready:
+                seconds(ready, "")
+            print(f"{label:<28}{seconds(ready, timed):5.1f} s", flush=True)
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("rates", "compiling"):
+        {"rates": rates, "compiling": compiling}[part]()
