@@ -6,9 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
-from arena.api.errors import UsageError
 from arena.api.game import AnyGame, Game
-from arena.kernel.game import on_bytes
+from arena.kernel.game import named_kernel, on_bytes
 from arena.kernel.loading import load_chance_rules
 from arena.kernel.rules import ChanceRules
 
@@ -69,11 +68,7 @@ class ChanceKernelGame(Game[bytes, int]):
         return KernelForm(self.kernel, bytes)
 
     def prepare(self) -> None:
-        if not hasattr(self, "kernel"):
-            raise UsageError(
-                f"{self.name} names no kernel", hint="add `kernel = __name__` to its class"
-            )
-        _calls_of(self.kernel)
+        _calls_of(named_kernel(self))
 
     def pack(self, words: Sequence[int]) -> bytes:
         """Make a state from words.

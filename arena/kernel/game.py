@@ -48,11 +48,7 @@ class KernelGame(Game[bytes, int]):
         return {name: value for name, value in vars(self).items() if name != "_calls"}
 
     def prepare(self) -> None:
-        if not hasattr(self, "kernel"):
-            raise UsageError(
-                f"{self.name} names no kernel", hint="add `kernel = __name__` to its class"
-            )
-        _calls_of(self.kernel)
+        _calls_of(named_kernel(self))
 
     def pack(self, words: Sequence[int]) -> bytes:
         """Make a state from words.
@@ -171,6 +167,14 @@ class _Calls:
         self.evaluate, self.key = on_bytes(rules.evaluate), on_bytes(rules.key)
         self.priority, self.perft = on_bytes(rules.priority), on_bytes(rules.perft)
         self.is_noisy, self.is_forced = on_bytes(rules.is_noisy), on_bytes(rules.is_forced)
+
+
+def named_kernel(game: Any) -> str:
+    if not hasattr(game, "kernel"):
+        raise UsageError(
+            f"{game.name} names no kernel", hint="add `kernel = __name__` to its class"
+        )
+    return str(game.kernel)
 
 
 def on_bytes(function: Any, written: Any = None) -> Any:

@@ -37,6 +37,7 @@ def compare(title, ours, states, theirs, peers):
 def compare_search(game, states, peers, depth):
     for switches in (True, False):
         agent = Expectiminimax(depth, star1=switches, table=switches)
+        agent.prepare(game)
         compare(
             f"{game.name}, depth {depth}{'' if switches else ', no Star1 or table'}",
             lambda state, agent=agent: agent.choose(arena.Turn.at(game, state)),
