@@ -107,9 +107,14 @@ def _changed_files(now: Version, fingerprint: str, files: Mapping[str, str] | No
 def _blocking(
     spec: Spec, now: Version, fingerprint: str, files: Mapping[str, str] | None
 ) -> list[str]:
-    """An upgrade from the first release changes the bundled plugins, which stops no tournament."""
-    is_upgraded = files is None and spec.source.is_bundled
-    return [] if is_upgraded else _changed_files(now, fingerprint, files)
+    """The changes that stop a resume. These others only give the entrant a new version:
+
+    - an upgrade from the first release, which changes the bundled plugins;
+    - a new data file, which a program that the agent started may have written.
+    """
+    if files is None and spec.source.is_bundled:
+        return []
+    return [name for name in _changed_files(now, fingerprint, files) if name in (files or [CODE])]
 
 
 def _in_words(changed: Mapping[str, Sequence[str]]) -> str | None:
