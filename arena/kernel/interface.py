@@ -142,6 +142,7 @@ def random_move(state: Words, random: int) -> int:
 # Built on the above
 
 _UNPOLLED_DEPTH = 3
+_FILTER_WORDS = 64
 
 
 def describe(rules: Rules) -> None:
@@ -172,20 +173,34 @@ def playout(start: Words, keys: Words, known: int, plies: int, seed: int) -> int
 
     `keys` holds the `known` positions before this one, and has room for those to come.
     """
-    state, child = scratch(WORDS), scratch(WORDS)
+    state, child, seen = scratch(WORDS), scratch(WORDS), scratch(_FILTER_WORDS)
     copy(start, state)
+    if REPETITIONS:
+        for word in range(_FILTER_WORDS):
+            seen[word] = 0
+        for earlier in range(max(known - state[REVERSIBLE], 0), known):
+            mark(seen, keys[earlier])
     for ply in range(known, known + plies):
         payoff = outcome(state)
         if payoff != ONGOING:
             return -payoff if state[SEAT] else payoff
         if REPETITIONS:
             keys[ply] = key(state)
-            if repeats(keys, ply, state[REVERSIBLE]) + 1 >= REPETITIONS:
+            earlier = repeats(keys, ply, state[REVERSIBLE]) if mark(seen, keys[ply]) else 0
+            if earlier + 1 >= REPETITIONS:
                 return 0
         seed = seed * 6364136223846793005 + 1442695040888963407  # Knuth's MMIX generator
         play(state, random_move(state, seed), child)
         copy(child, state)  # Swapping the two pointers would keep the words out of registers.
     return 0
+
+
+def mark(seen: Words, position: int) -> bool:
+    """Set a key's bit in a filter, and return whether it was set. If not, the key is new."""
+    word, bit = position >> 6 & _FILTER_WORDS - 1, 1 << (position & 63)
+    was_set = seen[word] & bit != 0
+    seen[word] |= bit
+    return was_set
 
 
 def copy(state: Words, to: Words) -> None:
