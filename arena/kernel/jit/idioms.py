@@ -15,6 +15,7 @@ Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
 Need = Literal["value", "length", "any"]
 """What a caller wants of a function: its result, the result's length, or whether that is 0."""
 
+_SMALL_BODY = 80
 _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
 # For each way to consume items: the statements before the loop, in it and after it.
 _CONSUMERS = {
@@ -74,6 +75,23 @@ def own_nodes(nodes: list[Any]) -> Iterator[Any]:
 
 def names_in(node: ast.AST) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def is_worth_unrolling(loop: ast.For) -> bool:
+    """Whether a loop over a few constants, such as directions, only hands them to a helper.
+
+    Written out, each call knows its direction. LLVM won't unroll a loop that has a loop within.
+    """
+    nodes = [node for each in loop.body for node in ast.walk(each)]
+    obstacles = (*_SCOPES, ast.For, ast.While, ast.Break, ast.Continue)
+    is_plain = not loop.orelse and not any(isinstance(node, obstacles) for node in nodes)
+    is_pairs = isinstance(loop.target, ast.Tuple)
+    return (
+        is_plain
+        and is_pairs
+        and len(nodes) < _SMALL_BODY
+        and any(isinstance(node, ast.Call) for node in nodes)
+    )
 
 
 def consume(node: Comprehension, consumer: str, default: Any = None) -> ast.Call:

@@ -405,6 +405,16 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_For(self, node: ast.For) -> Any:
         target, items = self.visit(node.target), self._items(node.iter)
+        if (
+            isinstance(items, ast.Tuple)
+            and len(items.elts) <= 4
+            and idioms.is_worth_unrolling(node)
+        ):
+            rounds = (
+                [ast.Assign([deepcopy(target)], item), *self.block(deepcopy(node.body))]
+                for item in items.elts
+            )
+            return [statement for each in rounds for statement in each]
         return ast.For(target, items, self.block(node.body), self.block(node.orelse), None)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
