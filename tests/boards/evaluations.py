@@ -370,6 +370,23 @@ class Lines(AlphaBeta):
         return sum(sum(line) ** 3 for line in lines) * player * 10**9 + board[1, 1]
 
 
+class Found(Four):
+    def first(self, board, player):
+        for r in range(6):
+            for c in range(7):
+                if board[r, c] == player:
+                    return r, c
+
+    def evaluate_board(self, board, player):
+        cell = self.first(board, player)
+        if cell is None:
+            return 0
+        marks, found = np.zeros_like(board), []
+        marks[board == player] = 2
+        found = found + [marks.reshape(-1)[38]]
+        return board[cell] + cell[1] + sum(found) + (0, 1, 2.5)[board[5, 3]] + sum(marks.flat)
+
+
 def scaled(factor):
     class Closed(Four):
         def evaluate_board(self, board, player):
@@ -381,5 +398,5 @@ def scaled(factor):
 
 STYLES = [
     *(Corners, Table, Frontier, Tutorial, Phases, Arrays, Masks, Regions, Search, Listed),
-    *(Generated, Vectorised, Tallies, Material, Men, MoreMen, Lines, scaled(0.3)),
+    *(Generated, Vectorised, Tallies, Material, Men, MoreMen, Lines, Found, scaled(0.3)),
 ]

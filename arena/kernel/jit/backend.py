@@ -32,7 +32,7 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
     "pipeline_class": Pipeline,
 }
-_INLINING_THRESHOLD = 1_500
+_INLINING_THRESHOLD = 1_000
 _ADVICE = "numbers, tuples, lists of one type, arrays and loops compile"
 
 
