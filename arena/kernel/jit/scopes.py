@@ -197,13 +197,18 @@ class Scope:
 
     def starts_empty(self, target: Any) -> bool:
         """Whether this variable is somewhere given an empty list."""
+        pairs: list[tuple[Any, Any]] = []
         for node in own_nodes(self.body):
             match node:
-                case ast.Assign([ast.Name(name)], ast.List([])) | ast.AnnAssign(
-                    ast.Name(name), _, ast.List([])
-                ) if _is(target, name):
-                    return True
-        return False
+                case ast.Assign([ast.Tuple(names)], ast.Tuple(values)):
+                    pairs += zip(names, values, strict=False)
+                case ast.Assign([name], value) | ast.AnnAssign(name, _, value):
+                    pairs.append((name, value))
+        return any(
+            isinstance(name, ast.Name) and _is(target, name.id) and not value.elts
+            for name, value in pairs
+            if isinstance(value, ast.List)
+        )
 
     def is_only_read(self, name: str) -> bool:
         """Whether a variable's container is surely never changed, nor handed to other code."""
