@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import cache
 from os import PathLike
 from pathlib import Path
 
@@ -175,6 +176,7 @@ class Catalog:
         return [info for info in exact if not info.source.is_drop_in] or exact
 
 
+@cache
 def _manifest_of(source: Source) -> Manifest:
     try:
         return read_manifest(source, describe(load_plugin(source)))

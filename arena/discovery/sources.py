@@ -1,7 +1,9 @@
 """Where plugins come from: entry points, and the files and folders named with `--plugins`."""
 
 import re
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,8 +51,6 @@ class Source(NamedTuple):
 
 def find_sources(paths: Sequence[Path], submission: Path | None = None) -> list[Source]:
     """The installed plugins and then the drop-ins, each with a name of its own."""
-    from importlib.metadata import entry_points  # It is slow to import, and no seat needs it.
-
     sources: dict[str, Source] = {}
 
     def add(name: str, fallback: str, origin: str, entry_point: str | None = None) -> None:
@@ -58,14 +58,8 @@ def find_sources(paths: Sequence[Path], submission: Path | None = None) -> list[
         unique = next(each for each in map(_plain, names) if each not in sources)
         sources[unique] = Source(unique, origin, entry_point)
 
-    for point in sorted(entry_points(group=PROJECT), key=lambda point: point.value):
-        project, version = (point.dist.name, point.dist.version) if point.dist else ("", "")
-        add(
-            point.name,
-            project,
-            f"{project} {version}",
-            point.value.partition("[")[0].replace(" ", ""),
-        )
+    for entry in installed_entry_points(tuple(map(_last_changed, sys.path))):
+        add(*entry)
     drop_ins = [each for given in paths for each in _drop_ins(given)]
     if submission:
         drop_ins += [submission] if submission.is_dir() else _drop_ins(submission)
@@ -86,6 +80,26 @@ def strays_in(path: Path) -> list[Path]:
     entries = sorted(path.iterdir()) if path.is_dir() else []
     loaded = set(modules_in(path)) if entries else set()
     return [each for each in entries if each not in loaded and _STRAY.fullmatch(each.name)]
+
+
+@lru_cache(1)
+def installed_entry_points(_: Hashable) -> list[tuple[str, str, str, str]]:
+    """Each one's name, project, origin and object. They are read again after an installation."""
+    from importlib.metadata import entry_points  # It is slow to import, and no agent needs it.
+
+    found = []
+    for point in sorted(entry_points(group=PROJECT), key=lambda point: point.value):
+        project, version = (point.dist.name, point.dist.version) if point.dist else ("", "")
+        target = point.value.partition("[")[0].replace(" ", "")
+        found.append((point.name, project, f"{project} {version}", target))
+    return found
+
+
+def _last_changed(folder: str) -> tuple[str, int | None]:
+    try:
+        return folder, Path(folder).stat().st_mtime_ns
+    except OSError:
+        return folder, None
 
 
 def _drop_ins(path: Path) -> Iterator[Path]:

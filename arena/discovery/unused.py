@@ -14,24 +14,24 @@ def unused_methods(cls: type) -> list[str]:
     """A sentence for each, with the way out."""
     bundled = [each for each in cls.__mro__ if _is_bundled(each)]
     own = [each for each in cls.__mro__[:-1] if not _is_bundled(each)]
+    if not own:
+        return []
     known = {name for each in bundled for name in vars(each) if callable(getattr(each, name))}
     known = {name for name in known if not name.startswith("_")}
     search = next((each for each in bundled if each.__module__.startswith("arena_agents.")), None)
     if "legal_moves" in known or (search and "evaluate" in known):
         known.add("evaluate_board")
     defined = {name for each in own for name, value in vars(each).items() if _code_of(value)}
-    used = {name for each in own for name in _names_used_around(each)}
-    problems = []
-    for name in sorted(name for name in defined - used if not name.startswith("_")):
+    problems = {}
+    for name in sorted(name for name in defined if not name.startswith("_")):
         if name == "evaluate_board" and name in known and "evaluate" in defined:
-            problems.append("evaluate_board is never called, since evaluate wins; keep one")
+            problems[name] = "evaluate_board is never called, since evaluate wins; keep one"
         elif name in _EVALUATIONS and search and name not in known:
-            problems.append(f"{search.__name__} never calls {name}; subclass PVS or AlphaBeta")
-        elif name not in known and (meant := get_close_matches(name, known, 1, _ALIKE)):
-            problems += [f"{name} is never called; did you mean {meant[0]}?"] * (
-                meant[0] not in defined
-            )
-    return problems
+            problems[name] = f"{search.__name__} never calls {name}; subclass PVS or AlphaBeta"
+        elif name not in known and (meant := get_close_matches(name, known - defined, 1, _ALIKE)):
+            problems[name] = f"{name} is never called; did you mean {meant[0]}?"
+    used = {name for each in own for name in _names_used_around(each)} if problems else set()
+    return [problem for name, problem in problems.items() if name not in used]
 
 
 def _is_bundled(cls: type) -> bool:

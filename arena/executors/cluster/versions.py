@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from arena.api.errors import ArenaError
-from arena.discovery.sources import find_sources
+from arena.discovery.sources import find_sources, installed_entry_points
 from arena.text.source import hash_source
 
 _DIGITS = 8
@@ -25,6 +25,7 @@ def versions(plugins: Container[str] | None = None) -> dict[str, str]:
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
         "the arena": f"{version('game-agent-arena')} (code {_hash('arena', 'arena_db')})",
     }
+    installed_entry_points.cache_clear()  # A Dask worker may outlive an upgrade.
     for source in find_sources([]):
         if plugins is None or source.name in plugins:
             package = re.split(r"[.:]", str(source.entry_point))[0]
