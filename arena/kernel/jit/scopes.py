@@ -4,6 +4,7 @@ import ast
 import operator
 import pickle
 from collections import Counter
+from copy import deepcopy
 from dataclasses import dataclass, field
 from enum import Enum
 from types import ModuleType
@@ -87,6 +88,7 @@ class Scope:
     statics: dict[str, Static] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self._source = deepcopy(self.body)  # Translation changes the body in place.
         self.writes = Counter(self.parameters)
         for node in own_nodes(self.body):
             if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
@@ -179,12 +181,12 @@ class Scope:
         return capture.value
 
     def is_loop_variable(self, name: str) -> bool:
-        loops = (node for node in own_nodes(self.body) if isinstance(node, ast.For))
+        loops = (node for node in own_nodes(self._source) if isinstance(node, ast.For))
         return any(name in names_in(loop.target) for loop in loops)
 
     def is_tested(self, variable: Any) -> bool:
         """Whether a variable is somewhere tested as if it could be None."""
-        for node in own_nodes(self.body):
+        for node in own_nodes(self._source):
             match node:
                 case (
                     ast.Compare(tested, [ast.Is() | ast.IsNot()])
@@ -198,7 +200,7 @@ class Scope:
     def starts_empty(self, target: Any) -> bool:
         """Whether this variable is somewhere given an empty list."""
         pairs: list[tuple[Any, Any]] = []
-        for node in own_nodes(self.body):
+        for node in own_nodes(self._source):
             match node:
                 case ast.Assign([ast.Tuple(names)], ast.Tuple(values)):
                     pairs += zip(names, values, strict=False)
@@ -212,7 +214,7 @@ class Scope:
 
     def is_only_read(self, name: str) -> bool:
         """Whether a variable's container is surely never changed, nor handed to other code."""
-        for node in (node for each in self.body for node in ast.walk(each)):
+        for node in (node for each in self._source for node in ast.walk(each)):
             match node:
                 case ast.Subscript(ctx=ast.Store() | ast.Del()) if _root(node) == name:
                     return False
