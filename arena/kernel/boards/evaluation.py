@@ -32,9 +32,10 @@ class _Scorer:
 
     def __init__(self, evaluator: Any, game: AnyGame) -> None:
         self.evaluator, self.player, self.is_narrow = evaluator, 1, False
-        self.rows, self.columns = as_board(game.cells(game.start())).shape
         self._is_fixed = getattr(game, "_has_one_shape", False)
         writer = getattr(game, "_cell_writer", None)
+        shape = writer and getattr(game, "grid_shape", None)
+        self.rows, self.columns = shape or as_board(game.cells(game.start())).shape
         self.reads_words, self.write_cells = writer is not None, writer or 0
 
     @property
