@@ -2,6 +2,7 @@
 
 import ast
 import re
+import warnings
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
@@ -52,7 +53,8 @@ def build(
 ) -> bytes:
     """Compile the entries as C functions of words. `slots` has each slot's offset and type."""
     with interrupt_held(), quick_typing(), unoptimised_libraries():
-        compiled = _typed(translation, slots)
+        with warnings.catch_warnings(action="ignore"):  # They are about the rewritten code.
+            compiled = _typed(translation, slots)
         context = cpu_target.target_context
         wrappers = context.create_module("exports")
         for index, (name, result) in enumerate(compiled.items()):

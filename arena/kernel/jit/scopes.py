@@ -181,8 +181,9 @@ class Scope:
         return capture.value
 
     def is_loop_variable(self, name: str) -> bool:
+        """Whether only `for` loops give this variable a value."""
         loops = (node for node in own_nodes(self._source) if isinstance(node, ast.For))
-        return any(name in names_in(loop.target) for loop in loops)
+        return sum(name in names_in(loop.target) for loop in loops) == self.writes[name] > 0
 
     def is_tested(self, variable: Any) -> bool:
         """Whether a variable is somewhere tested as if it could be None."""
