@@ -61,8 +61,9 @@ def _may_offer(file: Path, tree: ast.Module | None, plain: set[str], own: set[st
     code = read_source(file)
     if tree is None:  # Its error is worth showing if it was meant as the agent.
         return "arena" in code and bool(_SUBCLASS.search(code) or _HOOK.search(code))
+    public = [each for each in _classes(tree) if not each.name.startswith("_")]
     return bool(_HOOK.search(code)) or not all(
-        _are_plain(each.bases, plain, _foreign_names(tree, own)) for each in _classes(tree)
+        _are_plain(each.bases, plain, _foreign_names(tree, own)) for each in public
     )
 
 

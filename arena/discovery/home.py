@@ -119,20 +119,26 @@ def home_of(source: Source) -> Home:
 
 
 def _packages_of(source: Source) -> list[Package]:
-    """A package for the drop-in's folder, and one for each folder below that has entry files."""
+    """A package for the drop-in's folder, and one for each folder down to its entry files."""
     if not source.path.is_dir():
         return [Package(source.folder, [source.path], source.stamp, is_own_folder=False)]
     entries: dict[Path, list[Path]] = {source.path: []}
     for file in entry_files(source.path):
-        entries.setdefault(file.parent, []).append(file)
-    return [Package(*each, source.stamp, is_own_folder=True) for each in entries.items()]
+        for folder in reversed(file.relative_to(source.path).parents):
+            entries.setdefault(source.path / folder, [])
+        entries[file.parent].append(file)
+    packages: dict[Path, Package] = {}
+    for folder, files in entries.items():
+        parent = packages.get(folder.parent)
+        packages[folder] = Package(folder, files, source.stamp, parent, is_own_folder=True)
+    return list(packages.values())
 
 
 def _working_folder(source: Source, package: Package) -> Path:
     """The agent's own folder, unless it names data that only the submission's top folder has."""
     if package.folder == source.folder:
         return package.folder
-    names = {name for entry in package.entries for name in quoted_names(entry)}
+    names = {name for file in package.folder.glob("*.py") for name in quoted_names(file)}
 
     def has_data(folder: Path) -> bool:
         return any(each.name in names for each in folder.iterdir())

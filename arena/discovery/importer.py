@@ -25,46 +25,54 @@ PREFIX = "arena_drop_in_"
 class Package:
     """The modules of one folder. Only if `is_own_folder` do they hide installed ones.
 
-    `stamp` tells the folder's states apart, so that an edited file is imported afresh.
+    `stamp` tells the folder's states apart, so that an edited file is imported afresh. A folder
+    within a submission is a subpackage of its `parent`, whose modules it may import too.
     """
 
     current: "Package | None" = None
 
     def __init__(
-        self, folder: Path, entries: Sequence[Path], stamp: str, *, is_own_folder: bool
+        self,
+        folder: Path,
+        entries: Sequence[Path],
+        stamp: str,
+        parent: "Package | None" = None,
+        *,
+        is_own_folder: bool,
     ) -> None:
         identity = ascii([str(folder), [entry.name for entry in entries], stamp])
-        self.name = PREFIX + hashlib.sha256(identity.encode()).hexdigest()[:12]
+        private = PREFIX + hashlib.sha256(identity.encode()).hexdigest()[:12]
+        self.name: str = f"{parent.name}.{folder.name.replace('.', '_')}" if parent else private
         self.folder = folder
         self.entries = entries
         self.builtins = vars(builtins) | {"__import__": self._import}
+        self._parent = parent
         self._is_own_folder = is_own_folder
         self._owned: dict[str, bool] = {}
         if not _packages:
             sys.meta_path.insert(0, _Finder())
-        if _packages.setdefault(self.name, self) is self:
-            spec = ModuleSpec(self.name, None, is_package=True)
-            spec.submodule_search_locations = [str(folder)]
-            sys.modules[self.name] = module_from_spec(spec)
+        _packages.setdefault(self.name, self)
 
     def import_entries(self) -> list[ModuleType]:
         """By path, since a file's name need not be a module's: `alice.v2.py`, `my agent.py`."""
-        root, initial = sys.modules[self.name], self.folder / "__init__.py"
-        if self._is_own_folder and initial.is_file() and not getattr(root, "__file__", None):
-            root.__file__ = str(initial)
-            try:
-                _Loader(self.name, str(initial)).exec_module(root)
-            except BaseException:
-                root.__file__ = None
-                raise
+        root, initial = import_module(self.name), self.folder / "__init__.py"
         files = [entry for entry in self.entries if not (entry == initial and self._is_own_folder)]
         return [*([root] if self._is_own_folder else []), *map(self._import_file, files)]
 
-    def owns(self, top: str) -> bool:
-        """Whether a plain name means one of this folder's modules."""
+    def spec(self) -> ModuleSpec:
+        initial = self.folder / "__init__.py"
+        spec = ModuleSpec(self.name, None)
+        if self._is_own_folder and initial.is_file():
+            spec.loader, spec.origin = _Loader(self.name, str(initial)), str(initial)
+            spec.has_location = True
+        spec.submodule_search_locations = [str(self.folder)]
+        return spec
+
+    def owner_of(self, top: str) -> "Package | None":
+        """The nearest package that has a module of this plain name."""
         if top not in self._owned:
             self._owned[top] = self._decide_ownership(top)
-        return self._owned[top]
+        return self if self._owned[top] else self._parent and self._parent.owner_of(top)
 
     def _decide_ownership(self, top: str) -> bool:
         file, folder = self.folder / f"{top}.py", self.folder / top
@@ -86,13 +94,17 @@ class Package:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         top = name.partition(".")[0]
-        if level or not self.owns(top):
+        if level or not (owner := self.owner_of(top)):
             return builtins.__import__(name, globals, locals, fromlist, level)
-        module = builtins.__import__(f"{self.name}.{name}", globals, locals, fromlist, 0)
-        if Package.current is self and top not in sys.stdlib_module_names:
+        module = builtins.__import__(f"{owner.name}.{name}", globals, locals, fromlist, 0)
+        if (
+            Package.current
+            and Package.current.owner_of(top) is owner
+            and top not in sys.stdlib_module_names
+        ):
             # `pickle` imports through this function too, and then looks for the plain name.
-            sys.modules.setdefault(name, sys.modules[f"{self.name}.{name}"])
-        return module if fromlist else import_module(f"{self.name}.{top}")
+            sys.modules.setdefault(name, sys.modules[f"{owner.name}.{name}"])
+        return module if fromlist else import_module(f"{owner.name}.{top}")
 
     def _import_file(self, file: Path) -> ModuleType:
         name = f"{self.name}.{file.stem.replace('.', '_')}"
@@ -105,6 +117,7 @@ class Package:
             except BaseException:
                 del sys.modules[name]
                 raise
+            setattr(sys.modules[self.name], name.rpartition(".")[2], module)
         return sys.modules[name]
 
 
@@ -116,6 +129,8 @@ class _Finder:
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         top, dot, rest = name.partition(".")
+        if name in _packages:
+            return _packages[name].spec()
         if top in _packages:
             spec = PathFinder.find_spec(name, path)
             if spec is not None and isinstance(spec.loader, SourceFileLoader):
@@ -124,9 +139,9 @@ class _Finder:
         if (current := Package.current) is None:
             return None
         if top.startswith(PREFIX):  # A pickle from an earlier run names the package as it was then.
-            return ModuleSpec(name, _Alias(current.name + dot + rest))
-        if top not in sys.stdlib_module_names and current.owns(top):
-            return ModuleSpec(name, _Alias(f"{current.name}.{name}"))
+            return ModuleSpec(name, _Alias(current.name.partition(".")[0] + dot + rest))
+        if top not in sys.stdlib_module_names and (owner := current.owner_of(top)):
+            return ModuleSpec(name, _Alias(f"{owner.name}.{name}"))
         return None
 
 
@@ -146,5 +161,8 @@ class _Loader(SourceFileLoader):
         return compile_source(Path(self.path))
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__builtins__"] = _packages[self.name.partition(".")[0]].builtins
+        nearest = self.name
+        while nearest not in _packages:
+            nearest = nearest.rpartition(".")[0]
+        vars(module)["__builtins__"] = _packages[nearest].builtins
         super().exec_module(module)

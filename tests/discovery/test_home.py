@@ -130,3 +130,26 @@ def test_an_edited_drop_in_runs_its_new_code_in_the_same_process(terminal):
             arena.solve("nim", plugins=plugins)["move"],
         ]
     assert found == ["1", 1, "1", "9", 2, "2"]
+
+
+@pytest.mark.parametrize("initial", [None, "", "from .core import *"])
+def test_an_agent_in_its_own_package_imports_from_the_top_of_its_submission(terminal, initial):
+    before = "import importlib, engine.values, words; from . import values"
+    same = "values is engine.values is importlib.import_module('engine.values')"
+    body = f"print({same}, values.WEIGHT, words.WORD); return turn.moves[0]"
+    terminal.write("class/ann/agent.py", "from engine.core import *")
+    terminal.write("class/ann/engine/core.py", agent("ann", body, before=before))
+    terminal.write("class/ann/engine/values.py", "WEIGHT = open('w.txt').read()")
+    terminal.write("class/ann/words.py", "WORD = 'top'")
+    terminal.write("class/ann/w.txt", "7")
+    if initial is not None:
+        terminal.write("class/ann/engine/__init__.py", initial)
+    terminal(*RUN, "random")
+    assert outputs(terminal, "ann") == {"True 7 top"}
+
+
+def test_a_training_script_with_a_private_sparring_partner_is_not_run(terminal):
+    terminal.write("class/ann/agent.py", agent("ann"))
+    terminal.write("class/ann/train.py", "import arena\nclass _Partner(arena.Agent): pass\n1 / 0")
+    terminal(*RUN, "random")
+    assert terminal.sql("SELECT name FROM entrants ORDER BY name") == [("ann",), ("random",)]
