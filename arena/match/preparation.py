@@ -2,7 +2,9 @@
 
 import hashlib
 import io
+import math
 import pickle
+from collections.abc import Mapping
 from typing import Any
 
 from arena.api.agent import Agent
@@ -13,60 +15,78 @@ MAX_COPIED_BYTES = 2**20
 
 
 class Preparation:
-    """The attributes that `prepare` set, or changed in place."""
+    """The attributes that `prepare` set or changed in place, and those that these refer to.
+
+    They are copied together, so that two references to one object remain such.
+    """
 
     def __init__(self, agent: Agent, game: AnyGame) -> None:
         self._shared: dict[str, Any] = {}
-        self._copied: dict[str, bytes] = {}
+        self._copied: bytes | None = None
         self._outside = {"game": game, "agent": agent}
         if type(agent).prepare is Agent.prepare:
             return
-        before = {name: (value, self._pickled(value)) for name, value in vars(agent).items()}
+        before = {name: self._pickled(value) for name, value in vars(agent).items()}
         agent.prepare(game)
-        for name, value in vars(agent).items():
-            pickled = self._pickled(value)
-            if name in before and before[name][0] is value and before[name][1] == pickled:
-                continue
-            if pickled.whole is None:
-                self._shared[name] = value
-            else:
-                self._copied[name] = pickled.whole
+        after = {name: self._pickled(value) for name, value in vars(agent).items()}
+        changed = {name: now for name, now in after.items() if before.get(name) != now}
+        large = {name: now for name, now in changed.items() if now.size > MAX_COPIED_BYTES}
+        self._shared = _with_referents(large, agent)
+        copied = _with_referents(changed, agent)
+        file = io.BytesIO()
+        _Pickler(file, self._outside).dump(
+            {name: copied[name] for name in copied if name not in self._shared}
+        )
+        self._copied = file.getvalue()
 
     def apply_to(self, agent: Agent) -> None:
         vars(agent).update(self._shared)
-        for name, pickled in self._copied.items():
-            vars(agent)[name] = _Unpickler(pickled, self._outside | {"agent": agent}).load()
+        if self._copied:
+            vars(agent).update(_Unpickler(self._copied, self._outside | {"agent": agent}).load())
 
     def _pickled(self, value: Any) -> "_Pickled":
-        sink = _Pickled()
+        sink = _Pickled(value)
+        pickler = _Pickler(sink, self._outside)
         try:
-            _Pickler(sink, self._outside).dump(value)
+            pickler.dump(value)
         except Exception:
-            sink.whole = None
+            sink.size = math.inf
+        held, attributes = pickler.memo.copy(), vars(self._outside["agent"])
+        sink.referents = [name for name, each in attributes.items() if id(each) in held]
         return sink
 
 
 class _Pickled:
-    """A file that keeps a hash of what is written, and the bytes too while they are few."""
+    """A file that keeps the size and a hash of one value's pickle."""
 
-    def __init__(self) -> None:
-        self.whole: bytes | None = b""
+    def __init__(self, value: Any) -> None:
+        self.size: float = 0
+        self.referents: list[str] = []
+        """The names of the agent's attributes that the value holds."""
+        self._value = value
         self._hash = hashlib.blake2b()
 
     def write(self, data: Any) -> None:
         self._hash.update(data)
-        if self.whole is not None:
-            fits = len(self.whole) + len(data) <= MAX_COPIED_BYTES
-            self.whole = self.whole + data if fits else None
+        self.size += len(data)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Pickled) and self._hash.digest() == other._hash.digest()
+        return (
+            isinstance(other, _Pickled)
+            and self._value is other._value
+            and self._hash.digest() == other._hash.digest()
+        )
+
+
+def _with_referents(pickles: Mapping[str, _Pickled], agent: Agent) -> dict[str, Any]:
+    names = {*pickles, *(name for each in pickles.values() for name in each.referents)}
+    return {name: value for name, value in vars(agent).items() if name in names}
 
 
 class _Pickler(pickle.Pickler):
     """References to the game and to the agent itself stay references."""
 
-    def __init__(self, file: _Pickled, outside: dict[str, Any]) -> None:
+    def __init__(self, file: _Pickled | io.BytesIO, outside: dict[str, Any]) -> None:
         super().__init__(file, protocol=4)
         self._outside = outside
 

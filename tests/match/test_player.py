@@ -87,3 +87,20 @@ def test_a_breakpoint_under_isolation_says_how_to_debug(terminal):
     hand_in(terminal, "stops", "breakpoint()\nreturn turn.moves[0]")
     terminal("run", "tictactoe", "stops", "random", "--plugins", "class")
     assert set(forfeits(terminal)) == {"it reached a breakpoint; to debug it, add --isolation none"}
+
+
+def test_what_prepare_left_still_refers_to_the_same_objects(terminal):
+    extra = """
+        def __init__(self): self.early = []
+        def prepare(self, game):
+            self.table, self.small = {}, []
+            self.search, self.alias = [self.table, self.early], self.table
+            self.big = [self.small, b"x" * 2**21]
+        def start(self, game, seat):
+            print(self.search[0] is self.table is self.alias, self.search[1] is self.early,
+                  self.big[0] is self.small, self.table)
+            self.table["used"] = True
+    """
+    hand_in(terminal, "ready", extra=extra)
+    terminal("run", "tictactoe", "ready", "random", "--plugins", "class", "--isolation", "none")
+    assert outputs(terminal, "ready") == {"True True True {}"}
