@@ -75,6 +75,8 @@ class LocalSeat:
             lateness, alarm.deadline = alarm.lateness(), None
             if isinstance(error, KeyboardInterrupt) and not alarm.is_installed:
                 raise
+            if lateness:
+                alarm.kill_processes_of(deadline)
             if lateness and not isinstance(error, Forfeit):
                 raise Forfeit("timeout", lateness, plugin_traceback(error)) from None
             raise Forfeit.from_exception(error) from None
@@ -83,5 +85,6 @@ class LocalSeat:
             sys.stdout, sys.stderr = streams
         timing, excess = deadline.end()
         if (lateness := lateness or excess) and not alarm.is_debugging:
+            alarm.kill_processes_of(deadline)
             raise Forfeit("timeout", lateness)
         return value, timing

@@ -51,6 +51,11 @@ class Alarm:
     def new_deadline(self, allowance: Allowance) -> Deadline:
         return Deadline(allowance, self._usage, self.is_installed, is_continued=False)
 
+    def kill_processes_of(self, deadline: Deadline) -> None:
+        """End what an overdue call has started, or the next agent would be charged for it."""
+        if self.is_installed:
+            self._usage.family.kill_descendants(spared=deadline.descendants_before)
+
     @property
     def is_debugging(self) -> bool:
         return self._is_debugging

@@ -1,6 +1,7 @@
 """Times one call of an agent, and charges it for nothing that the machine or the host did."""
 
 import math
+from collections.abc import Container
 from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
@@ -57,6 +58,10 @@ class Deadline:
             self._note_waits()
         self._cpu_before = usage.last_cpu if is_continued else usage.read_cpu()
         self._began = self._checked_at = monotonic()
+
+    @property
+    def descendants_before(self) -> Container[int]:
+        return self._cpu_before[2]
 
     def age(self) -> float:
         return monotonic() - self._began

@@ -5,7 +5,7 @@ Each process is read once, when it is first seen, so a look costs one listing of
 """
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 
 import psutil
@@ -46,11 +46,12 @@ class Family:
                 _owner_of(pid)
             return list(self.descendants.values())
 
-    def kill_descendants(self) -> None:
+    def kill_descendants(self, spared: Container[int] = ()) -> None:
         """Kill them, and look again in case some were forking meanwhile."""
         killed: set[psutil.Process] = set()
         for _ in range(_MAX_PASSES):
-            if not (living := set(self.find_descendants()) - killed):
+            living = {each for each in self.find_descendants() if each.pid not in spared} - killed
+            if not living:
                 return
             for process in living:
                 with suppress(psutil.Error):

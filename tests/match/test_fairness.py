@@ -179,3 +179,13 @@ def test_multiprocessing_works_with_each_start_method(terminal, level):
     hand_in(terminal, "pools", body, before="import multiprocessing\ndef square(n): return n * n")
     play(terminal, "pools", "--isolation", level, "--jobs", "1")
     assert outputs(terminal, "pools") == {"fork 9", "spawn 9"}
+
+
+@pytest.mark.workers
+def test_without_isolation_nobody_pays_for_the_child_of_an_agent_that_was_stopped(terminal):
+    worker(terminal, "a child", 600)
+    hand_in(terminal, "sleeps", "time.sleep(0.3); return turn.moves[0]")
+    limits = ["--cpu-time", "0.05", "--margin", "0.02", "--isolation", "none", "--jobs", "1"]
+    terminal("run", "tictactoe", "works", "sleeps", "--plugins", "class", *limits)
+    losers = terminal.sql("SELECT agent FROM results WHERE forfeit = 'timeout'")
+    assert losers == [("works",), ("works",)]
