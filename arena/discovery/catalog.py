@@ -12,7 +12,7 @@ from arena.api.hooks import ExpertJob
 from arena.api.limits import Limits
 from arena.discovery import options
 from arena.discovery.manifest import Manifest, PluginInfo, describe, read_manifest
-from arena.discovery.paths import locate
+from arena.discovery.paths import is_for_a_log, locate
 from arena.discovery.plugin import MAX_NAME, Kind, load_plugin
 from arena.discovery.probing import probe
 from arena.discovery.sources import Source, find_sources
@@ -105,7 +105,7 @@ class Catalog:
         for key, value in arguments.items():
             if isinstance(value, str) and key not in has_choices:
                 arguments[key], named = self._locate(value, info.source)
-                files += named
+                files += [] if is_for_a_log(key) else named
         settings = tuple(arguments.items())
         return Spec(kind, info.name, info.source, settings, tidy, tuple(map(str, files)))
 

@@ -21,11 +21,15 @@ def code_files(source: Source) -> set[Path]:
 
 
 def data_roots(source: Source) -> list[Path]:
-    """Where its data lies: in a folder, all of it; beside a single file, what the code names."""
+    """Where its data lies: in a folder, all of it; beside a single file, what the code names.
+
+    A string may also be an ending for the module's own name, as in `with_suffix(".json")`.
+    """
     if source.path.is_dir():
         return [source.path]
     modules = code_files(source)
     names = {name for module in modules for name in quoted_names(module)}
+    names |= {each.stem + name for each in modules for name in names if name[0] in "._-"}
     folders = {source.folder, *(module.parent for module in modules)}
     named = (folder / name for folder in folders for name in names if not _LITTER.match(name))
     return sorted(path for path in named if _exists(path))

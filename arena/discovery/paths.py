@@ -8,7 +8,13 @@ from pathlib import Path
 from arena.discovery.sources import Source
 
 _LOOKS_LIKE_A_PATH = re.compile(r".*[/\\].*\w|.*\w.*[/\\]|.+\.[A-Za-z]\w*")
+_LOG_OPTION = re.compile(r"(.*[\W_])?log[\W_]?(file|path)?", re.IGNORECASE)
 _MAX_WORDS = 20
+
+
+def is_for_a_log(option: str) -> bool:
+    """Whether its name says so, as `debug_log_file` does. What an engine writes can't be seen."""
+    return bool(_LOG_OPTION.fullmatch(option))
 
 
 def locate(value: str, source: Source, directory: Path) -> tuple[str, list[Path]]:

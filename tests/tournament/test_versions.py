@@ -38,11 +38,14 @@ def test_a_submission_without_data_keeps_the_first_releases_fingerprint(terminal
     [
         ("class/ann/agent.py", "class/ann/deep/model.bin", ""),
         ("class/ann.py", "class/weights.txt", ""),
+        ("class/ann.py", "class/ann.json", ""),
         ("class/ann.py", "elsewhere/table.csv", ":table=elsewhere/table.csv"),
     ],
 )
 def test_replaced_data_is_a_new_version_and_stops_a_resume(terminal, code, data, option):
-    terminal.write(code, agent("ann", extra="def __init__(self, table='weights.txt'): pass"))
+    terminal.write(
+        code, agent("ann", extra="def __init__(self, table='weights.txt', end='.json'): pass")
+    )
     words = [f"ann{option}" if word == "ann" else word for word in RUN]
     for contents in ("old", "new", "old"):
         terminal.write(data, contents)
@@ -117,3 +120,12 @@ def test_there_a_drop_in_is_judged_by_its_code_alone(terminal):
     unfinish(terminal)
     code.write_text(agent("ann", "return turn.moves[-1]"))
     assert "the code of ann has changed" in terminal.error("resume", status=1)
+
+
+@pytest.mark.parametrize(("option", "count"), [("debug_log_file", 1), ("catalog", 2)])
+def test_the_file_of_an_option_for_a_log_is_no_part_of_the_version(terminal, option, count):
+    hand_in(terminal, "ann", extra=f"def __init__(self, {option}=''): pass")
+    for contents in ("old", "new"):
+        terminal.write("notes.txt", contents)
+        terminal(*(f"ann:{option}=notes.txt" if word == "ann" else word for word in RUN))
+    assert len(set(versions(terminal))) == count
