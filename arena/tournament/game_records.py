@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _RESULTS = {"*", "1-0", "0-1", "1/2-1/2", "1/2", "½-½", "2-0", "0-2", "1-1"}
+_SCORE = re.compile(r"\d+-\d+")
 
 
 class GameRecord:
@@ -62,7 +63,11 @@ class GameRecord:
         elif self.result:  # It was no result, then, or else the line is to be refused.
             self.words += [self.result, word]
             self.result = None
-        elif word in self._results:
+        elif word in self._results or self._is_score(word):
             self.result = word
         else:
             self.words.append(word.rstrip("!?"))
+
+    def _is_score(self, word: str) -> bool:
+        """Othello's records end in the count of discs, which the tag repeats."""
+        return word == self.tags.get("result") and bool(_SCORE.fullmatch(word))

@@ -99,6 +99,10 @@ def test_a_numbered_line_leaves_the_plain_lines_after_it_alone(read):
     ]
 
 
+def test_an_othello_record_may_end_in_its_count_of_discs(read):
+    assert read(Othello(), '[Result "33-31"]\n1. f5 d6 33-31') == read(Othello(), "f5 d6")
+
+
 def test_pdn_has_its_own_results_and_positions(read):
     text = '[Event "a"]\n[GameType "21"]\n1. 11-15 22-18! 2. 15x22\n25x18 1-1\n\n'
     text += '[FEN "W:W18:B1"]\n1... 18-15 2-0\n[FEN "B:W18:B2"]\n[FEN "B:W18:B3"]'
