@@ -83,6 +83,8 @@ def _checked_base() -> tuple[str, ...]:
 def _advice(cause: str) -> str:
     if "Unknown option" in cause:
         return f"install bubblewrap {LEAST_VERSION} or later"
+    if "execvp" in cause:
+        return "install Python in a folder that this user may read"
     if any(marker.exists() for marker in _CONTAINER_MARKERS):
         return f"start this container with {_CONTAINER_FLAGS}"
     if _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_bytes().strip() == b"1":
