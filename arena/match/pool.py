@@ -14,11 +14,11 @@ from arena.match.spec import ResolvedEntrant
 from arena.process.agent_process import AgentProcess
 from arena.process.template import Template, shared_template
 
-FIRST_CAPACITY = 90
+FIRST_CAPACITY = 80
 MAX_FORKED = 512
 MAX_SPAWNED = 10
 """A process that is started afresh shares no memory, so fewer of those are kept."""
-_MOST_RESTARTING = 0.2
+_MOST_RESTARTING = 0.6
 _LOW_MEMORY_PERCENT = 80
 _PIPES_EACH, _SPARE_FILES = 3, 200
 
@@ -27,7 +27,7 @@ class Pool:
     """The idle processes of one game's entrants, the longest unused first.
 
     A fork holds about 4 MB of its own, and a round robin needs few at a time. So the pool grows
-    past `FIRST_CAPACITY` only while restarts take over a fifth of its time, as under `--sample`.
+    past `FIRST_CAPACITY` only while restarts take most of its time, as under `--sample`.
     """
 
     def __init__(self, game: Spec, *, sandboxed: bool) -> None:

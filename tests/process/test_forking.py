@@ -44,6 +44,7 @@ def test_a_whole_class_stays_resident(terminal):
 
 def test_a_pool_that_is_too_small_grows_until_nobody_is_restarted(terminal, monkeypatch):
     monkeypatch.setattr("arena.match.pool.FIRST_CAPACITY", 1)
+    monkeypatch.setattr("arena.match.pool._MOST_RESTARTING", 0.2)
     for number in range(5):
         hand_in(terminal, f"s{number}", "print(os.getpid()); return turn.moves[0]")
     terminal(*RUN, "--sample", "3", "--rounds", "30")
