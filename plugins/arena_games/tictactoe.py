@@ -1,6 +1,7 @@
 """Tic-tac-toe. A state is its own position text: nine of `x`, `o` and `.`, by rows."""
 
 import re
+from functools import cache
 from typing import Any
 
 import arena
@@ -10,6 +11,7 @@ LINES = (*ROWS, *zip(*ROWS, strict=True), (0, 4, 8), (2, 4, 6))
 MARKS = "xo"
 
 
+@cache
 def has_line(cells: str, mark: str) -> bool:
     return any(mark == cells[a] == cells[b] == cells[c] for a, b, c in LINES)
 

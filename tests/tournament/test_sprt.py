@@ -2,10 +2,12 @@ import math
 import random
 import signal
 import time
+from functools import cache
 
 import pytest
 
 import arena
+from arena.ratings import leads, pairs
 from arena.tournament.formats.sequential_test import SequentialTest
 from arena_db.records import MatchRecord, ResultRecord
 from tests.submissions import NIM, played
@@ -22,6 +24,20 @@ def pair(round_, points):
         results = [ResultRecord(0, agent, 0.0, None, place, None) for agent, place in seats]
         matches.append(MatchRecord(number, round_, "played", None, 0, number, "", results, (), ()))
     return matches
+
+
+@pytest.fixture
+def remembered_ratios(monkeypatch):
+    """Simulated tests pass through the same tallies again and again."""
+
+    def remembering(ratio):
+        of_items = cache(lambda items, *terms, **model: ratio(dict(items), *terms, **model))
+        return lambda tally, *terms, **model: of_items(frozenset(tally.items()), *terms, **model)
+
+    for module in (leads, pairs):
+        monkeypatch.setattr(
+            module, "log_likelihood_ratio", remembering(module.log_likelihood_ratio)
+        )
 
 
 def chances_at(elo, model):
@@ -42,6 +58,7 @@ def chances_at(elo, model):
 
 @pytest.mark.parametrize("model", ["normalized", "logistic"])
 @pytest.mark.parametrize(("elo", "wrong", "rate"), [(0, "H1", 0.1), (70, "H0", 0.2)])
+@pytest.mark.usefixtures("remembered_ratios")
 def test_the_error_rates_are_alpha_and_beta(model, elo, wrong, rate):
     rng, weights, trials, errors = random.Random(1), chances_at(elo, model), 120, 0
     for _ in range(trials):
@@ -166,6 +183,7 @@ def solo_pair(round_, lead):
     ("usual", "rare", "chance", "wrong"),
     [(1, -19, 1 / 20, "H1"), (-1, 19, 0.115, "H0")],  # These lead by 0 and by 50 normalized Elo.
 )
+@pytest.mark.usefixtures("remembered_ratios")
 def test_a_rare_large_payoff_does_not_raise_the_error_rates(usual, rare, chance, wrong):
     """A test that looks only at the leads seen is wrong in a half and a fifth of these."""
     rng, errors = random.Random(3), 0
