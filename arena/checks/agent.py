@@ -38,7 +38,8 @@ def check_agent(
 ) -> Iterator[CheckResult]:
     """It plays every seat from the game's openings, then again in reverse, in new processes.
 
-    An agent that `compiles` its evaluation also plays with `compiled=false`.
+    An agent that `compiles` its evaluation also plays with `compiled=false`, unless it has had
+    the warning that it runs in Python.
     """
     spec, rules = game
     own = ResolvedEntrant(_LABEL, agent, settle_limits(rules, limits))
@@ -49,7 +50,7 @@ def check_agent(
         terms = next(openings), seed, _MAX_PLIES, isolation
         specs.append(MatchSpec(number, number, spec, seats, *terms))
     first = _play(specs)
-    Fallbacks().relay_matches(first)
+    is_in_python = Fallbacks().relay_matches(first)
     problems = dict(_forfeits(first))
     for kind, check in _CHECKS.items():
         if kind in problems or not problems:  # A forfeit leaves the other checks untried.
@@ -59,7 +60,7 @@ def check_agent(
         problem = next((text for pair in pairs for _, text in differences(*pair)), None)
         way_out = "use turn.rng, read no clock, and keep nothing between matches"
         yield CheckResult(subject, "repeats", problem and f"{problem}; {way_out}")
-    if compiles and not problems:
+    if compiles and not (problems or is_in_python):
         yield CheckResult(subject, "compiled", _unlike_python(specs, own, rules))
 
 

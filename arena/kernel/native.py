@@ -75,7 +75,7 @@ def cached(digest: str, label: str, build: Callable[[Any], bytes]) -> bytes:
     if (code := _read(path)) is None:
         with off_the_clock(), _locked(path.with_suffix(".lock")):
             if (code := _read(path)) is None:
-                print(f"Compiling {label}; later runs find it in the cache.", file=sys.stderr)
+                _announce(label)
                 code = build(_machine())
                 with suppress(OSError):
                     _write(path, code)
@@ -159,11 +159,17 @@ def _replace(path: Path, content: bytes) -> None:
     partial.replace(path)
 
 
+def _announce(name: str) -> None:
+    is_kept = os.access(cache_dir() / "kernels", os.W_OK)
+    outlook = "later runs find it in the cache" if is_kept else "the cache is read-only here"
+    print(f"Compiling {name}; {outlook}.", file=sys.stderr)
+
+
 def _compile(
     entry: _Entry, exports: Mapping[str, Callable[..., Any]], overrides: Mapping[str, Any]
 ) -> bytes:
     name = re.sub(r"^arena_drop_in_\w+\.", "", entry.module)  # That package is the host's own.
-    print(f"Compiling {name}; later runs find it in the cache.", file=sys.stderr)
+    _announce(f"{name}.{next(iter(exports))}" if len(exports) == 1 else name)
     from arena.kernel.compiler import build
 
     code = build(exports, overrides, _machine())

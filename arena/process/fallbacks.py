@@ -47,8 +47,12 @@ class Fallbacks:
             log.warning(printable(found[1]))
         return _PRINTED.sub("", output)
 
-    def relay_matches(self, records: Iterable["MatchRecord"]) -> None:
+    def relay_matches(self, records: Iterable["MatchRecord"]) -> bool:
+        """Returns whether any agent ran in Python."""
+        has_warning = False
         for record in records:
             for entry in record.logs:
                 if entry.output and entry.seat is not None:
                     self.relay(record.results[entry.seat].agent, entry.output)
+                    has_warning |= bool(_PRINTED.search(entry.output))
+        return has_warning

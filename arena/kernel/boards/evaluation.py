@@ -12,11 +12,11 @@ from arena.kernel.jit.division import strict_division
 from arena.kernel.jit.intrinsics import (
     address_of,
     as_board,
-    as_number,
     board_at,
     call_kernel,
     lent,
     new_board,
+    number_from,
     words_at,
 )
 from arena.kernel.rules import SEAT
@@ -45,9 +45,7 @@ class _Scorer:
 
     def score_of_board(self, cells: int, player: int) -> int:
         board = lent(board_at(cells, self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns))
-        return scores.wide(
-            as_number(self.evaluator.evaluate_board(board, player), "evaluate_board")
-        )
+        return scores.wide(number_from(self.evaluator.evaluate_board, board, player))
 
     def score_of_state(self, state: int) -> int:
         """A kernel's `evaluate`. The score is worked out for `player`, and given for the mover."""
@@ -121,8 +119,8 @@ class BoardEvaluation:
 
     def _in_python(self, board: Any, player: int) -> int:
         with strict_division():
-            result = self._scorer.evaluator.evaluate_board(board.copy(), player)
-        return scores.wide(as_number(result, "evaluate_board"))
+            method = self._scorer.evaluator.evaluate_board
+            return scores.wide(number_from(method, board.copy(), player))
 
     def _test(self, program: "Program") -> None:
         from arena.kernel.jit.source import NotCompilable

@@ -16,7 +16,7 @@ from arena.kernel.boards import notation
 from arena.kernel.boards.evaluation import BoardEvaluation
 from arena.kernel.boards.layout import FIRST_CELL
 from arena.kernel.jit.division import strict_division
-from arena.kernel.jit.intrinsics import as_number, length
+from arena.kernel.jit.intrinsics import length, number_from, reject, win_from
 from arena.kernel.rules import RULE_METHODS
 
 if TYPE_CHECKING:
@@ -116,6 +116,8 @@ class BoardGame(Game[bytes, Any]):
             seat, _, has_lost = _HEADER.unpack_from(state)
             with strict_division():
                 listed = () if has_lost else self.legal_moves(self._array(state), 1 - 2 * seat)
+                if not isinstance(listed, Iterable):
+                    reject(self.legal_moves, f"{listed!r:.40}", hint="return a list of moves")
                 moves = _plain_moves(listed)
             vars(self)["_last_moves"] = state, moves
         return list(moves)
@@ -123,15 +125,10 @@ class BoardGame(Game[bytes, Any]):
     def play(self, state: bytes, move: Any) -> bytes:
         board, player = self._array(state), 1 - 2 * self.to_move(state)
         with strict_division():
-            wins = not self._is_pass(move) and self.make_move(board, player, move)
-            if hasattr(wins, "__len__"):
-                raise ArenaError(
-                    f"make_move returned {type(wins).__name__}",
-                    hint="change the board that it is given, and return True if the move wins",
-                )
+            wins = not self._is_pass(move) and win_from(self.make_move, board, player, move)
             following = -player if wins else self.next_player(board, player, move)
         if following not in (1, -1):
-            raise ArenaError(f"next_player returned {following!r:.40}", hint="return 1 or -1")
+            reject(self.next_player, f"{following!r:.40}", hint="return 1 or -1")
         return _HEADER.pack(bool(following < 0), 0, bool(wins)) + board.tobytes()  # type: ignore[no-any-return]
 
     def is_over(self, state: bytes) -> bool:
@@ -139,18 +136,17 @@ class BoardGame(Game[bytes, Any]):
 
     def payoffs(self, state: bytes) -> tuple[float, float]:
         seat, _, has_lost = _HEADER.unpack_from(state)
-        with strict_division():
-            result = self.payoff_range[0] if has_lost else None
-            result = result if has_lost else self.final_payoff(self._array(state), 1 - 2 * seat)
-        payoff = as_number(result, "final_payoff")
+        payoff = float(self.payoff_range[0])
+        if not has_lost:
+            with strict_division():
+                payoff = number_from(self.final_payoff, self._array(state), 1 - 2 * seat)
         return (0 - payoff, payoff) if seat else (payoff, 0 - payoff)
 
     def evaluate(self, state: bytes, seat: int) -> float:
         if not hasattr(self, "evaluate_board"):
             return 0.0
         with strict_division():
-            result = self.evaluate_board(self.cells(state), 1 - 2 * seat)
-        return self.worth(as_number(result, "evaluate_board"))
+            return self.worth(number_from(self.evaluate_board, self.cells(state), 1 - 2 * seat))
 
     def worth(self, value: float) -> float:
         """Convert a result of the game's `evaluate_board` to a payoff.
@@ -263,8 +259,6 @@ class BoardGame(Game[bytes, Any]):
 
 def _plain_moves(moves: Any) -> list[Any]:
     """The moves as Python's own whole numbers and tuples, which can be hashed and stored."""
-    if not isinstance(moves, Iterable):
-        raise ArenaError(f"legal_moves returned {moves!r:.40}", hint="return a list of moves")
     moves = list(moves)
     kinds = set(map(type, moves))
     if kinds == {tuple}:

@@ -15,18 +15,20 @@ from arena.kernel.boards.samples import DIFFERS, GIVES_UP, sample_states
 from arena.kernel.game import poll
 from arena.kernel.jit.intrinsics import (
     address_of,
-    as_number,
     board_at,
     copy_words,
+    each_of,
     has_any,
     heap_mark,
     lent,
     mixed,
     new_board,
     next_random,
+    number_from,
     packed,
     release,
     unpacked,
+    win_from,
     words_at,
 )
 from arena.kernel.jit.program import Program, program_for, warn_of
@@ -70,7 +72,8 @@ class BoardRules:
         head, words, count = words_at(state, FIRST_CELL), words_at(out, MAX_MOVES), 0
         if head[HAS_LOST]:
             return 0
-        for move in self.game.legal_moves(lent(self.board(state)), int(1 - 2 * head[SEAT])):
+        player = int(1 - 2 * head[SEAT])
+        for move in each_of(self.game.legal_moves(lent(self.board(state)), player)):
             if count == MAX_MOVES:
                 raise ArenaError(
                     f"a position has over {MAX_MOVES:,} moves",
@@ -92,7 +95,7 @@ class BoardRules:
         if game.pass_move is not None:
             is_pass = move == game.pass_move
         following = -player
-        if not is_pass and game.make_move(board, player, move):
+        if not is_pass and win_from(game.make_move, board, player, move):
             head[HAS_LOST] = 1
         else:
             following = game.next_player(board, player, move)
@@ -107,7 +110,7 @@ class BoardRules:
         player = int(1 - 2 * head[SEAT])
         if has_any(self.game.legal_moves(lent(self.board(state)), player)):
             return ONGOING
-        payoff = as_number(self.game.final_payoff(lent(self.board(state)), player), "final_payoff")
+        payoff = number_from(self.game.final_payoff, lent(self.board(state)), player)
         if abs(payoff) > self.win or payoff != int(payoff):
             raise ArenaError(
                 f"final_payoff gave {payoff:g}", hint="give a whole number within payoff_range"

@@ -12,7 +12,7 @@ GIVES_UP = (
     "arrays of unlike shapes, or need whole numbers of over 64 bits"
 )
 DIFFERS = (
-    "compiled, it gives another result; it may add NumPy's booleans, overflow a small dtype, or "
+    "compiled, it gives another result; it may overflow a small dtype, round in float32, or "
     "depend on the order of a set"
 )
 

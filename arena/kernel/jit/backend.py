@@ -34,6 +34,12 @@ _OPTIONS = {
     "pipeline_class": Pipeline,
 }
 _INLINING_THRESHOLD = 1_000
+_WRITES_READ_ONLY = (
+    r"array is read-only|(setitem|>>> i(add|sub|truediv|floordiv|mod|and|or|xor))\(readonly"
+)
+_NOISE = (
+    r"__\d+(\.\d+)?|<iv=.*?>|\b(builtins|jit)\.|reflected |readonly |Literal\[\w+\]|(?<=int|oat)64"
+)
 _ADVICE = "numbers, tuples, lists of one type, arrays and loops compile"
 
 
@@ -134,8 +140,11 @@ def _refusal(translation: Translation, message: str) -> Refusal:
 
 
 def _reason(text: str) -> str:
-    if primitives.NEEDS_FLOATS in text:
-        return primitives.NEEDS_FLOATS
+    for reason in (primitives.NEEDS_FLOATS, primitives.ADDS_BOOLEANS):
+        if reason in text:
+            return reason
+    if re.search(_WRITES_READ_ONLY, text):
+        return primitives.CHANGES_TABLE
     if found := re.search(
         r"Cannot unify (.*?) and (.*?) for |return type from the following", text
     ):
@@ -148,8 +157,7 @@ def _reason(text: str) -> str:
     else:
         lines = [line for line in text.splitlines() if line.strip() and "pipeline" not in line]
         cause = lines[0].strip().rstrip(".") if lines else "Numba can't compile it"
-    noise = r"__\d+(\.\d+)?|<iv=.*?>|\b(builtins|jit)\.|reflected |Literal\[\w+\]|(?<=int|oat)64"
-    return f"{re.sub(noise, '', cause)[:160]}; {_ADVICE}"
+    return f"{re.sub(_NOISE, '', cause)[:160]}; {_ADVICE}"
 
 
 def _wrap(context: Any, module: Any, name: str, compiled: Any, index: int, on_error: int) -> None:

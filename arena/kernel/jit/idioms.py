@@ -12,10 +12,11 @@ from typing import Any, Literal
 from arena.kernel.jit.source import NotCompilable
 
 Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
-Need = Literal["value", "length", "any"]
-"""What a caller wants of a function: its result, the result's length, or whether that is 0."""
+Need = Literal["value", "items", "length", "any"]
+"""What a caller wants of a function: a result, its items, its length, or whether that is 0."""
 
 _SMALL_BODY = 80
+_MODES = ("valid", "same", "full")
 _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
 # For each way to consume items: the statements before the loop, in it and after it.
 _CONSUMERS = {
@@ -126,6 +127,15 @@ def rewrite_call(name: str, node: ast.Call) -> Any:
             return consume(items, "next", *default)
         case ("numpy.sum", [ast.BinOp(left, ast.Mult(), right)]) if not options:
             return call("jit.sum_of_products", left, right)
+        case ("jit.number_from", [method, *given]):
+            return call("jit.as_number", ast.Call(method, given, []))
+        case ("jit.win_from", [method, *given]):
+            return call("jit.unsized", ast.Call(method, given, []))
+        case ("numpy.convolve", [one, other, *rest]):
+            mode = rest[0] if rest else options.get("mode", ast.Constant("full"))
+            if not isinstance(mode, ast.Constant) or mode.value not in _MODES:
+                raise NotCompilable("the mode must be written as 'valid', 'same' or 'full'")
+            return call("jit.convolved", one, other, ast.Constant(_MODES.index(mode.value)))
         case ("list", []):
             return expression("[]")
         case ("map", [apply, items]):
@@ -186,6 +196,36 @@ def collect_yields(body: list[Any]) -> list[Any]:
         *replaced(body, collected),
         *statements("return _yielded"),
     ]
+
+
+def return_lists(body: list[Any]) -> list[Any]:
+    """A body that returns now a list that is written out and now another kind of sequence,
+    changed to return only lists.
+    """
+    returns = [node for node in own_nodes(body) if isinstance(node, ast.Return) and node.value]
+    results = [each for node in returns for each in _branches(node.value)]
+    if len(results) > 1 and any(
+        isinstance(r, ast.List | ast.Tuple | ast.ListComp) for r in results
+    ):
+        for node in returns:
+            node.value = located(_as_list(node.value), node)
+    return body
+
+
+def _branches(node: Any) -> list[Any]:
+    is_choice = isinstance(node, ast.IfExp)
+    return [*_branches(node.body), *_branches(node.orelse)] if is_choice else [node]
+
+
+def _as_list(node: Any) -> Any:
+    match node:
+        case ast.IfExp(test, one, other):
+            return ast.IfExp(test, _as_list(one), _as_list(other))
+        case ast.List(items) | ast.Tuple(items):
+            return ast.List(items, ast.Load())
+        case ast.ListComp():
+            return node
+    return call("jit.as_list", node)
 
 
 def count_instead(body: list[Any], need: Need) -> list[Any]:

@@ -1,10 +1,11 @@
 """What the arena's own compiled methods have beyond Python. Each has a compiled form too."""
 
 import ctypes
+import inspect
 import operator
 import struct
 from collections.abc import Iterable, Sized
-from typing import Any
+from typing import Any, NoReturn
 
 from arena.api.errors import ArenaError
 from arena.kernel.primitives import ALL_BITS, Struct, mix
@@ -83,12 +84,33 @@ def from_bits(bits: int) -> float:
     return number
 
 
-def as_number(result: Any, method: str) -> float:
+def number_from(method: Any, board: Any, player: int) -> float:
     """A method's result as a float. Without this check, a forgotten `return` could go unnoticed."""
+    result = method(board, player)
     if getattr(result, "ndim", 0) or not hasattr(result, "__float__") or result != result:
         shown = "an array" if getattr(result, "ndim", 0) else f"{result!r:.40}"
-        raise ArenaError(f"{method} returned {shown}", hint="return a number")
+        reject(method, shown, hint="return a number")
     return float(result)
+
+
+def win_from(make_move: Any, board: Any, player: int, move: Any) -> Any:
+    """Make a move, and tell whether it wins. A board that is returned is not taken for a win."""
+    wins = make_move(board, player, move)
+    if hasattr(wins, "__len__"):
+        hint = "change the board that it is given, and return True if the move wins"
+        reject(make_move, type(wins).__name__, hint=hint)
+    return wins
+
+
+def reject(method: Any, result: str, *, hint: str) -> NoReturn:
+    """Raise an error about a method's result, with a traceback that ends at its definition."""
+    code = getattr(inspect.unwrap(method), "__code__", None)
+    error = ArenaError(f"{getattr(method, '__name__', 'it')} returned {result}", hint=hint)
+    if code:
+        raising = compile("raise error", code.co_filename, "exec")
+        place = {"co_name": code.co_name, "co_firstlineno": code.co_firstlineno}
+        exec(raising.replace(**place), {"error": error})
+    raise error
 
 
 def mixed(word: int) -> int:
@@ -104,6 +126,11 @@ def next_random(seed: int) -> int:
 def length(items: Iterable[Any]) -> int:
     """The number of items. Compiled, a function that lists them only counts."""
     return len(items) if isinstance(items, Sized) else sum(1 for _ in items)
+
+
+def each_of(items: Iterable[Any]) -> Iterable[Any]:
+    """Items to loop over. Compiled, a function may give them now as a list and now as an array."""
+    return items
 
 
 def has_any(items: Iterable[Any]) -> bool:

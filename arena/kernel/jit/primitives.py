@@ -10,17 +10,23 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.extending import intrinsic, lower_cast, models, register_model
 
 from arena.kernel.jit.intrinsics import HEAP_BYTES, Control
 from arena.kernel.jit.library import STAND_INS
 from arena.kernel.jit.library.dicts import Dict, Text
 from arena.kernel.jit.library.registry import WHOLE
-from arena.kernel.jit.library.sequences import listed
+from arena.kernel.jit.library.sequences import SEQUENCES, listed
 from arena.kernel.jit.values import Kind
 
 WORD, DOUBLE, BIT = ir.IntType(64), ir.DoubleType(), ir.IntType(1)
 NEEDS_FLOATS = "it stores a float among whole numbers; start it with floats, as in [0.0, 0.0]"
+ADDS_BOOLEANS = (
+    "it adds or subtracts booleans that may be NumPy's, for which True + True is True; "
+    "put int() around one"
+)
+CHANGES_TABLE = "compiled code can't change an array that it did not make; change a copy of it"
 _STACK_BYTES = 1 << 18
 _ROUNDS = 1 << 27
 """A call gives up after this many rounds of `while` loops, since only Python can be interrupted."""
@@ -204,6 +210,10 @@ def _checked(name: str, operation: Any, instruction: Any) -> None:
 
     @_primitive(f"jit.{name}")
     def _(typing: Any, one: Any, other: Any) -> Any:
+        if name.endswith("in_place") and isinstance(one, types.Array) and not one.mutable:
+            raise TypingError("the array is read-only")
+        if name.startswith("times") and one == other == types.boolean:  # A boolean, as NumPy's is.
+            return _delegated(typing, operator.and_, one, other)
         if isinstance(one, WHOLE) and isinstance(other, WHOLE):
             return types.int64(types.int64, types.int64), emit
         return _delegated(typing, operation, one, other)
@@ -216,6 +226,32 @@ for _name, _operation, _instruction in (
 ):
     _checked(_name, getattr(operator, _operation), _instruction)
     _checked(f"{_name}_in_place", getattr(operator, f"i{_operation}"), _instruction)
+
+
+def _refuse_booleans(one: Any, other: Any) -> None:
+    if isinstance(one, types.Boolean) and isinstance(other, types.Boolean):
+        raise TypingError(ADDS_BOOLEANS)
+
+
+def _guarded(name: str) -> None:
+    """A sum or a difference of values that may be NumPy's."""
+
+    @_primitive(f"jit.guarded_{name}")
+    def _(typing: Any, one: Any, other: Any) -> Any:
+        _refuse_booleans(one, other)
+        operation = STAND_INS.get(f"jit.{name}") or getattr(operator, name)
+        return _delegated(typing, operation, one, other)
+
+
+for _name in ("add", "sub", "plus", "minus"):
+    _guarded(_name)
+
+
+@_primitive("jit.addend")
+def _addend(_: Any, total: Any, term: Any) -> Any:
+    """The term of a `+=` or a `-=` of values that may be NumPy's."""
+    _refuse_booleans(total, term)
+    return term(total, term), _last
 
 
 @_primitive("builtins.int")
@@ -257,6 +293,19 @@ def _truth(typing: Any, value: Any) -> Any:
     if value == types.none:
         return types.boolean(value), lambda *_: BIT(0)
     return (value(value), _last) if value == types.boolean else _delegated(typing, bool, value)
+
+
+@_primitive("jit.unsized")
+def _unsized(_: Any, value: Any) -> Any:
+    """Give up at a container, so that Python reports it."""
+
+    def emit(context: Any, builder: Any, *_: Any) -> Any:
+        _give_up_if(context, builder, BIT(1))
+        return BIT(0)
+
+    plain = value.type if isinstance(value, types.Optional) else value
+    is_sized = isinstance(plain, (*SEQUENCES, types.Set, Dict, Text))
+    return (types.boolean(value), emit) if is_sized else (value(value), _last)
 
 
 @_primitive("jit.index")

@@ -5,7 +5,7 @@ import operator
 import pickle
 from collections import Counter
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from types import ModuleType
 from typing import Any
@@ -60,7 +60,7 @@ class Outside:
             self._known[key] = Capture(value, number, name, is_constant)
         if self._known[key].value is MISSING:
             raise Unset(f"{name} has no value; set it before the search")
-        return self._known[key]
+        return replace(self._known[key], name=name)
 
     def attribute(self, parent: Capture, name: str) -> Capture:
         is_shared = isinstance(parent.value, ModuleType | type) or parent.is_constant

@@ -3,6 +3,7 @@
 import ast
 import dis
 import linecache
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
@@ -55,8 +56,9 @@ def _texts(file: str) -> Iterator[str]:
 @lru_cache(maxsize=32)
 def _functions(text: str) -> list[tuple[Definition, CodeType]]:
     """Each function of a file, with its code."""
-    tree = ast.parse(text)
-    module = compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    with warnings.catch_warnings(action="ignore"):  # Python gave them when it loaded the file.
+        tree = ast.parse(text)
+        module = compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     nodes: dict[tuple[str, int], list[Definition]] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):

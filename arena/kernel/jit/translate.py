@@ -5,10 +5,11 @@ function gets a copy of its own for each object or function that is passed to it
 """
 
 import ast
+import copy
 import math
 import sys
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import _lru_cache_wrapper
 from pathlib import Path
 from types import FunctionType, MethodType
@@ -17,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from arena.kernel.jit import idioms, intrinsics
+from arena.kernel.jit.booleans import GuardedSums, NumpyValues
 from arena.kernel.jit.captures import Capture, Step, default_of, kind_or_none, library_of
 from arena.kernel.jit.idioms import Need, call, expression, located, statements
 from arena.kernel.jit.safety import CheckedArithmetic, check_assigned
@@ -28,11 +30,17 @@ _HOST = str(Path(__file__).parents[1])
 _MAX_FUNCTIONS = 400
 _MOST_UNROLLED = 8
 _HUGE = 1 << 53
-_LIBRARIES = {"builtins": sys.modules["builtins"], "math": math, "numpy": np}
+_LIBRARIES = {"builtins": sys.modules["builtins"], "copy": copy, "math": math, "numpy": np}
 _DTYPES = {int: "int64", float: "float64", bool: "bool_"}
 _NUMPY_METHODS = {"sum", "mean", "dot", "diagonal", "trace", "max", "min", "any", "all", "ravel"}
 _CHANGING_METHODS = {"pop", "remove", "reverse", "sort", "clear"}
 _GROWING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", "fill"}
+_NEEDS: dict[str, Need] = {
+    "builtins.len": "length",
+    "jit.length": "length",
+    "jit.has_any": "any",
+    "jit.each_of": "items",
+}
 _REFUSED: dict[Any, str] = {
     ast.Try: "`try` does not compile; test the index or the divisor first",
     ast.Global: "compiled code can't change a global; use a local variable",
@@ -86,8 +94,11 @@ class Translation:
             receiver = function.value.__code__.co_varnames[0]
             self.entries[name] = self.copy(function, {receiver: self.outside.owner}, "value")
         self._pass_borrowed_variables()
+        from_numpy = NumpyValues({each.name: each.tree for each in self.functions})
         for each in self.functions:
             check_assigned(each.tree)
+            if not each.is_the_arenas:
+                GuardedSums(from_numpy, has_huge_numbers=self.has_huge_numbers).visit(each.tree)
             CheckedArithmetic(has_huge_numbers=self.has_huge_numbers).visit(each.tree)
             if each.is_recursive:
                 each.tree.body[:0] = statements("jit.check_depth()")
@@ -120,8 +131,15 @@ class Translation:
             tree, outermost, parent = definition_of(callee.value.__code__), callee, None
         body = [located(ast.Return(tree.body), tree)] if isinstance(tree, ast.Lambda) else tree.body
         body = idioms.collect_yields(body)
-        body = body if need == "value" else idioms.count_instead(body, need)
+        if need != "value":
+            body = idioms.return_lists(body)
+        if need in ("length", "any"):
+            body = idioms.count_instead(body, need)
         number, names = len(self.functions), _parameters(tree.args)
+        statics = {  # A message calls each by its parameter's name, as the author does.
+            name: replace(own, name=name) if isinstance(own, Capture) else own
+            for name, own in statics.items()
+        }
         scope = Scope(self.outside, outermost, parent, f"__{number}", names, body, dict(statics))
         function = Function(f"function.{number}", outermost.value.__code__.co_filename, scope)
         self.functions.append(function)
@@ -547,10 +565,10 @@ class _Rewriter(ast.NodeTransformer):
                 raise NotCompilable(f"{name.partition('.')[2]}() does not compile; leave it out")
             case ("builtins.float", [ast.Constant(str(text))]):
                 return ast.Constant(float(text))
-            case ("builtins.len" | "jit.length" | "jit.has_any", [ast.Call() as inner]):
+            case (_, [ast.Call() as inner]) if name in _NEEDS:
                 callee = self._scope.static(inner.func)
                 if isinstance(callee, Closure) or (callee and not _library_name(callee.value)):
-                    return self._own_call(callee, inner, "any" if "any" in name else "length")
+                    return self._own_call(callee, inner, _NEEDS[name])
             case ("builtins.hasattr" | "builtins.getattr", [owner, ast.Constant(str(key)), *rest]):
                 return self._attribute_if_set(name, ast.Attribute(owner, key, ast.Load()), rest)
         return self._with_arguments(ast.Name(name, ast.Load()), node)

@@ -7,6 +7,7 @@ import numpy as np
 from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
+from numba.np.numpy_support import as_dtype
 
 from arena.kernel.jit.library.registry import NUMBERS, is_given, stand_in
 from arena.kernel.jit.library.sequences import is_frozen
@@ -236,6 +237,62 @@ def flip(items: Any, axis: Any = None) -> Any:
     if getattr(items, "ndim", 0) == 1 and not is_given(axis):
         return lambda items, axis=None: items[::-1]
     return flipped
+
+
+@stand_in()
+def steps(later: Any, earlier: Any) -> Any:
+    if later.dtype == types.boolean:
+        return lambda later, earlier: later != earlier
+    return lambda later, earlier: later - earlier
+
+
+@stand_in("numpy.diff")
+def diff(items: Any, n: Any = 1, axis: Any = -1) -> Any:
+    def of_line(items: Any, n: int = 1, axis: int = -1) -> Any:
+        if n < 0 or not -1 <= axis < 1:
+            raise ValueError
+        result = items.copy()
+        for _ in range(n):
+            result = steps(result[1:], result[:-1])
+        return result
+
+    def of_grid(items: Any, n: int = 1, axis: int = -1) -> Any:
+        if n < 0 or not -2 <= axis < 2:
+            raise ValueError
+        result, down, across = items[:, :], 1 - axis % 2, axis % 2
+        for _ in range(n):
+            rows, columns = result.shape
+            result = steps(result[down:, across:], result[: rows - down, : columns - across])
+        return result
+
+    if _is_nested(items):
+        return lambda items, n=1, axis=-1: diff(as_array(items), n, axis)
+    return {1: of_line, 2: of_grid}.get(getattr(items, "ndim", 0))
+
+
+@stand_in("jit.convolved")
+def convolved(one: Any, other: Any, mode: Any) -> Any:
+    """`np.convolve`. The modes 0, 1 and 2 are "valid", "same" and "full"."""
+    if _is_nested(one) or _is_nested(other):
+        return lambda one, other, mode: convolved(as_array(one), as_array(other), mode)
+    if not all(getattr(each, "ndim", 0) == 1 for each in (one, other)):
+        return None
+    dtype = np.result_type(as_dtype(one.dtype), as_dtype(other.dtype)).type
+
+    def convolve(one: Any, other: Any, mode: int) -> Any:
+        short, long = min(len(one), len(other)), max(len(one), len(other))
+        if not short:
+            raise ValueError
+        first = (short - 1, (short - 1) // 2, 0)[mode]
+        result = np.empty(long + (mode - 1) * (short - 1), dtype)
+        for at in range(first, first + len(result)):
+            total = 0
+            for index in range(max(0, at - len(other) + 1), min(at + 1, len(one))):
+                total += one[index] * other[at - index]
+            result[at - first] = total
+        return result
+
+    return convolve
 
 
 @stand_in("jit.tolist")

@@ -91,8 +91,8 @@ def log(number: Any, base: Any = None) -> Any:
 
 
 @stand_in("jit.as_number")
-def as_number(result: Any, method: Any) -> Any:
-    def checked(result: Any, method: Any) -> float:
+def as_number(result: Any) -> Any:
+    def checked(result: Any) -> float:
         if result is None:
             raise TypeError
         number: float = result + 0.0
@@ -101,7 +101,7 @@ def as_number(result: Any, method: Any) -> Any:
         return number
 
     plain = result.type if isinstance(result, types.Optional) else result
-    return checked if isinstance(plain, NUMBERS) else None
+    return checked if isinstance(plain, NUMBERS) else lambda result: as_number(math.nan)
 
 
 @stand_in("jit.mixed")

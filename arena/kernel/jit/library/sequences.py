@@ -35,6 +35,19 @@ def listed(items: Any) -> Any:
     return _first_axis if isinstance(items, SEQUENCES) else _as_list
 
 
+@stand_in("jit.as_list", "jit.each_of")
+def as_list(items: Any) -> Any:
+    is_list = isinstance(items, types.List) and not is_frozen(items)
+    return (lambda items: items) if is_list else lambda items: listed(items)
+
+
+@stand_in("copy.copy", "copy.deepcopy")
+def copied(items: Any) -> Any:
+    """A copy of an array or a list of numbers, for which a deep copy is the same."""
+    is_flat = isinstance(items, types.Array | types.List) and isinstance(items.dtype, NUMBERS)
+    return (lambda items: items.copy()) if is_flat else None
+
+
 @stand_in("jit.indexable")
 def indexable(items: Any) -> Any:
     return (lambda items: items) if isinstance(items, SEQUENCES) else _as_list

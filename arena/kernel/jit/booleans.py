@@ -1,0 +1,109 @@
+"""Finds the sums that may be of NumPy's booleans, for which `+` means "or" and `-` is an error.
+
+Numba has one type for NumPy's booleans and Python's. So this module works out which values may
+come from NumPy, and a guard refuses such a sum if both its terms prove to be booleans.
+"""
+
+import ast
+from collections.abc import Mapping
+from typing import Any
+
+from arena.kernel.jit.idioms import call, located, names_in
+
+_SOURCES = ("numpy.", "slot.", "jit.board_at")
+_GIVE_PYTHONS = (
+    *(f"builtins.{name}" for name in ("int", "float", "bool", "len", "range", "any", "all")),
+    *(f"jit.{name}" for name in ("length", "tolist", "unpacked")),
+)
+_KEEP_BOOLEANS = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.Mult)
+
+
+class NumpyValues:
+    """The variables and the functions' results that may hold something of NumPy's."""
+
+    def __init__(self, functions: Mapping[str, ast.FunctionDef]) -> None:
+        self._functions, self._names = functions, set[str]()
+        known = -1
+        while known < len(self._names):
+            known = len(self._names)
+            for name, tree in functions.items():
+                for node in ast.walk(tree):
+                    self._spread(node, name)
+
+    def _spread(self, node: ast.AST, function: str) -> None:
+        match node:
+            case ast.Assign(targets, value) if self.holds(value):
+                self._names.update(*map(names_in, targets))
+            case (
+                ast.AugAssign(target, _, value)
+                | ast.NamedExpr(target, value)
+                | ast.For(target, value)
+            ) if self.holds(value):
+                self._names |= names_in(target)
+            case ast.Return(result) if result and self.holds(result):
+                self._names.add(function)
+            case ast.Call(ast.Name(name), given) if name in self._functions:
+                pairs = zip(self._functions[name].args.args, given, strict=False)
+                self._names |= {own.arg for own, value in pairs if self.holds(value)}
+            case ast.Call(ast.Name(name), [_, stored]) if name.startswith("fit."):
+                if self.holds(stored):
+                    self._names.add(name.removeprefix("fit."))
+            case ast.Call(ast.Attribute(items), given) if any(map(self.holds, given)):
+                self._names |= names_in(items)
+
+    def holds(self, node: ast.AST) -> bool:
+        match node:
+            case ast.Name(name) | ast.Call(ast.Name(name)) if name in self._functions:
+                return name in self._names
+            case ast.Name(name):
+                return name in self._names or name.startswith(_SOURCES)
+            case ast.Call(ast.Name(name)) if name in _GIVE_PYTHONS:
+                return False
+            case (
+                ast.Attribute(attr="shape" | "size")
+                | ast.Compare(ops=[ast.In() | ast.NotIn() | ast.Is() | ast.IsNot()])
+            ):
+                return False
+            case ast.IfExp(_, one, other):
+                return self.holds(one) or self.holds(other)
+        return any(map(self.holds, ast.iter_child_nodes(node)))
+
+
+class GuardedSums(ast.NodeTransformer):
+    """Guards each sum whose terms may both be booleans, and one of them NumPy's."""
+
+    def __init__(self, values: NumpyValues, *, has_huge_numbers: bool) -> None:
+        self._values = values
+        self._names = ("plus", "minus") if has_huge_numbers else ("add", "sub")
+
+    def visit_BinOp(self, node: ast.BinOp) -> Any:
+        is_doubtful = self._is_doubtful(node.left, node.op, node.right)
+        self.generic_visit(node)
+        name = f"jit.guarded_{self._names[isinstance(node.op, ast.Sub)]}"
+        return located(call(name, node.left, node.right), node) if is_doubtful else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        is_doubtful = self._is_doubtful(node.target, node.op, node.value)
+        self.generic_visit(node)
+        if is_doubtful and isinstance(node.target, ast.Name):
+            total = ast.Name(node.target.id, ast.Load())
+            node.value = located(call("jit.addend", total, node.value), node)
+        return node
+
+    def _is_doubtful(self, left: ast.expr, operation: ast.operator, right: ast.expr) -> bool:
+        return (
+            isinstance(operation, ast.Add | ast.Sub)
+            and all(map(_may_be_boolean, (left, right)))
+            and any(map(self._values.holds, (left, right)))
+        )
+
+
+def _may_be_boolean(node: ast.expr) -> bool:
+    match node:
+        case ast.Constant(value):
+            return isinstance(value, bool)
+        case ast.BinOp(left, operation, right):
+            return isinstance(operation, _KEEP_BOOLEANS) and all(
+                map(_may_be_boolean, (left, right))
+            )
+    return not isinstance(node, ast.List | ast.Tuple)
