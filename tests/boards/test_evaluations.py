@@ -214,7 +214,7 @@ def adding_booleans(self, board, player):
     [
         (counting, 1, "use a local variable"),
         (wordy, 1, "use numbers"),
-        (adding_booleans, 0, "bool"),
+        (adding_booleans, 1, "bool"),
     ],
 )
 def test_what_cannot_be_compiled_runs_in_python_with_one_warning(function, line, advice, caplog):
