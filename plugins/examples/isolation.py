@@ -1,8 +1,12 @@
 """Isolation as a `BoardGame`: `arena run isolation pvs mcts --plugins isolation.py`."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 import arena
+
+Board = NDArray[np.int64]
+Square = tuple[int, int]
 
 USED = 2
 DIRECTIONS = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
@@ -19,17 +23,17 @@ class Isolation(arena.BoardGame):
             raise ValueError("size runs from 2 to 25")
         self.size = size
 
-    def initial_board(self):
+    def initial_board(self) -> Board:
         board = np.zeros((self.size, self.size), int)
         board[0, self.size // 2], board[-1, self.size // 2] = 1, -1
         return board
 
-    def queen(self, board, player):
+    def queen(self, board: Board, player: int) -> Square:
         return next(
             (r, c) for r in range(self.size) for c in range(self.size) if board[r, c] == player
         )
 
-    def legal_moves(self, board, player):
+    def legal_moves(self, board: Board, player: int) -> list[Square]:
         row, column = self.queen(board, player)
         moves = []
         for down, across in DIRECTIONS:
@@ -39,12 +43,12 @@ class Isolation(arena.BoardGame):
                 r, c = r + down, c + across
         return moves
 
-    def make_move(self, board, player, move):
+    def make_move(self, board: Board, player: int, move: Square) -> None:
         board[self.queen(board, player)] = USED
         board[move] = player
 
-    def final_payoff(self, board, player):
+    def final_payoff(self, board: Board, player: int) -> float:
         return -1
 
-    def evaluate_board(self, board, player):
+    def evaluate_board(self, board: Board, player: int) -> float:
         return self.mobility(board, player) - self.mobility(board, -player)
