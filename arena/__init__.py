@@ -48,6 +48,7 @@ __all__ = [
     "compare",
     "explain",
     "export_matches",
+    "hash_source",
     "hookimpl",
     "perft",
     "read_plan",
@@ -70,6 +71,7 @@ _TOOLS = {
     "analyse": "arena.study.analysis",
     "check": "arena.checks.suite",
     "export_matches": "arena.results.transcripts",
+    "hash_source": "arena.text.source",
     "perft": "arena.study.perft",
     "resume": "arena.tournament.runner",
     "run": "arena.tournament.runner",
@@ -97,6 +99,7 @@ if TYPE_CHECKING:
     from arena.study.perft import perft
     from arena.study.review.reviewer import review, review_tournament
     from arena.study.solving import solve
+    from arena.text.source import hash_source
     from arena.tournament.config.reading import read_plan
     from arena.tournament.plan import Entrant, Plan, Sprt
     from arena.tournament.runner import resume, run

@@ -26,7 +26,14 @@ def compile_source(file: Path) -> CodeType:
 
 
 def hash_source(files: Iterable[Path], *, salt: str = "", ordered: bool = False) -> str:
-    """A hash of the files' contents, in hexadecimal. Their order counts only if `ordered`."""
+    """A hash of some files' contents, such as a name for what is kept in `cache_dir()`.
+
+    :param files: the files. A Python file's encoding and line ends make no difference.
+    :param salt: any other text that the hash should depend on.
+    :param ordered: whether the files' order counts.
+    :returns: 64 hexadecimal digits.
+    :raises OSError: if a file that is not Python source can't be read.
+    """
     digests = [hashlib.sha256(_contents(file)).digest() for file in files]
     joined = b"".join(digests if ordered else sorted(digests))
     return hashlib.sha256(salt.encode() + joined).hexdigest()

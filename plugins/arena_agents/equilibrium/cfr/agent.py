@@ -1,6 +1,5 @@
 """The `cfr` agent, which plays a trained strategy, and the cache of trained strategies."""
 
-import hashlib
 import inspect
 import json
 import os
@@ -22,17 +21,14 @@ _loaded: dict[Path, "Strategy"] = {}
 
 def cache_file(game: arena.Game[Any, Any], iterations: int) -> Path:
     """The strategy's file, named by a hash of the options, the game's code and CFR's code."""
-    options = sorted(vars(game).items())
-    digest = hashlib.sha256(repr((game.name, game.rules_version, options, iterations)).encode())
-    sources = sorted(Path(__file__).parent.glob("*.py"))
+    terms = game.name, game.rules_version, sorted(vars(game).items()), iterations
+    sources = list(Path(__file__).parent.glob("*.py"))
     for kind in type(game).__mro__:
         with suppress(TypeError, OSError):  # A class may have no file.
             if issubclass(kind, arena.Game):
                 sources.append(Path(inspect.getfile(kind)))
-    for source in sources:
-        with suppress(OSError):
-            digest.update(source.read_bytes())
-    return arena.cache_dir() / "cfr" / f"{digest.hexdigest()[:24]}.json"
+    digest = arena.hash_source(filter(Path.is_file, sources), salt=repr(terms))
+    return arena.cache_dir() / "cfr" / f"{digest[:24]}.json"
 
 
 def strategy_for(game: arena.Game[Any, Any], iterations: int) -> "Strategy":
