@@ -9,10 +9,11 @@ from typing import NamedTuple
 from arena.api.errors import UsageError, usage_error
 from arena.api.game import AnyGame
 from arena.match.steps import Opening
-from arena.text.files import check_size, read_lines
+from arena.text.files import MAX_FILE_BYTES, read_text
 from arena.tournament.game_records import MOVE_NUMBER, TAG, GameRecord
 from arena.tournament.positions import MAX_LINE, read_line, respelt
 
+_LINE = re.compile(r"^.*", re.MULTILINE)
 _COMMENT = re.compile(r"(^|\s)#(\s.*|$)|^\s*#.*")
 _FIRST_MOVE = re.compile(r"1\.(?!\s*\.)")
 
@@ -33,22 +34,21 @@ class Entry(NamedTuple):
 
 def read_positions(game: AnyGame, path: Path) -> list[tuple[str, Opening]]:
     """Each entry of a file, with what it means."""
-    check_size(path)
-    return [(entry.text, entry.read(game)) for entry in entries_in(game, path)]
+    return [(entry.text, entry.read(game)) for entry in entries_in(game, path, MAX_FILE_BYTES)]
 
 
-def entries_in(game: AnyGame, path: Path) -> Iterator[Entry]:
-    """A file's entries, read only as far as they are taken. A file with none is refused."""
-    entries = _entries(game, path)
+def entries_in(game: AnyGame, path: Path, max_bytes: int) -> Iterator[Entry]:
+    """A file's entries, split off only as far as they are taken. A file with none is refused."""
+    entries = _entries(game, path, read_text(path, max_bytes))
     if (first := next(entries, None)) is None:
         raise UsageError(f"{path} holds no position", hint="write one a line")
     yield first
     yield from entries
 
 
-def _entries(game: AnyGame, path: Path) -> Iterator[Entry]:
+def _entries(game: AnyGame, path: Path, content: str) -> Iterator[Entry]:
     record: _RecordInFile | None = None
-    for number, line in enumerate(map(str.strip, read_lines(path)), 1):
+    for number, line in enumerate((each[0].strip() for each in _LINE.finditer(content)), 1):
         if record and not record.goes_on_with(line):
             yield from record.entries()
             record = None

@@ -13,7 +13,7 @@ from arena.discovery.spec import build_game, build_trusted
 from arena.match.spec import ResolvedEntrant
 from arena.tournament.entrants import resolve_entrants, seat_person
 from arena.tournament.formats.choice import settle_test
-from arena.tournament.openings import listed_openings, read_book
+from arena.tournament.openings import read_book, read_listed
 from arena.tournament.plan import MAX_MATCHES, Plan, from_json
 from arena.tournament.resolved import ResolvedPlan
 from arena_db.queries.tournaments import StoredTournament
@@ -35,9 +35,11 @@ def resolve(plan: Plan, *, person: int | None = None) -> ResolvedPlan:
         entrants = seat_person(plan, catalog, game, person)
     openings = plan.openings
     if plan.openings_file:  # The stored plan holds the lines, so that it needs no file.
-        openings = read_book(game, Path(plan.openings_file), plan.rounds)
+        book = Path(plan.openings_file)
+        openings = read_book(game, book, plan.rounds, may_end_early=plan.sprt is not None)
     else:
-        list(listed_openings(game, openings))
+        for line in openings:
+            read_listed(game, line)
     default_plies = 0 if openings else game.opening_plies
     settled = replace(
         plan,

@@ -124,7 +124,7 @@ def test_pdn_has_its_own_results_and_positions(read):
         ("position startpos moves e2e5", "line 1: 'e2e5' is not a legal move"),
         (f"{ROOK} 0 1 Rb2", "'Rb2' follows the sixth field"),
         (f"{ROOK} hmvc many;", "the halfmove clock runs from 0"),
-        ("e4\0e5", "is not text"),
+        ("PK\3\4\0", "is not text"),
         ("{only a comment}", "holds no position"),
     ],
 )
@@ -184,7 +184,8 @@ def test_a_backgammon_play_may_hold_spaces(line):
 
 
 def test_only_the_lines_played_are_read_and_stored(terminal, monkeypatch):
-    monkeypatch.setattr("arena.text.files.MAX_FILE_BYTES", 4_000)
+    monkeypatch.setattr("arena.tournament.books.MAX_FILE_BYTES", 4_000)
+    monkeypatch.setattr("arena.tournament.openings.MAX_BOOK_BYTES", 10_000)
     book = terminal.write("book.txt", "1\n1\n2 5\n" + "no move\n" * 999)
     terminal("run", "tictactoe", "random", "random", "--openings", book, "--rounds", 2, *QUICK)
     assert json.loads(*terminal.sql("SELECT plan FROM tournaments")[0])["openings"] == ["1", "2 5"]
@@ -193,6 +194,16 @@ def test_only_the_lines_played_are_read_and_stored(terminal, monkeypatch):
     book.write_text("1\n" * 9_999)
     words = ["run", "tictactoe", "random", "random", "--openings", book, "--rounds", 2]
     assert "over the limit" in terminal.error(*words)
+
+
+def test_a_sequential_test_parses_a_later_line_only_when_its_turn_comes(terminal, monkeypatch):
+    monkeypatch.setattr("arena.tournament.openings.SHORT_BOOK", 2)
+    book = terminal.write("book.txt", "1\n2\nfirst slip\n3\n4\nsecond slip\n5\n")
+    words = ["random", "random", "--openings", book, "--max-pairs", 7, *QUICK]
+    said = terminal("sprt", "tictactoe", *words).stderr
+    assert said.count("'first slip' is left out") == said.count("'second slip' is left out") == 1
+    firsts = "SELECT move FROM moves JOIN matches ON id = match_id WHERE ply = 1 ORDER BY number"
+    assert [move for (move,) in terminal.sql(firsts)][::2] == list("1234512")
 
 
 def test_a_tournament_from_pgn_repeats_without_its_book(terminal):
