@@ -12,11 +12,12 @@ from arena.api.hooks import ExportFormat, FinishedMatch, FinishedTournament, Tra
 from arena.api.picture import Picture, Shape
 from arena.api.trace import Trace
 from arena.api.traits import Trait
-from arena.api.turn import MAX_DEPTH, Budget, OutOfBudget, Seen, Stats, Turn
+from arena.api.turn import MAX_DEPTH, RESIGN, Budget, OutOfBudget, Seen, Stats, Turn
 
 __all__ = [
     "CHANCE",
     "MAX_DEPTH",
+    "RESIGN",
     "SIMULTANEOUS",
     "Agent",
     "ArenaError",

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from arena.api.game import AnyGame
-from arena.api.options import share_options
+from arena.api.options import set_up_subclass
 from arena.api.traits import Trait
-from arena.api.turn import Turn
+from arena.api.turn import Seen, Turn
 
 
 class Agent(ABC):
@@ -24,16 +24,14 @@ class Agent(ABC):
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        if "name" not in vars(cls):
-            cls.name = cls.__name__.lower()
-        share_options(cls)
+        set_up_subclass(cls)
 
     @abstractmethod
     def choose(self, turn: Turn) -> Any:
         """Choose a move. An exception forfeits the match.
 
         :param turn: the position, the legal moves and the budget.
-        :returns: one of `turn.moves`, or its text.
+        :returns: one of `turn.moves`, or its text, or `arena.RESIGN`.
         """
 
     @classmethod
@@ -66,6 +64,9 @@ class Agent(ABC):
 
     def _has_started(self, game: AnyGame) -> None:  # noqa: B027
         """Called after `start`, which a subclass may override without calling its base's."""
+
+    def _has_ended(self, history: Sequence[Seen]) -> None:  # noqa: B027
+        """Called before `finish`, with all that the seat saw, up to the match's last move."""
 
     def finish(self, payoffs: Sequence[float]) -> None:  # noqa: B027
         """Learn how the match ended.

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Final, Generic, TypeVar
 
 from arena.api.box import Box, point_text
 from arena.api.errors import UsageError
-from arena.api.options import share_options
+from arena.api.options import set_up_subclass
 from arena.api.picture import Picture
 from arena.api.traits import Trait
 
@@ -48,9 +48,7 @@ class Game(ABC, Generic[State, Move]):
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        if "name" not in vars(cls):
-            cls.name = cls.__name__.lower()
-        share_options(cls)
+        set_up_subclass(cls)
 
     @abstractmethod
     def start(self) -> State:

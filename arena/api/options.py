@@ -1,11 +1,17 @@
-"""Keeps a base class's options available beside those of a subclass's own constructor."""
+"""Gives each subclass of a game or an agent its name, and its base class's options."""
 
 import inspect
 from functools import wraps
 from typing import Any
 
 
-def share_options(cls: type) -> None:
+def set_up_subclass(cls: Any) -> None:
+    if "name" not in vars(cls):
+        cls.name = cls.__name__.lower()
+    _share_options(cls)
+
+
+def _share_options(cls: type) -> None:
     """Add to a constructor the options of the nearest base class that sets `_shares_options`.
 
     That class keeps each option in an attribute of its name, or of its name made private, and has

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum
 from random import Random
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from arena.api.errors import UsageError
 from arena.api.game import AnyGame, legal_moves
@@ -16,6 +17,14 @@ MAX_DEPTH = 100
 
 # An agent needs a moment to unwind its search and answer.
 SHARE_OF_TIME = 0.95
+
+
+class _Answer(Enum):
+    RESIGN = "resign"
+
+
+RESIGN: Final = _Answer.RESIGN
+"""What `choose` returns to give up. It is a loss, and no forfeit."""
 
 
 class OutOfBudget(Exception):
@@ -62,6 +71,8 @@ class Stats:
     table_hits: int | None = None
     quiescence_nodes: int | None = None
     selective_depth: int | None = None
+    extra: dict[Any, Any] = field(default_factory=dict)
+    """Anything else, such as visit counts, tokens or reasons. It is stored as JSON."""
 
 
 class Turn:

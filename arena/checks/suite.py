@@ -136,7 +136,7 @@ def _game_for(catalog: Catalog, agent: PluginInfo, chosen: str | None, own: Sequ
     if chosen is not None:
         return catalog.spec("game", chosen)
     infos = [info for info in catalog.infos("game") if not info.source.is_drop_in]
-    infos = [info for info in infos if not any(option.required for option in info.options)]
+    infos = [info for info in infos if not info.needs_arguments]
     infos.sort(key=lambda info: info.source.origin != agent.source.origin)
     for spec in [*own, *_specs(catalog, infos)]:
         if (game := _built(spec)) and not catalog.objection(agent, game):

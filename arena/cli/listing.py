@@ -131,8 +131,10 @@ def _list(rows: list[Row], infos: Sequence["PluginInfo"], form: str, traits: lis
             gap, source = "\n" if source else "", info.source
             print(gap + printable(f"{source.name} ({source.origin})"))
         options = info.options and f"options: {' '.join(map(str, info.options))}"
+        others = [each.name for each in info.parameters if each not in info.options]
+        fixed = others and f"can't be options: {', '.join(others)}"
         lead = f"  {row['name']}  ".ljust(indent)
-        for text in filter(None, [info.summary, trait, options]):
+        for text in filter(None, [info.summary, trait, options, fixed]):
             margins = {"initial_indent": lead, "subsequent_indent": " " * indent}
             print(textwrap.TextWrapper(width, **margins).fill(printable(str(text))))  # type: ignore[arg-type]
             lead = " " * indent

@@ -1,5 +1,6 @@
 """The `show` command: one match, board by board."""
 
+import json
 import logging
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -68,7 +69,10 @@ def _moves(record: "MatchRecord", replayed: "Sequence[Frame]") -> Iterator[str]:
         yield ""
         for move in frame.moves:
             yield f"{move.ply}. {_mover(record, move)}: {move.move}"
-            for text in filter(None, [_stats(move), move.pv and f"path {move.pv}"]):
+            extra = move.extra and f"extra {json.dumps(move.extra, ensure_ascii=False)}"
+            for text in map(
+                str, filter(None, [_stats(move), move.pv and f"path {move.pv}", extra])
+            ):
                 yield textwrap.fill(text, _WIDTH, initial_indent="   ", subsequent_indent="     ")
         if frame.drawing:
             yield textwrap.indent(frame.drawing, "   ")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from arena.api.errors import UsageError, suggest, summarise
 from arena.api.game import AnyGame
@@ -12,7 +13,7 @@ from arena.api.hooks import ExpertJob
 from arena.api.limits import Limits
 from arena.discovery import options
 from arena.discovery.manifest import Manifest, PluginInfo, describe, read_manifest
-from arena.discovery.paths import is_for_a_log, locate
+from arena.discovery.paths import is_for_a_log, locate, locate_path
 from arena.discovery.plugin import MAX_NAME, Kind, load_plugin
 from arena.discovery.probing import probe
 from arena.discovery.sources import Source, find_sources
@@ -95,16 +96,18 @@ class Catalog:
         """Read `name:key=value`. `plugin` names the plugin that it came from when it was stored."""
         name, given = options.split(text)
         info = self.find(kind, f"{plugin}/{name.rpartition('/')[2]}" if plugin else name)
-        arguments = options.convert(info.name, info.options, given)
+        arguments: dict[str, Any] = options.convert(info.name, info.parameters, given)
         tidy = ",".join(map("=".join, zip(arguments, given.values(), strict=True)))
         if not tidy.isprintable():
             raise UsageError(f"{text[:100]!r} holds a control character", hint="remove it")
         tidy = f"{info.full_name if '/' in name else info.name}:{tidy}".removesuffix(":")
         files: list[Path] = []
         has_choices = {option.name for option in info.options if option.choices}
+        paths = {option.name for option in info.options if option.kind == "path"}
         for key, value in arguments.items():
             if isinstance(value, str) and key not in has_choices:
-                arguments[key], named = self._locate(value, info.source)
+                located, named = self._locate(value, info.source, is_path=key in paths)
+                arguments[key] = Path(located) if key in paths else located
                 files += [] if is_for_a_log(key) else named
         settings = tuple(arguments.items())
         return Spec(kind, info.name, info.source, settings, tidy, tuple(map(str, files)))
@@ -160,9 +163,9 @@ class Catalog:
             )
         return [spec for spec, reason in zip(specs, reasons, strict=True) if not reason]
 
-    def _locate(self, value: str, source: Source) -> tuple[str, list[Path]]:
+    def _locate(self, value: str, source: Source, *, is_path: bool) -> tuple[str, list[Path]]:
         for directory in self._directories:
-            located, files = locate(value, source, directory)
+            located, files = (locate_path if is_path else locate)(value, source, directory)
             if located != value:
                 self.directory_used = self.directory_used or directory
             if files or located != value:

@@ -40,9 +40,11 @@ class Package:
         *,
         is_own_folder: bool,
     ) -> None:
-        identity = ascii([str(folder), [entry.name for entry in entries], stamp])
-        private = PREFIX + hashlib.sha256(identity.encode()).hexdigest()[:12]
-        self.name: str = f"{parent.name}.{folder.name.replace('.', '_')}" if parent else private
+        if parent:
+            self.name: str = f"{parent.name}.{folder.name.replace('.', '_')}"
+        else:
+            identity = ascii([str(folder), [entry.name for entry in entries], stamp])
+            self.name = PREFIX + hashlib.sha256(identity.encode()).hexdigest()[:12]
         self.folder = folder
         self.entries = entries
         self.builtins = vars(builtins) | {"__import__": self._import}
@@ -109,11 +111,12 @@ class Package:
     def _import_file(self, file: Path) -> ModuleType:
         name = f"{self.name}.{file.stem.replace('.', '_')}"
         if name not in sys.modules:
-            spec = spec_from_file_location(name, file, loader=_Loader(name, str(file)))
+            loader = _Loader(name, str(file))
+            spec = spec_from_file_location(name, file, loader=loader)
             assert spec is not None
             module = sys.modules[name] = module_from_spec(spec)
             try:
-                _Loader(name, str(file)).exec_module(module)
+                loader.exec_module(module)
             except BaseException:
                 del sys.modules[name]
                 raise

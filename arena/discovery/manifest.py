@@ -6,7 +6,7 @@ from arena.api.agent import Agent
 from arena.api.errors import ArenaError
 from arena.api.game import AnyGame
 from arena.api.traits import Trait
-from arena.discovery.options import Option, Value, options_of
+from arena.discovery.options import KINDS, NO_OPTION, Option, as_value, can_be_written, options_of
 from arena.discovery.plugin import OBSERVER_HOOKS, Kind, Plugin, check_name
 from arena.discovery.sources import Source
 from arena.discovery.unused import unused_methods
@@ -22,7 +22,7 @@ class PluginInfo(NamedTuple):
     name: str
     source: Source
     summary: str
-    options: tuple[Option, ...]
+    parameters: tuple[Option, ...]
     traits: Trait
     """A game's own, or those that an agent can play."""
     players: int
@@ -33,6 +33,14 @@ class PluginInfo(NamedTuple):
     evaluates_board: bool = False
     unused: tuple[str, ...] = ()
     """What `arena check` says of the methods that nothing calls."""
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return tuple(each for each in self.parameters if each.kind != NO_OPTION)
+
+    @property
+    def needs_arguments(self) -> bool:
+        return any(each.required for each in self.parameters)
 
     @property
     def full_name(self) -> str:
@@ -110,14 +118,14 @@ def _read_info(source: Source, info: Any) -> PluginInfo:
 
 
 def _read_option(
-    name: Any, kind: Any, default: Any, required: Any, nullable: Any, choices: Any
+    name: Any, kind: Any, default: Any, required: Any, nullable: Any, choices: Any, length: Any
 ) -> Option:
-    if kind not in ("bool", "int", "float", "str", "value") or not isinstance(default, Value):
+    if kind not in KINDS or not can_be_written(default):
         raise ValueError(kind)
     if isinstance(default, str) or (isinstance(default, float) and default - default != 0):
         default = _text(default)  # JSON has no infinity and no NaN.
-    texts = tuple(map(_text, choices))
-    return Option(_text(name), kind, default, bool(required), bool(nullable), texts)
+    terms = bool(required), bool(nullable), tuple(map(_text, choices)), length and int(length)
+    return Option(_text(name), kind, as_value(default), *terms)
 
 
 def _text(value: object) -> str:

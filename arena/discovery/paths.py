@@ -35,6 +35,17 @@ def locate(value: str, source: Source, directory: Path) -> tuple[str, list[Path]
     return "".join(words), files
 
 
+def locate_path(value: str, source: Source, directory: Path) -> tuple[str, list[Path]]:
+    """`locate`, for an option whose type says that it is one path."""
+    for folder in (source.folder, directory) if source.is_drop_in else (directory,):
+        with suppress(OSError, ValueError, RuntimeError):
+            if (path := Path(_absolute(value, folder))).is_file():
+                return str(path), [path]
+            if path.is_dir():
+                return str(path), []
+    return value, []
+
+
 def _find(text: str, source: Source, directory: Path) -> tuple[str, list[Path]] | None:
     is_pathlike = bool(_LOOKS_LIKE_A_PATH.fullmatch(text[:4096]))
     with suppress(OSError, ValueError, RuntimeError):

@@ -1,11 +1,12 @@
 """A game or an agent with its options chosen: plain data from which any process can build it."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.api.errors import ArenaError, UsageError, summarise, usage_error
 from arena.api.game import AnyGame, Game
-from arena.discovery.options import Value
+from arena.discovery.options import Numbers, Value
 from arena.discovery.plugin import Kind, load_plugin
 from arena.discovery.sources import Source
 
@@ -16,7 +17,7 @@ class Spec(NamedTuple):
     kind: Kind
     name: str
     source: Source
-    arguments: tuple[tuple[str, Value], ...]
+    arguments: tuple[tuple[str, Value | Path], ...]
     text: str
     """As the user wrote it, tidied."""
     files: tuple[str, ...] = ()
@@ -32,7 +33,8 @@ class Spec(NamedTuple):
         return classes[self.name]
 
     def build(self) -> Any:
-        return self.load()(**dict(self.arguments))
+        given = {key: list(each) if type(each) is Numbers else each for key, each in self.arguments}
+        return self.load()(**given)
 
 
 def build_trusted(spec: Spec) -> Any:

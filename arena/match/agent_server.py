@@ -11,7 +11,7 @@ from arena.discovery.home import home_of
 from arena.discovery.plugin import load_plugin
 from arena.discovery.plugin_server import import_libraries
 from arena.discovery.spec import Spec, prepared_game
-from arena.match.player import Player, Seeds
+from arena.match.player import News, Player, Seeds
 from arena.process.server import Server, serve
 
 
@@ -50,9 +50,9 @@ class AgentServer(Server):
             self._budget = Budget(*budget)
         return self._player.choose(view, moves, news, self._budget, traced)
 
-    def finish(self, payoffs: Sequence[float] | None) -> bool:
+    def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> bool:
         """Returns whether the process is idle, and so fit to wait for another match."""
-        self._player.finish(payoffs)
+        self._player.finish(payoffs, news)
         return threading.active_count() == 1
 
 

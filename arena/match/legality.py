@@ -7,8 +7,11 @@ from typing import Any
 from arena.api.box import Box, point_text
 from arena.api.errors import UsageError
 from arena.api.game import AnyGame, Game, find_move
+from arena.api.turn import RESIGN
 from arena.process.forfeit import Forfeit
 
+RESIGNED = -1
+"""The index that stands for `RESIGN`."""
 _SHOWN = 12
 
 
@@ -19,6 +22,8 @@ def identify(game: AnyGame, moves: Sequence[Any], returned: Any) -> int | str:
             return moves.index(returned)
         except ValueError:
             pass
+    if returned is RESIGN:
+        return RESIGNED
     found = (
         _point(game, moves, returned) if isinstance(moves, Box) else _index(game, moves, returned)
     )

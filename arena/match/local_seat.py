@@ -8,7 +8,7 @@ from typing import Any
 from arena.discovery.home import home_of
 from arena.discovery.spec import Spec
 from arena.match.generators import States, swap_generators
-from arena.match.player import MoveRequest, Player, Seeds
+from arena.match.player import MoveRequest, News, Player, Seeds
 from arena.match.seats import MoveReply, legal_move, note_after_match
 from arena.match.spec import ResolvedEntrant
 from arena.process.agent_process import start_up_allowance
@@ -37,9 +37,9 @@ class LocalSeat:
         (chosen, stats, trace), timing = self._call(allowance, self._player.choose, *request)
         return MoveReply(legal_move(request.moves, chosen), stats, timing, trace)
 
-    def finish(self, payoffs: Sequence[float] | None) -> str | None:
+    def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> str | None:
         try:
-            self._call(self._start_up, self._player.finish, payoffs)
+            self._call(self._start_up, self._player.finish, payoffs, news)
         except Forfeit as failure:
             self._output.write(note_after_match(failure))
         return self._output.take()

@@ -1,5 +1,6 @@
 """The agent's side of a match. It runs wherever the agent does, and answers in plain data."""
 
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, partial
@@ -19,10 +20,26 @@ from arena.match.cpu_turn import CpuTurn
 from arena.match.generators import seed_generators
 from arena.match.legality import identify
 from arena.match.preparation import Preparation
-from arena.match.stats import MAX_MOVE_TEXT, MAX_PV, NAMES, PV, clean_stats
+from arena.match.stats import (
+    EXTRA,
+    MAX_EXTRA,
+    MAX_MOVE_TEXT,
+    MAX_PV,
+    NAMES,
+    PV,
+    clean_stats,
+    plain_extra,
+)
 
+_EXTRA_DROPPED = (
+    f"[stats.extra is not stored: give a dict of up to {MAX_EXTRA:,} characters of JSON]"
+)
 _read_stats = attrgetter(*NAMES)
 _as_seen = partial(tuple.__new__, Seen)
+
+
+News = Sequence[tuple[int, str]]
+"""What a seat has seen since its last request, each as the fields of a `Seen`."""
 
 
 class Seeds(NamedTuple):
@@ -37,8 +54,7 @@ class MoveRequest(NamedTuple):
 
     view: Any
     moves: Sequence[Any]
-    news: Sequence[tuple[int, str]]
-    """What the seat has seen since its last request, each as the fields of a `Seen`."""
+    news: News
     budget: Budget
     traced: bool = False
 
@@ -73,7 +89,7 @@ class Player:
         self,
         view: Any,
         moves: Sequence[Any],
-        news: Sequence[tuple[int, str]],
+        news: News,
         budget: Budget,
         traced: bool,
     ) -> list[Any]:
@@ -86,10 +102,11 @@ class Player:
         move = identify(self._game, moves, self._agent.choose(turn))
         return [move, self._reported(turn.stats), trace and trace.events]
 
-    def finish(self, payoffs: Sequence[float] | None) -> None:
+    def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> None:
         """Without payoffs, as after a game's error, the agent is dropped with no call."""
         agent, self._agent = self._agent, None
         if agent is not None and payoffs is not None:
+            agent._has_ended((*self._history, *map(_as_seen, news)))
             agent.finish(payoffs)
 
     def _reported(self, stats: Any) -> Sequence[Any]:
@@ -99,6 +116,11 @@ class Player:
             values = [getattr(stats, name, None) for name in NAMES]
         if values[PV] is not None:
             values[PV] = self._path(values[PV])
+        extra, values[EXTRA] = values[EXTRA], None
+        if extra is not None and not (isinstance(extra, dict) and not extra):
+            values[EXTRA] = plain_extra(extra)
+            if values[EXTRA] is None:
+                print(_EXTRA_DROPPED, file=sys.stderr)
         return clean_stats(values)
 
     def _path(self, pv: Any) -> list[str] | None:

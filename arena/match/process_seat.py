@@ -6,7 +6,7 @@ from time import monotonic
 from arena.api.limits import is_timed
 from arena.api.turn import Budget
 from arena.discovery.spec import Spec, prepared_game
-from arena.match.player import MoveRequest, Seeds
+from arena.match.player import MoveRequest, News, Seeds
 from arena.match.pool import pool_for
 from arena.match.seats import MoveReply, legal_move, note_after_match
 from arena.match.spec import ResolvedEntrant
@@ -55,7 +55,7 @@ class ProcessSeat:
         chosen, stats, trace = reply if type(reply) is list and len(reply) == 3 else [None] * 3
         return MoveReply(legal_move(moves, chosen), clean_stats(stats), timing, trace)
 
-    def finish(self, payoffs: Sequence[float] | None) -> str | None:
+    def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> str | None:
         process, note = self._process, ""
         if process is None:
             return None
@@ -63,7 +63,7 @@ class ProcessSeat:
         # After a quick match, one more message would be a tenth of its cost.
         if process.is_alive and (self._wants_result or not process.has_barely_run):
             try:
-                is_idle = process.set_up("finish", payoffs) is True
+                is_idle = process.set_up("finish", payoffs, news) is True
                 is_reusable &= is_idle and not process.is_bloated
             except Forfeit as failure:
                 is_reusable, note = False, note_after_match(failure)

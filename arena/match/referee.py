@@ -68,7 +68,8 @@ class Referee:
             hung = f"the game took over {self._patience:g} s for one move (--watchdog)"
             message = hung if isinstance(error, Overdue) else describe_error(error)
             sheet.void(message, plugin_traceback(error))
-        return sheet.record([seat.finish(sheet.payoffs) for seat in self._seats])
+        seats = zip(self._seats, self._news, strict=True)
+        return sheet.record([seat.finish(sheet.payoffs, news) for seat, news in seats])
 
     def _start_seats(self) -> None:
         spec = self._spec

@@ -10,7 +10,7 @@ from arena.match import scoring
 from arena.match.seats import MoveReply
 from arena.match.spec import MatchSpec
 from arena.match.stats import MAX_MOVE_TEXT, PV, path_text
-from arena.process.forfeit import Forfeit
+from arena.process.forfeit import Forfeit, Resignation
 from arena.text.escaping import storable
 from arena_db.records import LogRecord, MatchRecord, MoveRecord, ResultRecord, timestamp
 
@@ -45,6 +45,8 @@ class Scoresheet:
         self._moves.append(move)
 
     def score(self, ending: str, payoffs: Sequence[float]) -> None:
+        if ending == "forfeit" and not self._offences():
+            ending = "resigned"
         self._ending, self.payoffs = ending, tuple(payoffs)
 
     def void(self, message: str, traceback: str | None = None) -> None:
@@ -67,13 +69,17 @@ class Scoresheet:
             (*self._errors, *self._logs(outputs)),
         )
 
+    def _offences(self) -> dict[int, Forfeit]:
+        """The forfeits that are stored as such."""
+        return {seat: each for seat, each in self.forfeits.items() if type(each) is not Resignation}
+
     def _results(self) -> tuple[ResultRecord, ...]:
         labels = [entrant.label for entrant in self._spec.seats]
         if self.payoffs is None:
             return tuple(ResultRecord(*each, None, None, None, None) for each in enumerate(labels))
         places = scoring.places(self.payoffs, self.forfeits)
         outcomes = scoring.outcomes(places, self.forfeits)
-        kinds = {seat: forfeit.kind for seat, forfeit in self.forfeits.items()}
+        kinds = {seat: forfeit.kind for seat, forfeit in self._offences().items()}
         return tuple(
             ResultRecord(
                 seat, label, self.payoffs[seat], outcomes[seat], places[seat], kinds.get(seat)
@@ -82,9 +88,9 @@ class Scoresheet:
         )
 
     def _logs(self, outputs: Sequence[str | None]) -> list[LogRecord]:
-        logs = []
+        logs, offences = [], self._offences()
         for seat, output in enumerate(outputs):
-            if forfeit := self.forfeits.get(seat):
+            if forfeit := offences.get(seat):
                 logs.append(LogRecord(seat, forfeit.message, forfeit.traceback, output))
             elif output:
                 logs.append(LogRecord(seat, None, None, output))

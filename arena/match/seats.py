@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, Protocol
 from arena.api.box import Box
 from arena.api.errors import UsageError
 from arena.api.game import find_point
-from arena.match.player import MoveRequest, Seeds
+from arena.match.legality import RESIGNED
+from arena.match.player import MoveRequest, News, Seeds
 from arena.process.deadline import Allowance, Timing
-from arena.process.forfeit import Forfeit
+from arena.process.forfeit import Forfeit, Resignation
 
 
 class MoveReply(NamedTuple):
@@ -27,7 +28,7 @@ class Seat(Protocol):
 
     def choose(self, request: MoveRequest, allowance: Allowance) -> MoveReply: ...
 
-    def finish(self, payoffs: Sequence[float] | None) -> str | None: ...
+    def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> str | None: ...
 
 
 def legal_move(moves: Sequence[Any], chosen: object) -> Any:
@@ -39,6 +40,8 @@ def legal_move(moves: Sequence[Any], chosen: object) -> Any:
             return find_point(moves, chosen)
         except UsageError as error:
             raise Forfeit("illegal", str(error)) from None
+    if chosen == RESIGNED:
+        raise Resignation
     raise Forfeit("illegal", "sent a reply with no move in it")
 
 

@@ -1,6 +1,9 @@
 """Checks an agent's search statistics. An invalid one is dropped, and is no forfeit."""
 
-from collections.abc import Sequence
+import json
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -10,9 +13,12 @@ MAX_COUNT = 10**15
 MAX_PLIES = 10**6
 MAX_PV = 200
 MAX_MOVE_TEXT = 200
+MAX_EXTRA = 16_384
+_MAX_NESTING = 20
 
 NAMES: tuple[str, ...] = Stats.__slots__
 PV = NAMES.index("pv")
+EXTRA = NAMES.index("extra")
 _VALUE = NAMES.index("value")
 _PLIES = ("depth", "selective_depth", "ends_in")
 _MOST = [MAX_PLIES if name in _PLIES else MAX_COUNT for name in NAMES]
@@ -34,6 +40,8 @@ def clean_stats(stats: object) -> Sequence[Any]:
             clean[index] = _path(stat)
         elif index == _VALUE:
             clean[index] = _value(stat)
+        elif index == EXTRA:
+            clean[index] = plain_extra(stat)
         elif not (type(stat) is int and 0 <= stat <= _MOST[index]):
             clean[index] = _count(stat, _MOST[index])
     return clean
@@ -46,6 +54,29 @@ def named(stats: Sequence[Any]) -> dict[str, Any]:
 def path_text(path: list[str] | None) -> str | None:
     """A path as one line. A space parts two moves, so a move's own spaces become commas."""
     return " ".join(move.replace(" ", ",") for move in path) if path else None
+
+
+def plain_extra(extra: object) -> dict[str, Any] | None:
+    """A copy that JSON can hold, or None if it is no dict or is too large."""
+    with suppress(Exception):  # An agent's own object may raise anything.
+        if isinstance(extra, Mapping) and extra:
+            plain: dict[str, Any] = _plain(extra, _MAX_NESTING)
+            return plain if len(json.dumps(plain, ensure_ascii=False)) <= MAX_EXTRA else None
+    return None
+
+
+def _plain(value: Any, levels: int) -> Any:
+    """Keys become text, and so does a value that JSON has no form for."""
+    if levels == 0:
+        raise RecursionError
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, Mapping):
+        return {str(key): _plain(each, levels - 1) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each, levels - 1) for each in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if type(value) in (int, bool, type(None)) else str(value)
 
 
 def _count(stat: Any, most: int) -> int | None:

@@ -24,3 +24,10 @@ class Forfeit(Exception):
             return error
         kind: Kind = "memory" if isinstance(error, MemoryError) else "crash"
         return cls(kind, describe_error(error), plugin_traceback(error))
+
+
+class Resignation(Forfeit):
+    """An agent has given up. It leaves the match as by a forfeit, but is stored as a loss."""
+
+    def __init__(self) -> None:
+        super().__init__("resigned", "resigned")

@@ -1,6 +1,6 @@
 """The keys of the rows that `Database` returns. At run time each row is a plain dict."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 
 class TournamentRow(TypedDict):
@@ -55,6 +55,7 @@ class MoveRow(TypedDict):
     table_hits: int | None
     quiescence_nodes: int | None
     selective_depth: int | None
+    extra: dict[str, Any] | None
     cpu_seconds: float | None
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from arena.api.errors import ArenaError, UsageError
 from arena.api.game import CHANCE, AnyGame, legal_moves
 from arena.api.limits import Limits, settle_limits
+from arena.api.turn import RESIGN
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.match.clock import Clock
@@ -17,11 +18,11 @@ from arena.match.player import MoveRequest, Seeds
 from arena.match.referee import take_seat
 from arena.match.seats import MoveReply
 from arena.match.spec import ResolvedEntrant, derive_seed
-from arena.match.stats import named, path_text
+from arena.match.stats import NO_STATS, named, path_text
 from arena.match.steps import Opening, movers, reach, seen_by
 from arena.process.deadline import Allowance
 from arena.process.fallbacks import Fallbacks
-from arena.process.forfeit import Forfeit
+from arena.process.forfeit import Forfeit, Resignation
 from arena.process.isolation import Isolation
 from arena.text.escaping import printable
 from arena.tournament.positions import read_opening
@@ -90,7 +91,10 @@ class Analyst:
     def analyse(self, opening: Opening) -> Row:
         reply = self.ask(opening)
         stats, (seconds, _, _) = named(reply.stats), reply.timing
-        return {"move": self.game.move_text(reply.move), **stats, "seconds": seconds}
+        return {"move": self.text_of(reply), **stats, "seconds": seconds}
+
+    def text_of(self, reply: MoveReply) -> str:
+        return RESIGN.value if reply.move is RESIGN else self.game.move_text(reply.move)
 
     def ask(self, opening: Opening, *, seat: int | None = None, traced: bool = False) -> MoveReply:
         """The answer of the seat to move; at a simultaneous node, of `seat` or else the first."""
@@ -105,6 +109,8 @@ class Analyst:
         try:
             agent_seat.start(seat, self._seeds)
             reply = agent_seat.choose(request, allowance)
+        except Resignation:
+            reply = MoveReply(RESIGN, NO_STATS, (0.0, 0.0, 0.0))
         except Forfeit as failure:
             raise ArenaError(f"{self._entrant.label} failed: {failure}") from None
         finally:

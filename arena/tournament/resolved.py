@@ -61,6 +61,6 @@ class ResolvedPlan:
         drop_ins = [catalog.info_of(each) for each in agents if each.source.is_drop_in]
         bases = {name for info in drop_ins for name in info.bases}
         for info in catalog.agents_for(self.game) if bases else ():
-            if info.name in bases and not any(option.required for option in info.options):
+            if info.name in bases and not info.needs_arguments:
                 agents.append(catalog.spec("agent", info.full_name))
         return [agent for agent in dict.fromkeys(agents) if not agent.source.is_drop_in]

@@ -28,6 +28,7 @@ class MoveRecord(NamedTuple):
     table_hits: int | None = None
     quiescence_nodes: int | None = None
     selective_depth: int | None = None
+    extra: Mapping[str, Any] | None = None
     cpu_seconds: float | None = None
 
 

@@ -124,6 +124,7 @@ moves = Table(
     Column("table_hits", Integer),
     Column("quiescence_nodes", Integer),
     Column("selective_depth", Integer),
+    Column("extra", JSON(none_as_null=True)),
     Column("cpu_seconds", Float),
     sqlite_with_rowid=False,
 )

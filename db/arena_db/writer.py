@@ -1,9 +1,10 @@
 """The one writer. Each call is one transaction, so a match is stored whole or not at all."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Table, func, insert, select, update
+from sqlalchemy import JSON, Connection, Table, func, insert, select, update
 
 from arena_db import schema
 from arena_db.errors import QueryError
@@ -98,5 +99,7 @@ class Writer:
         if rows:
             columns = zip(table.c.keys(), zip(*rows, strict=True), strict=True)
             used = {name: values for name, values in columns if values.count(None) < len(rows)}
+            for name in [name for name in used if isinstance(table.c[name].type, JSON)]:
+                used[name] = tuple(value and json.dumps(value) for value in used[name])
             statement = insert(table).compile(self._connection, column_keys=list(used))
             self._connection.exec_driver_sql(str(statement), list(zip(*used.values(), strict=True)))

@@ -11,6 +11,7 @@ _STATS |= {"seconds": "time={:.3f}s"}
 _RESULTS = {("win", "loss"): "1-0", ("loss", "win"): "0-1", ("draw", "draw"): "1/2-1/2"}
 _TERMINATIONS = {
     "played": "normal",
+    "resigned": "normal",
     "capped": "adjudication",
     "error": "unterminated",
     "timeout": "time forfeit",

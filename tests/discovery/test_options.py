@@ -1,3 +1,4 @@
+import json
 from contextlib import suppress
 from typing import Literal
 
@@ -10,6 +11,7 @@ from arena.discovery import options
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import build_trusted
 from tests.strategies import ANY_TEXT
+from tests.submissions import outputs
 
 CATALOG = Catalog()
 INFOS = [o for kind in ("game", "agent") for o in CATALOG.infos(kind) if o.source.name != "bridges"]
@@ -55,3 +57,44 @@ def test_any_option_value_builds_the_plugin_or_is_refused(info, data):
     with suppress(arena.UsageError):
         built = build_trusted(CATALOG.spec(info.kind, f"{info.name}:{key}={value}"))
         assert built.name == info.name
+
+
+WEIGHTED = """
+    from pathlib import Path
+    import arena
+
+    class Weighted(arena.Agent):
+        def __init__(
+            self, book: Path = Path("none.txt"), weights: list[float] = [1, 2],
+            window: tuple[int, int] = (0, 1), bare=(1, 2), table: dict = {}, key=len,
+        ):
+            self.given = book, weights, window, bare
+        def choose(self, turn):
+            book, *numbers = self.given
+            print(book.read_text(), *numbers)
+            return turn.moves[0]
+"""
+
+
+def test_an_option_may_be_a_path_or_a_list_of_numbers(terminal):
+    terminal.write("class/weighted.py", WEIGHTED)
+    terminal.write("book", "first")
+    text = "weighted:book=book,weights=[3, -0.5],window=4,5,bare=1 2.5"
+    terminal("run", "tictactoe", text, "random", "--plugins", "class", "--isolation", "none")
+    assert outputs(terminal, text) == {"first [3.0, -0.5] (4, 5) (1, 2.5)"}
+    (stored, files), _ = terminal.sql("SELECT options, files FROM entrants ORDER BY id")
+    expected = {"book": "book", "weights": [3, -0.5], "window": [4, 5], "bare": [1, 2.5]}
+    assert json.loads(stored) == expected
+    assert "book" in json.loads(files)
+
+
+def test_a_parameter_that_cannot_be_an_option_is_named_as_such(terminal):
+    terminal.write("weighted.py", WEIGHTED)
+    assert "can't be options: table, key" in terminal("agents", "--plugins", "weighted.py").stdout
+    for option, complaint in [
+        ("table=1", "parameter table can't be an option"),
+        ("window=1,2,3", "write 2 whole numbers"),
+        ("weights=1,,2", "write numbers"),
+    ]:
+        words = "analyse", "tictactoe", f"weighted:{option}", "--plugins", "weighted.py"
+        assert complaint in terminal.error(*words)

@@ -1,3 +1,4 @@
+import json
 import math
 
 from hypothesis import given
@@ -15,6 +16,7 @@ def test_only_figures_that_sqlite_can_hold_survive(figures):
     clean = {name: stat for name, stat in cleaned.items() if stat is not None}
     assert set(clean) <= set(arena.Stats.__slots__)
     assert all(move.encode() for move in clean.pop("pv", []))
+    json.dumps(clean.pop("extra", {}), allow_nan=False)
     assert math.isfinite(clean.pop("value", 0))
     assert all(type(count) is int and 0 <= count < 2**63 for count in clean.values())
 

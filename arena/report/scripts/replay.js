@@ -1,4 +1,4 @@
-const ENDINGS = { capped: "stopped at the cap on its length", error: "the game failed" };
+const ENDINGS = { resigned: "resigned", capped: "stopped at the cap on its length", error: "the game failed" };
 
 class Viewer {
   constructor() {

@@ -9,6 +9,7 @@ from arena.api.errors import ArenaError, UsageError
 from arena.api.game import AnyGame
 from arena.api.limits import Limits, check_number, is_timed
 from arena.api.trace import MAX_LEVELS, MAX_NODES, read_trace
+from arena.api.turn import RESIGN
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import prepared_game
 from arena.match.stats import named
@@ -89,6 +90,8 @@ def explain(
         limits = replace(limits, depth=None if has_own else depth, nodes=_DEFAULT_NODES)
     analyst = Analyst(spec, player, limits, seed=seed, isolation=isolation)
     reply = analyst.ask(opening, traced=True)
+    if reply.move is RESIGN:
+        raise UsageError(f"{player.text} resigns here", hint="give an earlier position")
     stats = named(reply.stats)
     try:
         root = read_trace(reply.trace)

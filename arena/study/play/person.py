@@ -13,7 +13,7 @@ from arena.api.turn import Seen
 from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.match.clock import Clock
 from arena.match.local_seat import LocalSeat
-from arena.match.player import MoveRequest, Seeds
+from arena.match.player import MoveRequest, News, Seeds
 from arena.match.seats import MoveReply
 from arena.match.spec import ResolvedEntrant
 from arena.match.stats import NO_STATS, named
@@ -88,7 +88,7 @@ class Person:
         thought = monotonic() - began
         return MoveReply(move[0], NO_STATS, (thought, thought, 0))
 
-    def finish(self, payoffs: Sequence[float] | None) -> str | None:
+    def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> str | None:
         """The match's log records any hints and takebacks."""
         helped = self._hints or self._takebacks
         return f"hints: {self._hints}, moves taken back: {self._takebacks}" if helped else None

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
-from arena.match.player import MoveRequest, Seeds
+from arena.match.player import MoveRequest, News, Seeds
 from arena.match.seats import MoveReply, Seat
 from arena.process.deadline import Allowance
 from arena.process.forfeit import Forfeit
@@ -48,5 +48,5 @@ class ScriptedSeat:
             raise reply
         return reply
 
-    def finish(self, payoffs: Sequence[float] | None) -> str | None:
-        return self._seat.finish(payoffs)
+    def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> str | None:
+        return self._seat.finish(payoffs, [*self._missed, *news])
