@@ -8,9 +8,11 @@ import click
 
 from arena.api.errors import ArenaError, UsageError, suggest, summarise
 from arena.cli import (
+    bracket,
     check,
     explain,
     export,
+    ladder,
     listing,
     new,
     play,
@@ -33,6 +35,7 @@ SECTIONS: dict[str, list[click.Command]] = {
         tournaments.run,
         tournaments.resume,
         tournaments.verify,
+        ladder.ladder,
         sprt.sprt,
         play.play,
     ],
@@ -41,6 +44,7 @@ SECTIONS: dict[str, list[click.Command]] = {
         queries.history,
         show.show,
         standings.standings,
+        bracket.bracket,
         stats.stats,
         tournaments.config,
         queries.sql,

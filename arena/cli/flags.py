@@ -13,6 +13,7 @@ from arena.api import limits
 from arena.cli.output import reserve_output
 from arena.process.isolation import LEVELS
 from arena.tournament.config.settings import OUTPUT_FORMATS
+from arena.tournament.plan import DRAW_MOVES, METHODS, WIN_MOVES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
@@ -97,6 +98,11 @@ common = together(db, plugins, output_format)
 jobs = click.option("--jobs", "-j", type=int, metavar="N", help="Workers.  [default: all cores]")
 cluster = click.option("--cluster", metavar="tcp://HOST:8786", help="Play on this Dask cluster.")
 seed = click.option("--seed", type=int, metavar="N", help="The seed of all that is random.")
+method = click.option(
+    "--method",
+    type=choice(METHODS),
+    help="Rank by Elo (or mean payoff), or by Nash averaging, which cycles and copies don't fool.",
+)
 isolation = click.option(
     "--isolation",
     type=choice(LEVELS),
@@ -127,6 +133,27 @@ all_limits = together(
         metavar="MB",
         help=f"Memory for each agent.  [default: {limits.MEMORY}]",
     ),
+)
+adjudication = together(
+    click.option(
+        "--adjudicate-win",
+        type=float,
+        metavar="VALUE",
+        help="End a match as won when both agents' values agree on a lead of this much.",
+    ),
+    click.option(
+        "--win-moves", type=int, metavar="N", help=f"For N moves each.  [default: {WIN_MOVES}]"
+    ),
+    click.option(
+        "--adjudicate-draw",
+        type=float,
+        metavar="VALUE",
+        help="End a match as drawn when both agents' values stay this near to 0.",
+    ),
+    click.option(
+        "--draw-moves", type=int, metavar="N", help=f"For N moves each.  [default: {DRAW_MOVES}]"
+    ),
+    click.option("--draw-after", type=int, metavar="PLIES", help="Count them only after this ply."),
 )
 position = together(
     click.option("--position", metavar="TEXT", help="The position.  [default: the start]"),

@@ -9,6 +9,7 @@ from arena.cli import flags
 from arena.cli.files import output_file
 from arena.report import REPLAYS
 from arena.text.escaping import printable
+from arena.tournament.plan import Method
 
 
 @flags.command("arena report --output standings.html")
@@ -22,11 +23,13 @@ from arena.text.escaping import printable
     default=REPLAYS,
     help=f"The most matches to embed, as far as 10 MB allows.  [default: {REPLAYS}]",
 )
+@flags.method
 @flags.common
 def report(
     tournament: str | None,
     output: Path,
     anchor: str | None,
+    method: Method | None,
     replays: int,
     db: Path | None,
     plugins: Sequence[Path],
@@ -41,7 +44,13 @@ def report(
 
     with output_file(output) as file:
         page = render_report(
-            tournament, db=db, plugins=plugins, anchor=anchor, replays=replays, progress=True
+            tournament,
+            db=db,
+            plugins=plugins,
+            anchor=anchor,
+            method=method,
+            replays=replays,
+            progress=True,
         )
         file.write(page)
     click.echo(printable(f"wrote {output} ({len(page.encode()) / 1e6:.1f} MB)"), err=True)

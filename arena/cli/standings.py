@@ -4,25 +4,30 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import click
 
 from arena.cli import flags
-from arena.cli.output import emit, say
+from arena.cli.output import counted, emit, say
 from arena.cli.tables import Columns, Number, Row, number, table
+from arena.tournament.plan import Method
 
 _SHORT_VERSION = 7
+_NASH: Columns = {"rating": number("nash_rating", "z.3f"), "weight": number("nash_weight", ".1%")}
 
 
 @flags.command("arena standings\narena standings --game connect4 --anchor random")
 @flags.tournament
 @click.option("--game", metavar="GAME", help="Rate all the tournaments of this game together.")
 @click.option("--anchor", metavar="AGENT", help="Put this agent at 0 Elo.  [default: the mean]")
+@flags.method
 @flags.common
 def standings(
     tournament: str | None,
     game: str | None,
     anchor: str | None,
+    method: Method | None,
     db: Path | None,
     form: str,
     **_: object,
@@ -34,7 +39,9 @@ def standings(
     """
     from arena.results.database import Database
 
-    print_standings(Database(db).standings(tournament, game=game, anchor=anchor), form)
+    print_standings(
+        Database(db).standings(tournament, game=game, anchor=anchor, method=method), form
+    )
 
 
 def print_standings(rows: Sequence[Row], form: str) -> None:
@@ -73,6 +80,30 @@ def _with_distinct_labels(group: Sequence[Row]) -> list[Row]:
 
 
 def _columns(group: Sequence[Row]) -> Columns:
+    columns: dict[str, str | Callable[[Row], Any]] = {"#": "rank"}
+    if "movement" in group[0]:
+        columns["+/-"] = _movement
+    columns["agent"] = "agent"
+    columns |= _NASH if group[0]["ranked_by"] == "nash_rating" else _strength(group)
+    if group[0]["elo"] is None:
+        columns["matches"] = "matches"
+    else:
+        columns |= {"won": "wins", "drawn": "draws", "lost": "losses"}
+    if any(row["forfeits"] for row in group):
+        columns["forfeits"] = "forfeits"
+    if "reached" in group[0]:
+        columns["reached"] = "reached"
+    return columns
+
+
+def _movement(row: Row) -> Number:
+    if row["change"] == "new":
+        return Number("new")
+    places = f"{row['movement']:+}" if row["movement"] else "="
+    return Number(f"*{places}" if row["change"] else places)
+
+
+def _strength(group: Sequence[Row]) -> Columns:
     by_elo = group[0]["ranked_by"] == "elo"
     key, low, high = (
         ("elo", "elo_low", "elo_high") if by_elo else ("mean_payoff", "payoff_low", "payoff_high")
@@ -85,26 +116,27 @@ def _columns(group: Sequence[Row]) -> Columns:
             return Number("-")
         return Number(f"{row[low]:{form}} to {row[high]:{form}}")
 
-    columns: dict[str, str | Callable[[Row], Number]] = {
-        "#": "rank",
-        "agent": "agent",
+    return {
         "Elo" if by_elo else "payoff": number(key, form),
         "95% interval": interval,
         "LOS": number("los", ".0%"),
     }
-    if group[0]["elo"] is None:
-        columns["matches"] = "matches"
-    else:
-        columns |= {"won": "wins", "drawn": "draws", "lost": "losses"}
-    if any(row["forfeits"] for row in group):
-        columns["forfeits"] = "forfeits"
-    return columns
 
 
 def _notes(rows: Sequence[Row], groups: Sequence[Sequence[Row]]) -> Iterator[str]:
     if any(row["los"] is not None for row in rows):
         yield "LOS is the likelihood that an agent is truly better than the next."
-    for caveat in dict.fromkeys(group[0]["caveat"] for group in groups if group[0]["caveat"]):
+    if any(row.get("change") == "changed" or row.get("movement") is not None for row in rows):
+        yield "+/- is the places gained since the ladder last changed, and * marks a new version."
+    if by_nash := any(row["ranked_by"] == "nash_rating" for row in rows):
+        yield (
+            "The weights are the mixture of agents that none beats. A rating is the mean lead "
+            "over that mixture in a match, so the best is 0."
+        )
+    if unmet := sum(row.get("nash_unmet") or 0 for row in rows) // 2:
+        yield f"{counted(unmet, 'pair', 'pairs')} never met, so their leads are predicted."
+    caveats = [] if by_nash else [group[0]["caveat"] for group in groups]
+    for caveat in dict.fromkeys(filter(None, caveats)):
         numbers = [str(group[0]["group"]) for group in groups if group[0]["caveat"] == caveat]
         yield caveat if len(numbers) == len(groups) else f"Group {', '.join(numbers)}: {caveat}"
     if len(groups) > 1:
@@ -119,5 +151,7 @@ def _notes(rows: Sequence[Row], groups: Sequence[Sequence[Row]]) -> Iterator[str
     for first, *rest in cycles.values():
         chain = ", which beats ".join([*rest, first])
         yield f"A cycle, which no ranking can show: {first} beats {chain}."
+    if cycles and not by_nash:
+        yield "`arena standings --method nash` gives ratings that a cycle does not fool."
     if idle := [row["agent"] for row in rows if row["group"] is None]:
         yield f"No match counts yet for {', '.join(idle)}."

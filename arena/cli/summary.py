@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from arena.api.errors import ArenaError
-from arena.cli.output import counted
+from arena.cli.bracket import print_bracket
+from arena.cli.output import counted, say
 from arena.cli.standings import print_standings
 from arena.cli.stats import STATS
 from arena.cli.tables import Columns, Number, Row, cell, table
 from arena.cli.verdict import print_verdict
 from arena.results.database import Database
 from arena.results.stored import load_summary
-from arena.text.escaping import printable
 from arena.tournament.formats.table_orders import rounds_to_balance
 
 MAX_CROSSTABLE = 10
@@ -27,20 +27,29 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
     Returns the exit status.
     """
     database = Database(db)
-    record, forfeits, errors = load_summary(db, tournament)
+    record, forfeits, errors, endings, format_ = load_summary(db, tournament)
     standings = database.standings(tournament)
     ranking = list(dict.fromkeys(row["agent"] for row in standings))
     if form == "table":
         name = f" ({record.name})" if record.name else ""
-        played = sum(row["matches"] for row in standings) // record.players + errors["matches"]
-        size = counted(played, "match", "matches")
-        print(printable(f"Tournament {tournament}{name}: {record.game}, {size}"), end="\n\n")
+        size = counted(played := sum(endings.values()), "match", "matches")
+        if record.plan.get("ladder") and record.size < played:
+            size += f", {record.size:,} of them new"
+        if "adjudicated" in endings:
+            size += f", {endings['adjudicated']:,} adjudicated"
+        facts = ", ".join(filter(None, [record.game, format_, size]))
+        say(f"Tournament {tournament}{name}: {facts}")
+        print()
+    is_knockout = record.plan.get("pairing") == "knockout"
     if is_test := bool(record.plan.get("sprt")):
         print_verdict(database.sprt(tournament), form)
+    elif is_knockout and form == "table":
+        print_bracket(database.bracket(tournament))
     else:
         print_standings(standings, form)
     if form == "table":
-        if record.players > 1 and 1 < len(ranking) <= MAX_CROSSTABLE and not is_test:
+        has_table = record.players > 1 and not (is_test or is_knockout)
+        if has_table and 1 < len(ranking) <= MAX_CROSSTABLE:
             crosstable = _crosstable(
                 database.crosstable(tournament), ranking, record.ranked_by_payoff
             )

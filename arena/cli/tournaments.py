@@ -10,6 +10,7 @@ from click.core import ParameterSource
 
 from arena.cli import flags
 from arena.cli.output import counted, emit
+from arena.tournament.plan import PAIRINGS
 
 shared_flags = flags.together(
     click.option("--name", help="A name to find the tournament by."),
@@ -17,36 +18,59 @@ shared_flags = flags.together(
     click.option("--opening-plies", type=int, metavar="N", help="The length of random openings."),
     click.option("--openings", type=flags.FILE, help="A book: positions, move lists or PGN."),
     click.option("--max-plies", type=int, metavar="N", help="Draw a match that gets this long."),
+    flags.adjudication,
     flags.all_limits,
     flags.isolation,
     flags.jobs,
     flags.cluster,
     flags.common,
 )
-"""The flags that `run` and `sprt` both take."""
+"""The flags that `run`, `ladder` and `sprt` all take."""
+
+field_flags = flags.together(
+    click.argument(
+        "agents", nargs=-1, metavar="[AGENT]...", shell_complete=flags.names_of("agent")
+    ),
+    click.option("--config", type=flags.FILE, help="A tournament file, which flags override."),
+    click.option("--dry-run", is_flag=True, help="Print the plan and its size, and play nothing."),
+    click.option(
+        "--rounds", type=int, metavar="N", help="Times through the schedule.  [default: 1]"
+    ),
+    click.option(
+        "--gauntlet",
+        metavar="AGENT",
+        multiple=True,
+        help="Play only this entrant's groups. Repeatable.",
+    ),
+    flags.method,
+)
+"""The flags that `run` and `ladder` both take."""
 
 
 @flags.command(
     "arena run connect4 random greedy alphabeta:depth=4 --rounds 10\narena run --config cup.toml"
 )
 @click.argument("game", required=False, shell_complete=flags.names_of("game"))
-@click.argument("agents", nargs=-1, metavar="[AGENT]...", shell_complete=flags.names_of("agent"))
-@click.option("--config", type=flags.FILE, help="A tournament file, which flags override.")
-@click.option("--dry-run", is_flag=True, help="Print the plan and its size, and play nothing.")
-@click.option("--rounds", type=int, metavar="N", help="Times through the schedule.  [default: 1]")
+@field_flags
 @click.option("--all", is_flag=True, help="Enter every agent under --plugins.")
-@click.option(
-    "--gauntlet", metavar="AGENT", multiple=True, help="Play only this agent's groups. Repeatable."
-)
+@click.option("--pairing", type=flags.choice(PAIRINGS), help="[default: round-robin]")
+@click.option("--seeded-by", metavar="T", help="Seed a knockout by this tournament's standings.")
 @click.option("--sample", type=int, metavar="N", help="Play only N groups a round, chosen evenly.")
 @click.option("--fixed-order", is_flag=True, help="Keep who follows whom at a table of 3 or more.")
 @shared_flags
 def run(config: Path | None, dry_run: bool, **given: Any) -> int:
     """Play a tournament: every pairing in every seating.
 
-    Each round has one opening and one set of dice, which all its matches share.
+    Each round has one opening and one set of dice, which all its matches share. With --pairing
+    swiss, a round pairs near scores. With --pairing knockout, each tie is --rounds pairs of
+    matches, and the agents are seeded in the order given.
     """
-    job, settings = _print_plan if dry_run else play, settings_given(given)
+    return start(settings_given(given), config, dry_run=dry_run)
+
+
+def start(settings: Mapping[str, Any], config: Path | None, *, dry_run: bool) -> int:
+    """Play or print the tournament that some flags give, with a file if there is one."""
+    job = _print_plan if dry_run else play
     if config is None:
         return job(settings)
 
@@ -81,14 +105,15 @@ def _print_plan(settings: Mapping[str, Any]) -> int:
 
     from arena.tournament.config.settings import plan_of, settings_of
     from arena.tournament.config.writing import config_text
-    from arena.tournament.resolve import resolve
+    from arena.tournament.draft import draft_of
 
-    resolved = resolve(plan := plan_of(settings))
-    plan, size = replace(resolved.plan, seed=plan.seed), resolved.format.size
+    resolved = draft_of(plan := plan_of(settings), settings.get("db")).resolved
+    plan, format_ = replace(resolved.plan, seed=plan.seed), resolved.format
+    size = format_.size
     if (form := settings.get("format", "table")) == "table":
-        bound = "At most " if plan.sprt else ""
-        print(f"# {bound}{counted(size, 'match', 'matches')}", end=": ")
-        print(f"{counted(plan.rounds, 'round', 'rounds')} of {size // plan.rounds:,}")
+        bound = "At most " if format_.may_end_early else ""
+        rounds = f"{counted(plan.rounds, 'round', 'rounds')} of {size // plan.rounds:,}"
+        print(f"# {bound}{counted(size, 'match', 'matches')}: {format_.description or rounds}")
         _print_toml(config_text(plan))
     else:
         emit([{"matches": size} | settings_of(plan)], form)

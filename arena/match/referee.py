@@ -10,6 +10,7 @@ from arena.api.game import CHANCE, legal_moves
 from arena.api.limits import WATCHDOG
 from arena.discovery.spec import Spec, prepared_game
 from arena.match import scoring
+from arena.match.adjudication import Adjudicator
 from arena.match.clock import Clock
 from arena.match.local_seat import LocalSeat
 from arena.match.player import MoveRequest, Seeds
@@ -87,11 +88,18 @@ class Referee:
         for taken in steps:
             self._announce(taken, [None] * len(taken.movers))
         forfeits, max_plies, seats = sheet.forfeits, self._spec.max_plies, range(game.players)
+        rules = self._spec.adjudication
+        adjudicator = Adjudicator(rules, game) if rules else None
+        # One comparison a move stands for both ways to stop early.
+        may_stop_from = 0 if adjudicator else max_plies
         while not (forfeits and scoring.is_decided_by_forfeit(game, forfeits)):
             if game.is_over(state):
                 return "forfeit" if forfeits else "played", scoring.final_payoffs(game, state)
-            if sheet.plies >= max_plies:
-                return "forfeit" if forfeits else "capped", scoring.level_payoffs(game)
+            if sheet.plies >= may_stop_from:
+                if adjudicator and (agreed := adjudicator.payoffs(sheet.moves)):
+                    return "adjudicated", agreed
+                if sheet.plies >= max_plies:
+                    return "forfeit" if forfeits else "capped", scoring.level_payoffs(game)
             seat = game.to_move(state)
             if type(seat) is int and seat in seats and not (game.hidden or forfeits):
                 state = self._play_in_the_open(state, seat)

@@ -25,7 +25,7 @@ class Scoresheet:
         self._spec = spec
         self._started_at = timestamp()
         self._ending = "error"
-        self._moves: list[MoveRecord] = []
+        self.moves: list[MoveRecord] = []
         self._errors: list[LogRecord] = []
 
     def add_move(self, seat: int, text: str, reply: MoveReply | None) -> None:
@@ -42,7 +42,7 @@ class Scoresheet:
             move = _as_record((self.plies, seat, text, seconds, *stats, cpu_seconds))
             if (path := stats[PV]) is not None:
                 move = move._replace(pv=path_text(path))
-        self._moves.append(move)
+        self.moves.append(move)
 
     def score(self, ending: str, payoffs: Sequence[float]) -> None:
         if ending == "forfeit" and not self._offences():
@@ -65,7 +65,7 @@ class Scoresheet:
             self._digest(),
             self._started_at,
             self._results(),
-            tuple(self._moves),
+            tuple(self.moves),
             (*self._errors, *self._logs(outputs)),
         )
 
@@ -99,6 +99,6 @@ class Scoresheet:
     def _digest(self) -> int:
         """Equal for two matches with the same agents in the same seats and the same moves."""
         labels = [entrant.label for entrant in self._spec.seats]
-        played = labels, self._spec.opening.position, [move.move for move in self._moves]
+        played = labels, self._spec.opening.position, [move.move for move in self.moves]
         hashed = hashlib.blake2b(ascii(played).encode(), digest_size=8)
         return int.from_bytes(hashed.digest(), signed=True)

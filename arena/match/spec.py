@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from arena.api.limits import Limits
 from arena.discovery.spec import Spec
+from arena.match.adjudication import Adjudication
 from arena.match.steps import Opening
 from arena.process.isolation import Isolation
 
@@ -27,6 +28,7 @@ class MatchSpec(NamedTuple):
     """The tournament's. It stays with the referee: a seat gets only seeds derived from it."""
     max_plies: int
     isolation: Isolation
+    adjudication: Adjudication | None = None
 
 
 def derive_seed(seed: int, *purpose: object) -> int:

@@ -32,3 +32,5 @@ class Field:
     forfeits: Flags
     has_luck: bool
     """Whether a round is one draw among many, of an opening, of dice or of cards."""
+    is_adaptive: bool
+    """Whether some of the pairings followed the results, as Swiss rounds do."""

@@ -16,10 +16,13 @@ from arena_db.records import Row
 _ELO = "elo", "elo_low", "elo_high"
 _PAYOFF = "payoff_low", "payoff_high"
 _ADVANTAGE = "first_move_elo", "first_move_low", "first_move_high"
+_NASH = "nash_rating", "nash_weight", "nash_unmet"
 _DIGITS = 6  # Ratings that agree to so many places are a tie.
 
 
-def standings(fields: Sequence[Field], anchor: str | None = None) -> list[Row]:
+def standings(
+    fields: Sequence[Field], anchor: str | None = None, *, by_nash: bool = False
+) -> list[Row]:
     """Group after group, each best first, and last the entrants that have not played."""
     versions = [version for field in fields for version in field.versions]
     if anchor is not None and not any(_fit(anchor, version) for version in versions):
@@ -30,7 +33,11 @@ def standings(fields: Sequence[Field], anchor: str | None = None) -> list[Row]:
     groups = 0
     for field in fields:
         records = _records(field)
-        for group in _ranked_groups(field, records, anchor):
+        if by_nash:
+            if field.results.agents.shape[1] == 1:
+                raise UsageError(f"Nash averaging needs opponents, and {field.game} has one seat")
+            records = [row | dict.fromkeys(_NASH) | {"ranked_by": _NASH[0]} for row in records]
+        for group in _ranked_groups(field, records, anchor, by_nash):
             groups += 1
             rows += [row | {"group": groups} for row in group]
         active = {row["agent"] for row in records if row["matches"]}
@@ -73,14 +80,16 @@ def _records(field: Field) -> list[Row]:
     ]
 
 
-def _ranked_groups(field: Field, rows: list[Row], anchor: str | None) -> Iterator[list[Row]]:
+def _ranked_groups(
+    field: Field, rows: list[Row], anchor: str | None, by_nash: bool
+) -> Iterator[list[Row]]:
     """Fill in the rows' estimates, and give them out by group, the latest group first."""
     results = field.results
     if not len(results.agents):
         return
     groups = groups_that_met(results, len(rows))
     if has_opponents := results.agents.shape[1] > 1:
-        ratings = elo.fit(results, groups)
+        ratings = elo.fit(results, groups, is_adaptive=field.is_adaptive)
         for cycle in find_cycles(results, len(rows)):
             for start, each in enumerate(cycle):
                 rows[each]["cycle"] = [rows[a]["agent"] for a in cycle[start:] + cycle[:start]]
@@ -100,18 +109,40 @@ def _ranked_groups(field: Field, rows: list[Row], anchor: str | None) -> Iterato
                 rows[each].update(zip(_ADVANTAGE, ratings.advantage(), strict=True))
             if field.ranked_by_payoff:
                 rows[each].update(zip(_PAYOFF, means[each].interval(), strict=True))
+        if by_nash:
+            _add_nash(field, members, rows)
         merits = {each: round(rows[each][rows[each]["ranked_by"]], _DIGITS) for each in members}
-        members.sort(key=lambda each: -merits[each])
+        members.sort(key=lambda each: (-merits[each], -rows[each].get("nash_weight", 0)))
         ranks: dict[float, int] = {}
         for rank, each in enumerate(members, 1):
             rows[each]["rank"] = ranks.setdefault(merits[each], rank)
-        for each, below in pairwise(members):
+        for each, below in () if by_nash else pairwise(members):
             rows[each]["los"] = (
                 means[each].superiority(means[below])
                 if field.ranked_by_payoff
                 else ratings.superiority(each, below)
             )
         yield [rows[each] for each in members]
+
+
+def _add_nash(field: Field, members: Sequence[int], rows: Sequence[Row]) -> None:
+    """Fill in a group's Nash averaging. Where two agents never met, their lead is predicted."""
+    from arena.ratings import nash  # It loads SciPy.
+
+    measured = nash.measured_leads(field.results, len(rows), by_payoff=field.ranked_by_payoff)
+    measured = measured[np.ix_(members, members)]
+    if field.ranked_by_payoff:
+        predicted = nash.leads_by_least_squares(measured)
+    else:
+        predicted = nash.leads_by_elo(np.array([rows[each]["elo"] for each in members]))
+    unmet = np.isnan(measured)
+    leads = np.where(unmet, predicted, measured)
+    weights = nash.maxent_nash(leads)
+    # An agent in the mixture is level with it by definition, whatever the solver's rounding.
+    ratings = np.where(weights > 0, 0, np.minimum(leads @ weights, 0))
+    figures = ratings.tolist(), weights.round(_DIGITS + 1).tolist(), unmet.sum(axis=1).tolist()
+    for each, *own in zip(members, *figures, strict=True):
+        rows[each].update(zip(_NASH, own, strict=True))
 
 
 def _caveat(field: Field, is_included: Flags) -> str | None:

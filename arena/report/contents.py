@@ -10,6 +10,10 @@ from sqlalchemy import Connection
 from arena.report.charts import Chart, draw_charts
 from arena.report.selection import by_interest
 from arena.report.standings import Standings
+from arena.results.formats import SwissLine, bracket_of, stored_format, swiss_lines
+from arena.results.rows import TieRow
+from arena.results.standings import tournament_standings
+from arena.tournament.plan import Method
 from arena_db.queries import incidents, overview, scores, stats, tournaments
 from arena_db.queries.overview import Brief
 from arena_db.queries.tournaments import StoredTournament
@@ -35,11 +39,22 @@ class Contents:
     errors: Row
     stats: dict[str, Row]
     charts: list[Chart]
+    format: str
+    """A few words on the format, unless it is a plain one."""
+    endings: dict[str, int]
+    bracket: list[TieRow]
+    swiss: list[SwissLine]
+    nash: list[Row]
+    """The standings by Nash averaging, if the page shows them."""
 
     @classmethod
-    def read(cls, connection: Connection, tournament: int, ranked: list[Row]) -> "Contents":
+    def read(
+        cls, connection: Connection, tournament: int, ranked: list[Row], method: Method | None
+    ) -> "Contents":
         stored = tournaments.load(connection, tournament)
         standings = Standings(ranked)
+        method = method or stored.record.plan.get("method")
+        has_nash = method == "nash" or (method is None and standings.cycles)
         briefs = overview.briefs(connection, tournament, MAX_LISTED_SEATS // stored.record.players)
         lengths = sorted(brief.plies for brief in briefs) or [0]
         last = max(1, lengths[int(len(lengths) * _CHARTED_SHARE)])
@@ -58,12 +73,20 @@ class Contents:
             incidents.errors(connection, tournament),
             {row["agent"]: row for row in means},
             draw_charts(standings, by_ply, means),
+            stored_format(stored.record).description,
+            overview.endings(connection, tournament),
+            bracket_of(connection, stored),
+            swiss_lines(connection, stored),
+            tournament_standings(connection, stored, None, "nash") if has_nash else [],
         )
 
     def worth_replaying(self) -> list[int]:
-        """Matches, in the order that the page states: failures first."""
+        """Matches, in the order that the page states: failures first, then a knockout's final."""
         failures = [row["match"] for row in (self.errors, *self.forfeits) if row["matches"]]
-        return list(dict.fromkeys([*failures, *by_interest(self.briefs, self.standings.ranks)]))
+        final = self.bracket[-1]["matches"] if self.bracket else 0
+        finals = [brief.id for brief in self.briefs[len(self.briefs) - final :]]
+        others = by_interest(self.briefs, self.standings.ranks)
+        return list(dict.fromkeys([*failures, *finals, *others]))
 
 
 def _shared(settings: Sequence[Mapping[str, Any]]) -> Row:

@@ -10,7 +10,7 @@ from os import PathLike
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from arena.api.errors import summarise
+from arena.api.errors import UsageError, suggest, summarise
 from arena.api.game import AnyGame
 from arena.api.limits import check_number
 from arena.discovery.catalog import Catalog
@@ -22,7 +22,9 @@ from arena.report.packing import as_json, pack_match, pack_pairing
 from arena.report.redaction import redact
 from arena.report.replays import Replays
 from arena.results.database import Database
+from arena.results.formats import TIE_BREAK
 from arena.tournament import storage
+from arena.tournament.plan import METHODS, Method
 from arena.tournament.progress import progress_bar
 from arena.tournament.storage import File, Which
 from arena.tournament.stored_game import stored_game
@@ -33,7 +35,7 @@ MAX_BYTES = 9_500_000
 """Replays are added up to this size, which leaves the page safely under 10 MB."""
 
 _MAX_REPLAYS = 1_000_000
-_STYLES = ("page", "tables", "crosstable", "replay", "charts")
+_STYLES = ("page", "tables", "crosstable", "replay", "charts", "formats")
 _SCRIPTS = ("data", "dom", "sorting", "board", "replay", "matches", "crosstable", "charts", "main")
 
 log = logging.getLogger("arena")
@@ -45,6 +47,7 @@ def render_report(
     db: File = None,
     plugins: Sequence[str | PathLike[str]] = (),
     anchor: str | None = None,
+    method: Method | None = None,
     replays: int = REPLAYS,
     progress: bool = False,
 ) -> str:
@@ -54,6 +57,7 @@ def render_report(
     :param db: the database's path. By default `ARENA_DB`, or else `arena.db`.
     :param plugins: files or folders of drop-ins to load.
     :param anchor: the agent to put at 0 Elo. By default the mean is 0.
+    :param method: `nash` adds Nash averaging. By default the plan's method does, or a cycle.
     :param replays: the most matches to embed, as far as 10 MB allows.
     :param progress: whether to show a progress bar on standard error.
     :returns: the page.
@@ -61,10 +65,12 @@ def render_report(
     :raises ArenaError: if the database can't be read.
     """
     check_number("replays", replays, 0, _MAX_REPLAYS)
+    if method not in (None, *METHODS):
+        raise UsageError(f"there is no method {method!r}", hint=suggest(str(method), METHODS))
     with storage.reading(db) as connection:
         found = tournaments.find(connection, tournament)
-        ranked = [dict(row) for row in Database(db).standings(found, anchor=anchor)]
-        contents = Contents.read(connection, found, ranked)
+        ranked = [dict(row) for row in Database(db).standings(found, anchor=anchor, method="elo")]
+        contents = Contents.read(connection, found, ranked, method)
         chosen = contents.worth_replaying()[:replays]
         game = _game_of(contents.tournament.record, Catalog(plugins)) if chosen else None
         embedded = Replays(game, contents.standings.ranks)
@@ -109,6 +115,7 @@ def _render(contents: Contents, replays: Replays, replayed: set[int]) -> str:
     return templates.get_template("page.html").render(
         vars(contents),
         replayed=replayed,
+        tie_break=TIE_BREAK,
         symbols=list(SYMBOLS.values()),
         data=as_json(data),
         style=style,

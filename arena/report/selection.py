@@ -28,7 +28,7 @@ def _choices(agent: str, own: Sequence[Brief], ranks: Mapping[str, int]) -> Iter
         return [
             brief
             for brief in own
-            if brief.ending == "played"
+            if brief.ending in ("played", "adjudicated")
             and any(each.agent == agent and each.outcome == outcome for each in brief.results)
         ]
 

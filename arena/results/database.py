@@ -10,6 +10,7 @@ from arena.api.errors import UsageError, suggest
 from arena.api.limits import check_number
 from arena.results.choices import Outcome, Table
 from arena.results.dates import read_time
+from arena.results.formats import bracket_of
 from arena.results.replay import move_rows
 from arena.results.rows import (
     CrosstableRow,
@@ -18,9 +19,11 @@ from arena.results.rows import (
     SprtRow,
     StandingRow,
     StatsRow,
+    TieRow,
     TournamentRow,
 )
 from arena.tournament import storage
+from arena.tournament.plan import Method
 from arena.tournament.storage import File, Which
 from arena_db.queries import export, history, matches, scores, sql, stats, tournaments
 from arena_db.records import Row
@@ -83,7 +86,7 @@ class Database:
                 agent,
                 opponent,
                 game,
-                None if tournament is None else tournaments.find(connection, tournament),
+                None if tournament is None else tournaments.find_all(connection, tournament),
                 outcome,
                 None if since is None else read_time(since),
                 None if until is None else read_time(until, end_of_day=True),
@@ -104,7 +107,12 @@ class Database:
         return cast(list[MoveRow], move_rows(match, record, record.moves))
 
     def standings(
-        self, tournament: Which = None, *, game: str | None = None, anchor: str | None = None
+        self,
+        tournament: Which = None,
+        *,
+        game: str | None = None,
+        anchor: str | None = None,
+        method: Method | None = None,
     ) -> list[StandingRow]:
         """Rate and rank the entrants of a tournament, or of all the tournaments of a game.
 
@@ -113,14 +121,15 @@ class Database:
         :param tournament: an id or a name. By default, the latest.
         :param game: rate all the tournaments of this game together.
         :param anchor: the agent to put at 0 Elo. By default, each group's mean is 0.
+        :param method: `elo`, or `nash` for Nash averaging. By default, the tournament's own.
         :returns: a row for each version of each agent, group by group, best first.
         :raises UsageError: if there is no such tournament, game or anchor, or if both
             `tournament` and `game` are given.
         :raises ArenaError: if the database is missing or can't be read.
         """
-        from arena.ratings.standings import standings
-        from arena.results.fields import load_fields
+        from arena.results.standings import game_standings, tournament_standings
 
+        _check_choice("method", method, Method)
         if game is not None and tournament is not None:
             raise UsageError(
                 "--game rates all of a game's tournaments", hint="drop it or the tournament"
@@ -130,10 +139,24 @@ class Database:
                 stored = tournaments.load(connection, tournaments.find(connection, tournament))
                 if stored.status != "finished":
                     log.warning(f"tournament {stored.id} is unfinished; `arena resume` finishes it")
-                fields = load_fields(connection, [stored.id])
+                rows = tournament_standings(connection, stored, anchor, method)
             else:
-                fields = load_fields(connection, scores.tournaments_of(connection, game))
-        return cast(list[StandingRow], standings(fields, anchor))
+                rows = game_standings(connection, game, anchor, method)
+        return cast(list[StandingRow], rows)
+
+    def bracket(self, tournament: Which = None) -> list[TieRow]:
+        """List the ties of a knockout.
+
+        :param tournament: an id or a name. By default, the latest.
+        :returns: a row for each tie, stage by stage and from the top. The last is the final.
+        :raises UsageError: if there is no such tournament, or it is not a knockout.
+        :raises ArenaError: if the database is missing or can't be read.
+        """
+        with storage.reading(self.path) as connection:
+            stored = tournaments.load(connection, tournaments.find(connection, tournament))
+            if not (ties := bracket_of(connection, stored)):
+                raise UsageError(f"tournament {stored.id} is no knockout", hint="see its standings")
+        return ties
 
     def sprt(self, tournament: Which = None) -> SprtRow:
         """Report the state of a sequential test.
@@ -218,7 +241,7 @@ class Database:
         """
         _check_choice("table", table, Table)
         with storage.reading(self.path) as connection:
-            found = None if tournament is None else tournaments.find(connection, tournament)
+            found = None if tournament is None else tournaments.find_all(connection, tournament)
             yield from export.export(connection, table, found)
 
 

@@ -89,10 +89,39 @@ class StandingRow(TypedDict):
     budget: str
     game: str
     rules_version: int
-    ranked_by: Literal["elo", "mean_payoff"]
+    ranked_by: Literal["elo", "mean_payoff", "nash_rating"]
     first_move_elo: float | None
     first_move_low: float | None
     first_move_high: float | None
+    nash_rating: NotRequired[float | None]
+    """By Nash averaging: its mean lead over the equilibrium's mixture, which is at best 0."""
+    nash_weight: NotRequired[float | None]
+    """Its share of that mixture."""
+    nash_unmet: NotRequired[int | None]
+    """How many agents it never met, so that its leads over them are predicted."""
+    movement: NotRequired[int | None]
+    """In a ladder: the places that it has gained since the ladder last changed."""
+    change: NotRequired[Literal["new", "changed"] | None]
+    """In a ladder: whether it entered then, or entered a new version."""
+    seed: NotRequired[int]
+    """In a knockout: its seed, from 1."""
+    reached: NotRequired[str]
+    """In a knockout: the name of the last stage that it was in, or `winner`."""
+
+
+class TieRow(TypedDict):
+    """A tie of a knockout. Each list has its two sides, with None for a bye or an unknown side."""
+
+    stage: int
+    name: str
+    """The stage's name, such as `final` or `last 16`."""
+    agents: list[str | None]
+    seeds: list[int | None]
+    points: list[float | None]
+    """A win is a point and a draw half. In a game ranked by payoff, the total payoff."""
+    matches: int
+    winner: str | None
+    decided_by: Literal["bye", "points", "extra pairs", "seed"] | None
 
 
 class SprtRow(TypedDict):

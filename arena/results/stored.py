@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from arena.results.formats import stored_format
 from arena.tournament import storage
 from arena.tournament.storage import File
-from arena_db.queries import incidents, matches, tournaments
+from arena_db.queries import incidents, matches, overview, tournaments
 from arena_db.records import MatchRecord, MoveRecord, Row, TournamentRecord
 
 __all__ = ["MatchRecord", "MoveRecord", "load_match", "load_summary"]
@@ -22,6 +23,10 @@ class Summary(NamedTuple):
     """For each agent and kind of forfeit: how many, the first such match, and its message."""
     errors: Row
     """How many matches the game itself failed in, the first of them, and its message."""
+    endings: dict[str, int]
+    """How many matches had each ending. A ladder's include those that it took over."""
+    format: str
+    """A few words on the format, unless it is a plain one."""
 
 
 def load_match(db: File, match: int) -> MatchInTournament:
@@ -34,8 +39,11 @@ def load_match(db: File, match: int) -> MatchInTournament:
 
 def load_summary(db: File, tournament: int) -> Summary:
     with storage.reading(db) as connection:
+        record = tournaments.load(connection, tournament).record
         return Summary(
-            tournaments.load(connection, tournament).record,
+            record,
             incidents.forfeits(connection, tournament),
             incidents.errors(connection, tournament),
+            overview.endings(connection, tournament),
+            stored_format(record).description,
         )

@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,7 +26,7 @@ log = logging.getLogger("arena")
 def resolve_entrants(plan: Plan, catalog: Catalog, game: AnyGame) -> dict[Entrant, ResolvedEntrant]:
     """Each entrant as it is stored, and as it plays. `random` twice is `random` and `random#2`."""
     field = [(each, catalog.player(each.agent, game)) for each in plan.entrants]
-    if plan.all:
+    if plan.all or (plan.ladder and plan.plugins):
         named = {(spec.source, spec.name) for _, spec in field}
         others = [r for r in _submissions(plan, catalog, game) if (r.source, r.name) not in named]
         field += [(Entrant(spec.text), spec) for spec in others]
@@ -69,6 +70,17 @@ def seat_person(
     return seated
 
 
+def without(
+    entrants: dict[Entrant, ResolvedEntrant], leaving: Sequence[str], former: Sequence[str]
+) -> dict[Entrant, ResolvedEntrant]:
+    """The entrants but those whose labels are `leaving`. A `former` entrant may have left."""
+    labels = [*(each.label for each in entrants.values()), *former]
+    for label in leaving:
+        if label not in labels:
+            raise UsageError(f"{label!r} is not among the entrants", hint=suggest(label, labels))
+    return {entrant: each for entrant, each in entrants.items() if each.label not in leaving}
+
+
 def label_of(entrant: Entrant) -> str:
     return entrant.name or entrant.agent
 
@@ -80,7 +92,8 @@ def find_entrant(entrants: list[Entrant], text: str) -> int:
         for fitting in ([n == text for n in names], [_loose(n) == _loose(text) for n in names]):
             if any(fitting):
                 return fitting.index(True)
-    raise UsageError(f"{text!r} is not among the entrants", hint=suggest(text, labels))
+    way_out = f"name it among the agents too, or {suggest(text, labels)}"
+    raise UsageError(f"{text!r} is not among the entrants", hint=way_out)
 
 
 def _loose(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from arena.api.errors import UsageError, suggest
 from arena.api.limits import Limits, check_number, limits_given
-from arena.match.stats import MAX_PLIES
+from arena.match.stats import MAX_COUNT, MAX_PLIES
 from arena.process.isolation import LEVELS, Isolation
 
 MAX_MATCHES = 2_000_000
@@ -15,9 +15,15 @@ MAX_OPENING_PLIES = 200
 MAX_LABEL = 200
 MAX_ELO = 400
 MAX_LEAD = 10**18
+WIN_MOVES = 3
+DRAW_MOVES = 8
 
 Model = Literal["normalized", "logistic"]
 MODELS: tuple[Model, ...] = get_args(Model)
+PairingSystem = Literal["round-robin", "swiss", "knockout"]
+PAIRINGS: tuple[PairingSystem, ...] = get_args(PairingSystem)
+Method = Literal["elo", "nash"]
+METHODS: tuple[Method, ...] = get_args(Method)
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,26 @@ class Plan:
     """A file of such openings, or of game records, as `--openings` takes."""
     max_plies: int | None = None
     isolation: Isolation = "process"
+    pairing: PairingSystem | None = None
+    """Who meets whom. By default `round-robin`."""
+    seeded_by: int | str | None = None
+    """The tournament whose standings seed a knockout. By default the order of `agents` does."""
+    ladder: bool = False
+    """Whether to continue the ladder called `name`, and play only what its entrants lack.
+    It enters every agent under `plugins`."""
+    withdraw: Sequence[str] = ()
+    """The entrants that leave the ladder."""
+    method: Method | None = None
+    """How the standings rank the entrants. By default `elo`."""
+    adjudicate_win: float | None = None
+    """End a match when one agent's value is at least this, and the other's at most minus this."""
+    win_moves: int | None = None
+    """For how many moves of each agent in a row that must hold."""
+    adjudicate_draw: float | None = None
+    """Draw a match when both agents' values are no further than this from 0."""
+    draw_moves: int | None = None
+    draw_after: int | None = None
+    """The plies at the start of a match that don't count towards a draw."""
     gauntlet: str | Sequence[str] | None = None
     """A reference entrant, or several. Only the groups that hold one are played."""
     sample: int | None = None
@@ -105,7 +131,7 @@ class Plan:
             raise UsageError(
                 "--openings and --opening-plies both choose the openings", hint="drop one"
             )
-        for name in ("agents", "openings", "plugins"):
+        for name in ("agents", "openings", "plugins", "withdraw"):
             if isinstance(getattr(self, name), str | os.PathLike):
                 raise UsageError(f"{name} is a list", hint="write it as [first, second]")
         if not isinstance(self.limits, Limits):
@@ -117,6 +143,8 @@ class Plan:
         if self.isolation not in LEVELS:
             way_out = suggest(str(self.isolation), LEVELS)
             raise UsageError(f"there is no isolation {self.isolation!r}", hint=way_out)
+        self._check_format()
+        self._check_adjudication()
         references = references_in(self.gauntlet)
         if len(references) < 2:
             object.__setattr__(self, "gauntlet", references[0] if references else None)
@@ -132,6 +160,33 @@ class Plan:
     @property
     def entrants(self) -> list[Entrant]:
         return [each if isinstance(each, Entrant) else Entrant(each) for each in self.agents]
+
+    def _check_format(self) -> None:
+        for name, choices in ("pairing", PAIRINGS), ("method", METHODS):
+            if (word := getattr(self, name)) not in (None, *choices):
+                way_out = suggest(str(word), choices)
+                if word in ("ladder", "gauntlet", "sample"):
+                    way_out = f"{word} is a setting of its own"
+                raise UsageError(f"there is no {name} {word!r}", hint=way_out)
+        is_paired = self.pairing not in (None, "round-robin")
+        chosen = {f"--pairing {self.pairing}": is_paired, "a ladder": self.ladder}
+        chosen |= {"a sequential test": self.sprt is not None, "--sample": bool(self.sample)}
+        names = [name for name, is_chosen in chosen.items() if is_chosen]
+        if is_paired and self.gauntlet:
+            names.append("--gauntlet")
+        if len(names) > 1:
+            raise UsageError(f"{names[0]} and {names[1]} both choose who meets", hint="drop one")
+        if self.sprt and self.method:
+            raise UsageError("a sequential test gives a verdict", hint="drop --method")
+
+    def _check_adjudication(self) -> None:
+        for name in ("adjudicate_win", "adjudicate_draw"):
+            check_number(name, getattr(self, name), 0, MAX_COUNT, whole=False)
+        for name, least in ("win_moves", 1), ("draw_moves", 1), ("draw_after", 0):
+            check_number(name, getattr(self, name), least, MAX_PLIES)
+        if self.adjudicate_win is not None and self.adjudicate_win <= (self.adjudicate_draw or 0):
+            floor = "0" if self.adjudicate_draw is None else "adjudicate-draw"
+            raise UsageError(f"adjudicate-win must be above {floor}", hint="raise it")
 
 
 def references_in(gauntlet: str | Sequence[str] | None) -> list[str]:
@@ -149,6 +204,7 @@ def to_json(plan: Plan) -> dict[str, Any]:
         ],
         "limits": limits_given(plan.limits),
         "openings": list(plan.openings),
+        "withdraw": list(plan.withdraw),
         "sprt": plan.sprt and asdict(plan.sprt),
         "plugins": [os.fspath(path) for path in plan.plugins],
         "directory": plan.directory and os.fspath(plan.directory),

@@ -11,35 +11,62 @@ from arena.api.limits import Limits
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import build_game, build_trusted
 from arena.match.spec import ResolvedEntrant
-from arena.tournament.entrants import resolve_entrants, seat_person
-from arena.tournament.formats.choice import settle_test
+from arena.tournament import storage
+from arena.tournament.adjudication import settle_adjudication
+from arena.tournament.entrants import resolve_entrants, seat_person, without
+from arena.tournament.formats.choice import check_format, most_rounds, settle_test
+from arena.tournament.ladder import LastCall
 from arena.tournament.openings import read_book, read_listed
 from arena.tournament.plan import MAX_MATCHES, Plan, from_json
 from arena.tournament.resolved import ResolvedPlan
+from arena.tournament.seeding import seeded
+from arena.tournament.storage import File
+from arena_db.queries import ladders
 from arena_db.queries.tournaments import StoredTournament
 
 _SEED_BITS = 128
 
 
-def resolve(plan: Plan, *, person: int | None = None) -> ResolvedPlan:
+def resolve(
+    plan: Plan,
+    *,
+    person: int | None = None,
+    database: File = None,
+    last: LastCall | None = None,
+) -> ResolvedPlan:
     """Fill in a plan's defaults, and look up what it names.
 
-    Given `person`, a person has that seat, and the plan's one agent has every other.
+    Given `person`, a person has that seat, and the plan's one agent has every other. Given `last`,
+    the plan continues that ladder. `database` holds the tournament that seeds a knockout.
     """
+    if last:
+        plan = last.with_plugins(plan)
     catalog = _catalog_for(plan).warn_of_failures()
     game_spec = catalog.spec("game", plan.game)
     game = build_game(game_spec)
+    if last:
+        last.check_game(game_spec, game, catalog)
+        plan = last.with_terms(plan, game)
+    check_format(plan, game)
+    plan = settle_adjudication(plan, game)
     if person is None:
         entrants = resolve_entrants(plan, catalog, game)
     else:
         entrants = seat_person(plan, catalog, game, person)
+    if last:
+        entrants = last.with_members(entrants, plan, catalog, game)
+    entrants = without(entrants, plan.withdraw, last.labels if last else ())
+    if plan.seeded_by is not None:
+        entrants = seeded(entrants, plan.seeded_by, database)
     openings = plan.openings
     if plan.openings_file:  # The stored plan holds the lines, so that it needs no file.
-        book = Path(plan.openings_file)
-        openings = read_book(game, book, plan.rounds, may_end_early=plan.sprt is not None)
+        book, rounds = Path(plan.openings_file), most_rounds(plan, len(entrants))
+        openings = read_book(game, book, rounds, may_end_early=plan.sprt is not None)
     else:
         for line in openings:
             read_listed(game, line)
+    if last:
+        last.check_book(openings, game)
     default_plies = 0 if openings else game.opening_plies
     settled = replace(
         plan,
@@ -52,6 +79,8 @@ def resolve(plan: Plan, *, person: int | None = None) -> ResolvedPlan:
         max_plies=plan.max_plies or game.max_plies,
         plugins=[Path(path).resolve() for path in plan.plugins],
         all=False,
+        seeded_by=None,
+        withdraw=(),
         directory=catalog.directory_used,
         sprt=plan.sprt and settle_test(plan.sprt, game),
     )
@@ -60,7 +89,9 @@ def resolve(plan: Plan, *, person: int | None = None) -> ResolvedPlan:
     return resolved
 
 
-def restore(stored: StoredTournament, plugins: Sequence[str | PathLike[str]]) -> ResolvedPlan:
+def restore(
+    stored: StoredTournament, plugins: Sequence[str | PathLike[str]], database: File
+) -> ResolvedPlan:
     """A stored tournament's plan, as it was resolved. `plugins` says where its drop-ins are now."""
     plan = from_json(stored.record.plan)
     plan = replace(plan, plugins=plugins or plan.plugins)
@@ -72,7 +103,9 @@ def restore(stored: StoredTournament, plugins: Sequence[str | PathLike[str]]) ->
         )
         for each, kept in zip(plan.entrants, stored.entrants, strict=True)
     )
-    return ResolvedPlan(plan, catalog, game_spec, build_game(game_spec), entrants)
+    with storage.reading(database) as connection:
+        carried = ladders.carried_into(connection, stored.id)
+    return ResolvedPlan(plan, catalog, game_spec, build_game(game_spec), entrants, carried)
 
 
 def _catalog_for(plan: Plan) -> Catalog:
@@ -91,9 +124,13 @@ def _check(resolved: ResolvedPlan) -> None:
     if (size := resolved.format.size) > MAX_MATCHES:
         groups = min(MAX_MATCHES // game.players // plan.rounds, 10 * entrants)
         way_out = f"play an even sample with --sample {groups}"
+        if groups < entrants:
+            way_out = "lower --rounds, or use --sample"
+        if plan.ladder or plan.pairing in ("swiss", "knockout"):
+            way_out = "lower --rounds"
         raise UsageError(
             f"the schedule has {size:,} matches, over the limit of {MAX_MATCHES:,}",
-            hint=way_out if groups >= entrants else "lower --rounds, or use --sample",
+            hint=way_out,
         )
     if (plan.opening_plies or 0) >= (plan.max_plies or 1):
         raise UsageError("no agent would move after so long an opening", hint="raise --max-plies")

@@ -11,8 +11,10 @@ from arena.discovery.spec import Spec, build_trusted
 from arena.match.spec import MatchSpec, ResolvedEntrant
 from arena.match.steps import Opening
 from arena.text.tracebacks import describe_error
+from arena.tournament.adjudication import adjudication_of
 from arena.tournament.formats.choice import format_of
 from arena.tournament.formats.format import Format, Pairing
+from arena.tournament.formats.ladder import Carried
 from arena.tournament.openings import openings_of
 from arena.tournament.plan import Plan
 
@@ -25,21 +27,23 @@ class ResolvedPlan:
     game_spec: Spec
     game: AnyGame
     entrants: tuple[ResolvedEntrant, ...]
+    carried: Carried = frozenset()
+    """What earlier tournaments have played for this one."""
 
     @cached_property
     def format(self) -> Format:
-        return format_of(self.plan, self.game)
+        return format_of(self.plan, self.game.players, self.carried)
 
     def specs(self, pairings: Iterable[Pairing]) -> Iterator[MatchSpec]:
         """The spec of each match, with its round's opening."""
         plan, openings = self.plan, enumerate(openings_of(self.plan, self.game), 1)
         terms = plan.seed or 0, plan.max_plies or self.game.max_plies, plan.isolation
-        reached, opening = 0, Opening()
+        reached, opening, adjudication = 0, Opening(), adjudication_of(plan)
         for number, round_, seating in pairings:
             while reached < round_:
                 reached, opening = next(openings)
             seats = tuple(self.entrants[entrant] for entrant in seating)
-            yield MatchSpec(number, round_, self.game_spec, seats, opening, *terms)
+            yield MatchSpec(number, round_, self.game_spec, seats, opening, *terms, adjudication)
 
     def prepare(self) -> None:
         """Compile and train here, once, so that the workers find it done."""

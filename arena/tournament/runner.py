@@ -1,15 +1,17 @@
 """Starts a tournament, or resumes one."""
 
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from os import PathLike
 
 from arena.api.errors import ArenaError, UsageError
 from arena.tournament import storage
+from arena.tournament.draft import draft_of
 from arena.tournament.execution import Execution
 from arena.tournament.lock import locked
 from arena.tournament.plan import Plan
-from arena.tournament.resolve import resolve, restore
+from arena.tournament.resolve import restore
 from arena.tournament.sitting import Sitting
 from arena.tournament.storage import File, Which
 from arena.tournament.versions import Versions
@@ -32,7 +34,7 @@ def run(
     :param jobs: the number of worker processes. By default one for each core.
     :param cluster: the address of a Dask scheduler, to play there.
     :param progress: whether to show a progress bar on standard error.
-    :returns: the tournament's id.
+    :returns: the tournament's id. For a ladder in which nothing has changed, that of its latest.
     :raises UsageError: if the plan can't be played. Nothing is stored then.
     :raises ArenaError: if the database, a worker or the cluster fails.
     :raises KeyboardInterrupt: after Ctrl-C. The finished matches are stored, and `resume` goes on.
@@ -40,14 +42,23 @@ def run(
     if not isinstance(plan, Plan):
         raise UsageError('run takes a plan, as in arena.Plan("tictactoe", ["random", "greedy"])')
     execution = Execution(storage.database_path(db), jobs, cluster)
-    resolved = resolve(plan)
-    versions = Versions(resolved, execution.database)
+    draft = draft_of(plan, execution.database)
+    resolved, versions = draft.resolved, draft.versions
+    if draft.is_stored:
+        if progress and not resolved.format.size:
+            print("Nothing has changed, so there is nothing to play.", file=sys.stderr)
+        plugins = resolved.plan.plugins
+        return resume(
+            draft.follows, db=db, jobs=jobs, cluster=cluster, progress=progress, plugins=plugins
+        )
     sitting = Sitting(resolved, versions, execution, execution.executor_for(resolved))
     with storage.writing(db) as connection, ExitStack() as held:
+        if draft.follows:
+            held.enter_context(locked(execution.database, draft.follows))
         with connection.begin():
-            tournament = add_tournament(connection, versions.tournament_record())
+            tournament = add_tournament(connection, versions.tournament_record(), draft.follows)
             writer = Writer(connection, tournament)
-            writer.enter(versions.entrant_records())
+            writer.enter(draft.entrants)
             held.enter_context(locked(execution.database, tournament))
         sitting.play(connection, writer, progress=progress)
     return tournament
@@ -84,7 +95,7 @@ def resume(
     if stored.status == "finished":
         return stored.id
     with locked(execution.database, stored.id):
-        resolved = restore(stored, plugins)
+        resolved = restore(stored, plugins, db)
         versions = Versions(resolved, execution.database)
         if (changes := versions.changes_since(stored)) and not allow_changes:
             raise ArenaError(

@@ -68,7 +68,7 @@ def verify(
             (id_,) = matches.ids_of(connection, stored.id)
             problem = _against_the_rules(game, matches.load(connection, id_).record)
             return Verification(1, 0, [Discrepancy(id_, None, problem)] if problem else [])
-        resolved = restore(stored, plugins)
+        resolved = restore(stored, plugins, db)
         if changes := Versions(resolved, execution.database).changes_since(stored):
             log.warning(f"{changes} since it played")
         executor = execution.executor_for(resolved)

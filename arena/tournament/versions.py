@@ -52,15 +52,9 @@ class Versions:
         )
 
     def entrant_records(self, stored: Sequence[EntrantRecord] = ()) -> list[EntrantRecord]:
-        """An entrant keeps its `stored` record if only its own output has changed since."""
-        kept = {
-            each.agent: each
-            for each in stored
-            if not _changed_files(self._entrants[each.agent], each.fingerprint, each.files)
-        }
-        return [
-            kept.get(label)
-            or EntrantRecord(
+        """An entrant keeps its `stored` fingerprint if only its own output has changed since."""
+        records = {
+            label: EntrantRecord(
                 label,
                 agent.name,
                 agent.source.name,
@@ -70,7 +64,12 @@ class Versions:
                 self._entrants[label].digests,
             )
             for label, agent, limits in self._resolved.entrants
-        ]
+        }
+        for then in (each for each in stored if each.agent in records):
+            if not _changed_files(self._entrants[then.agent], then.fingerprint, then.files):
+                now = records[then.agent]
+                records[then.agent] = now._replace(fingerprint=then.fingerprint, files=then.files)
+        return list(records.values())
 
     def changes_since(self, stored: StoredTournament) -> str | None:
         """What has changed since a tournament last played, in words."""

@@ -11,18 +11,31 @@ from arena_db.errors import QueryError
 from arena_db.records import EntrantRecord, MatchRecord, TournamentRecord, timestamp
 
 
-def add_tournament(connection: Connection, tournament: TournamentRecord) -> int:
-    """Store a plan that has no matches yet, within the caller's transaction. Returns its id."""
+def add_tournament(
+    connection: Connection, tournament: TournamentRecord, follows: int | None = None
+) -> int:
+    """Store a plan that has no matches yet, within the caller's transaction. Returns its id.
+
+    It may share its name only with the tournament that it `follows`, which then plays no more.
+    """
     table = schema.tournaments
-    same_name = select(table.c.id).where(table.c.name == tournament.name)
-    if tournament.name and (taken := connection.scalar(same_name)):
+    same_name = select(func.max(table.c.id)).where(table.c.name == tournament.name)
+    if tournament.name and (taken := connection.scalar(same_name)) != follows:
         raise QueryError(
             f"tournament {taken} is already named {tournament.name!r}",
             hint=f"choose another name, or finish it with `arena resume {taken}`",
         )
+    if follows:
+        _finish(connection, follows)
     row = tournament._asdict() | {"status": "unfinished", "started_at": timestamp()}
     added = connection.execute(insert(table).values(row))
     return int(added.lastrowid)
+
+
+def _finish(connection: Connection, tournament: int) -> None:
+    table = schema.tournaments
+    unfinished = update(table).where(table.c.id == tournament, table.c.status != "finished")
+    connection.execute(unfinished.values(status="finished", finished_at=timestamp()))
 
 
 class Writer:
@@ -70,12 +83,8 @@ class Writer:
 
     def finish(self) -> None:
         """Mark the tournament as having no match left to play."""
-        table = schema.tournaments
-        unfinished = update(table).where(
-            table.c.id == self.tournament, table.c.status != "finished"
-        )
         with self._connection.begin():
-            self._connection.execute(unfinished.values(status="finished", finished_at=timestamp()))
+            _finish(self._connection, self.tournament)
 
     def _match_row(self, id_: int, match: MatchRecord) -> tuple[Any, ...]:
         return (

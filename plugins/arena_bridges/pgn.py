@@ -9,10 +9,12 @@ from arena_bridges.extras import require
 _STATS = {"value": "value={:+.3f}", "depth": "depth={}", "nodes": "nodes={}"}
 _STATS |= {"seconds": "time={:.3f}s"}
 _RESULTS = {("win", "loss"): "1-0", ("loss", "win"): "0-1", ("draw", "draw"): "1/2-1/2"}
+_VERDICTS = {"1-0": "a win for White", "0-1": "a win for Black", "1/2-1/2": "a draw"}
 _TERMINATIONS = {
     "played": "normal",
     "resigned": "normal",
     "capped": "adjudication",
+    "adjudicated": "adjudication",
     "error": "unterminated",
     "timeout": "time forfeit",
     "crash": "abandoned",
@@ -32,6 +34,9 @@ def write_pgn(match: arena.Transcript) -> str:
     for move in match.moves:
         comment = "book" if move["ply"] <= match.opening_plies else _comment(move)
         node = node.add_variation(chess.Move.from_uci(move["move"]), comment=comment)
+    if match.ending == "adjudicated":
+        verdict = _VERDICTS[game.headers["Result"]]
+        node.comments = [*node.comments, f"adjudicated as {verdict}: both agents' values agree"]
     return f"{game.accept(chess.pgn.StringExporter())}\n\n"
 
 

@@ -20,8 +20,8 @@ def results_of(agents, places, rounds=None, payoffs=None, book=None):
     return Results(agents, places, payoffs, rounds, np.zeros(len(agents), bool), openings)
 
 
-def rated(results):
-    return elo.fit(results, groups_that_met(results, results.agents.max() + 1))
+def rated(results, **how):
+    return elo.fit(results, groups_that_met(results, results.agents.max() + 1), **how)
 
 
 def schedule(entrants, rounds, seats=2, gauntlet=False):

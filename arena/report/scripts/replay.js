@@ -1,4 +1,9 @@
-const ENDINGS = { resigned: "resigned", capped: "stopped at the cap on its length", error: "the game failed" };
+const ENDINGS = {
+  adjudicated: "adjudicated, as both agents' values agreed",
+  capped: "stopped at the cap on its length",
+  resigned: "resigned",
+  error: "the game failed",
+};
 
 class Viewer {
   constructor() {

@@ -50,6 +50,7 @@ def _check_each(settings: Settings) -> Iterator[Location]:
         yield "openings", index
         if game.is_over(reach(game, read_line(game, line))[0]):
             raise UsageError(f"the opening {line[:100]!r} ends the game", hint="remove it")
-    for reference in settings.get("gauntlet", ()):
+    is_field_listed = not (settings.get("all") or settings.get("ladder"))
+    for reference in settings.get("gauntlet", ()) if is_field_listed else ():
         yield ("gauntlet",)
         find_entrant(entrants, reference)

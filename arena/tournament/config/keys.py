@@ -44,6 +44,10 @@ def _digits(text: str) -> int | str:
     return int(text) if re.fullmatch(r"\s*-?\d{1,200}\s*", text) else text
 
 
+def _hyphenated(word: str) -> str:
+    return key_name(word).replace("_", "-")
+
+
 def _as_written(value: Any, validate: Validate) -> Any:
     """A whole number of seconds stays an integer, as it is stored and printed."""
     validate(value)
@@ -175,6 +179,16 @@ class TournamentKeys(LimitKeys):
     openings: Annotated[list[str], WrapValidator(_file_or_lines)] = ["MOVE MOVE", "POSITION"]
     max_plies: Whole = 400
     isolation: Word = "process"
+    pairing: Annotated[Word, AfterValidator(_hyphenated)] = "swiss"
+    seeded_by: Annotated[str, _also(int, str)] = "league"
+    ladder: bool = True
+    withdraw: Annotated[list[str], _also(str, lambda name: [name])] = ["NAME"]
+    method: Word = "nash"
+    adjudicate_win: Real = 0.6
+    win_moves: Whole = 3
+    adjudicate_draw: Real = 0.02
+    draw_moves: Whole = 8
+    draw_after: Whole = 80
     gauntlet: Annotated[list[str], _also(str, lambda name: [name])] = ["NAME"]
     sample: Whole = 1000
     fixed_order: bool = True

@@ -8,16 +8,23 @@ from arena.api.game import AnyGame
 from arena.tournament.entrants import find_entrant
 from arena.tournament.formats.format import Format
 from arena.tournament.formats.gauntlet import Gauntlet
+from arena.tournament.formats.knockout import EXTRA_PAIRS, Knockout, stages_for
+from arena.tournament.formats.ladder import Carried, Ladder
 from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.formats.sample import Sample
+from arena.tournament.formats.swiss import Swiss
 from arena.tournament.plan import MAX_LEAD, Plan, Sprt, references_in
 
 log = logging.getLogger("arena")
 
 
-def format_of(plan: Plan, game: AnyGame) -> Format:
+def format_of(plan: Plan, seats: int, carried: Carried = frozenset()) -> Format:
     """The format of a resolved plan."""
-    shape = len(plan.agents), game.players, plan.rounds
+    shape = len(plan.agents), seats, plan.rounds
+    if plan.pairing == "swiss":
+        return Swiss(len(plan.agents), plan.rounds, plan.seed or 0)
+    if plan.pairing == "knockout":
+        return Knockout(len(plan.agents), plan.rounds)
     if plan.sprt:
         from arena.tournament.formats.sprt import SprtFormat  # It loads SciPy.
 
@@ -29,7 +36,36 @@ def format_of(plan: Plan, game: AnyGame) -> Format:
         whole = Gauntlet(*shape, references, fixed_order=fixed)
     if plan.sample and plan.sample < whole.groups_per_round:
         return Sample(*shape, plan.sample, plan.seed or 0, references, fixed_order=fixed)
-    return whole
+    return Ladder(whole, carried) if plan.ladder else whole
+
+
+def most_rounds(plan: Plan, entrants: int) -> int:
+    """How many rounds a plan may come to, each with an opening of its own."""
+    if plan.pairing == "knockout":
+        return stages_for(entrants) * (plan.rounds + EXTRA_PAIRS)
+    return plan.rounds
+
+
+def check_format(plan: Plan, game: AnyGame) -> None:
+    """Refuse a format that does not suit the game, and a setting that is another format's."""
+    if plan.pairing in ("swiss", "knockout") and game.players != 2:
+        raise UsageError(
+            f"--pairing {plan.pairing} is for two seats, and {game.name} has {game.players}",
+            hint="drop it; --sample shortens a round robin",
+        )
+    if plan.seeded_by is not None and plan.pairing != "knockout":
+        raise UsageError("only a knockout has seeds", hint="add --pairing knockout")
+    if plan.ladder and not plan.name:
+        raise UsageError("a ladder is found again by its name", hint="give it one with --name")
+    if plan.withdraw and not plan.ladder:
+        raise UsageError("only a ladder has entrants to withdraw", hint="drop withdraw")
+    if plan.method == "nash" and game.players == 1:
+        raise UsageError(f"Nash averaging needs opponents, and {game.name} has one seat")
+    if plan.pairing == "swiss" and game.ranked_by_payoff and plan.method != "nash":
+        log.warning(
+            f"{game.name} is ranked by mean payoff, which Swiss rounds even out by giving the "
+            "strong stronger opponents; --sample is fairer"
+        )
 
 
 def settle_test(sprt: Sprt, game: AnyGame) -> Sprt:

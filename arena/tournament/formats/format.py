@@ -47,6 +47,11 @@ class Format(ABC):
     def size(self) -> int:
         """The most matches that the tournament can have."""
 
+    @property
+    def description(self) -> str:
+        """A few words for a heading, where the format is not a plain one."""
+        return ""
+
     @abstractmethod
     def schedule(self, results: ResultsSoFar) -> Schedule:
         """Every match that the results so far call for. More results may only add to it."""

@@ -6,9 +6,9 @@ Rotations keep who follows whom, so with three or more seats the orders take tur
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, count, cycle
+from itertools import combinations, cycle
 
-from arena.tournament.formats.format import Format, Pairing, ResultsSoFar, Schedule
+from arena.tournament.formats.format import Format, Pairing, ResultsSoFar, Schedule, Seating
 from arena.tournament.formats.table_orders import Order, table_orders
 
 Group = tuple[int, ...]
@@ -30,13 +30,14 @@ class RoundRobin(Format):
         return self.rounds * self.groups_per_round * self.seats
 
     def schedule(self, results: ResultsSoFar) -> Schedule:
-        numbers = count(1)
-        pairings = (
-            Pairing(next(numbers), round_, table[shift:] + table[:shift])
-            for round_, table in self.tables()
-            for shift in range(self.seats)
-        )
+        pairings = (Pairing(number, *each) for number, each in enumerate(self.seatings(), 1))
         return Schedule(self.size, pairings)
+
+    def seatings(self) -> Iterator[tuple[int, Seating]]:
+        """Each match's round and seating."""
+        for round_, table in self.tables():
+            for shift in range(self.seats):
+                yield round_, table[shift:] + table[:shift]
 
     def tables(self) -> Iterator[tuple[int, Group]]:
         """Each round's groups with the round's number, in the order in which they sit."""

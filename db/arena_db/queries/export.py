@@ -1,6 +1,6 @@
 """Flat rows for other tools, streamed in the order of an index so that nothing is held."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Select, and_, select
@@ -9,10 +9,10 @@ from arena_db.records import Row
 from arena_db.schema import entrants, logs, matches, moves, results, tournaments, verdicts
 
 
-def export(connection: Connection, table: str, tournament: int | None) -> Iterator[Row]:
+def export(connection: Connection, table: str, wanted: Sequence[int] | None) -> Iterator[Row]:
     """A table's rows, with the names that make each readable alone."""
     ids = select(tournaments.c.id).order_by(tournaments.c.id)
-    for each in connection.scalars(ids).all() if tournament is None else [tournament]:
+    for each in connection.scalars(ids).all() if wanted is None else wanted:
         rows = connection.execute(_query(table, each))
         names = [str(name) for name in rows.keys()]  # noqa: SIM118
         for row in rows:

@@ -1,6 +1,6 @@
 """Matches, newest first. The small tables pick the entrants, and an index does the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any
@@ -24,7 +24,7 @@ class Filter:
     agent: str | None = None
     opponent: str | None = None
     game: str | None = None
-    tournament: int | None = None
+    tournaments: Sequence[int] | None = None
     outcome: str | None = None
     since: str | None = None
     until: str | None = None
@@ -50,8 +50,8 @@ def _newest_first(connection: Connection, wanted: Filter) -> Query:
     query: Query
     t, r = tournaments.c, results.c
     tournament_ids = select(t.id)
-    if wanted.tournament is not None:
-        tournament_ids = tournament_ids.where(t.id == wanted.tournament)
+    if wanted.tournaments is not None:
+        tournament_ids = tournament_ids.where(t.id.in_(wanted.tournaments))
     if wanted.game:
         tournament_ids = tournament_ids.where(
             _named(connection, "game", wanted.game, t.game, t.game_name)

@@ -1,8 +1,8 @@
 """What a tournament's summary must point out: forfeits and errors."""
 
-from sqlalchemy import Connection, and_, func, select
+from sqlalchemy import Connection, and_, exists, func, select
 
-from arena_db.queries import rows_of
+from arena_db.queries import ladders, rows_of
 from arena_db.records import Row
 from arena_db.schema import entrants, logs, matches, results
 
@@ -10,13 +10,15 @@ from arena_db.schema import entrants, logs, matches, results
 def forfeits(connection: Connection, tournament: int) -> list[Row]:
     """For each agent and kind of forfeit: how many, the first such match, and its message."""
     r = results.c
-    field = select(entrants.c.id).where(entrants.c.tournament_id == tournament)
+    calls = ladders.calls(connection, tournament)
+    field = select(entrants.c.id).where(entrants.c.tournament_id.in_(calls))
+    counts = exists().where(matches.c.id == r.match_id, ladders.counts_in(connection, tournament))
     # SQLite takes a bare column from the row that gave the minimum.
     query = (
         select(r.agent, r.forfeit, func.count().label("matches"))
         .add_columns(func.min(r.match_id).label("match"), logs.c.message)
         .outerjoin(logs, and_(logs.c.match_id == r.match_id, logs.c.seat == r.seat))
-        .where(r.entrant_id.in_(field), r.forfeit.is_not(None))
+        .where(r.entrant_id.in_(field), r.forfeit.is_not(None), counts)
         .group_by(r.agent, r.forfeit)
     )
     return rows_of(connection, query)
@@ -29,6 +31,6 @@ def errors(connection: Connection, tournament: int) -> Row:
         select(func.count().label("matches"), func.min(m.id).label("match"), logs.c.message)
         .select_from(matches)
         .outerjoin(logs, and_(logs.c.match_id == m.id, logs.c.seat.is_(None)))
-        .where(m.tournament_id == tournament, m.ending == "error")
+        .where(ladders.counts_in(connection, tournament), m.ending == "error")
     )
     return rows_of(connection, query)[0]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, and_, func, select
 
-from arena_db.queries import rows_of
+from arena_db.queries import ladders, rows_of
 from arena_db.records import ResultRecord, Row
 from arena_db.schema import matches, moves, results
 
@@ -22,17 +22,24 @@ class Brief(NamedTuple):
 def briefs(connection: Connection, tournament: int, limit: int) -> list[Brief]:
     """The first matches in the schedule's order."""
     m = matches.c
-    own = select(m.id, m.number, m.ending, m.plies).where(m.tournament_id == tournament)
-    first = own.order_by(m.number).limit(limit).subquery().c
+    own = select(m.id, m.tournament_id, m.number, m.ending, m.plies)
+    own = own.where(ladders.counts_in(connection, tournament))
+    first = own.order_by(m.tournament_id, m.number).limit(limit).subquery().c
     rows = connection.execute(
         select(first.id, first.ending, first.plies, *results.c[ResultRecord._fields])
         .where(results.c.match_id == first.id)
-        .order_by(first.number, results.c.seat)
+        .order_by(first.tournament_id, first.number, results.c.seat)
     )
     return [
         Brief(id_, ending, plies, tuple(ResultRecord(*seat[3:]) for seat in seats))
         for (id_, ending, plies), seats in groupby(rows, key=lambda row: row[:3])
     ]
+
+
+def endings(connection: Connection, tournament: int) -> dict[str, int]:
+    """How many matches had each ending."""
+    query = select(matches.c.ending, func.count()).where(ladders.counts_in(connection, tournament))
+    return dict(connection.execute(query.group_by(matches.c.ending)).all())
 
 
 def searches_by_ply(connection: Connection, tournament: int, last: int, span: int) -> list[Row]:
@@ -43,6 +50,6 @@ def searches_by_ply(connection: Connection, tournament: int, last: int, span: in
         select(r.agent, *(func.avg(m[name]).label(name) for name in ("ply", "depth", "nodes")))
         .select_from(matches.join(moves))
         .join(results, and_(r.match_id == m.match_id, r.seat == m.seat))
-        .where(matches.c.tournament_id == tournament, m.seconds.is_not(None), m.ply <= last)
+        .where(ladders.counts_in(connection, tournament), m.seconds.is_not(None), m.ply <= last)
     )
     return rows_of(connection, query.group_by(*groups).order_by(*groups))

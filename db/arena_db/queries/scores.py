@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Integer, Select, and_, case, exists, func, or_, select
 
 from arena_db.errors import not_found
-from arena_db.queries import rows_of
+from arena_db.queries import ladders, rows_of
 from arena_db.records import Row
 from arena_db.schema import entrants, matches, moves, results, tournaments
 
@@ -85,7 +85,8 @@ def openings(connection: Connection, ids: Sequence[int]) -> dict[tuple[int, int]
 def luck(connection: Connection, ids: Sequence[int]) -> list[Row]:
     """For each tournament, whether it has a `book`, `random_openings` and `dice` (or cards)."""
     t, m = tournaments.c, matches.c
-    first = select(m.id).where(m.tournament_id == t.id, m.ending == "played").limit(1)
+    is_whole = m.ending.in_(["played", "adjudicated"])
+    first = select(m.id).where(m.tournament_id == t.id, is_whole).limit(1)
     by_chance = (
         moves.c.match_id == first.correlate(tournaments).scalar_subquery(),
         moves.c.seat.is_(None),
@@ -99,6 +100,13 @@ def luck(connection: Connection, ids: Sequence[int]) -> list[Row]:
     return rows_of(connection, query.where(t.id.in_(ids)))
 
 
+def has_adaptive_pairing(connection: Connection, ids: Sequence[int]) -> bool:
+    """Whether any of these tournaments paired its entrants by their results."""
+    pairing = func.json_extract(tournaments.c.plan, "$.pairing")
+    found = exists().where(tournaments.c.id.in_(ids), pairing != "round-robin")
+    return bool(connection.scalar(select(found)))
+
+
 def seats(connection: Connection, tournament: int) -> Iterable[Seat]:
     """Every result of a tournament, errors too, in the schedule's order."""
     m, r = matches.c, results.c
@@ -108,6 +116,22 @@ def seats(connection: Connection, tournament: int) -> Iterable[Seat]:
         .where(m.tournament_id == tournament)
     )
     return map(Seat._make, connection.execute(query.order_by(m.number, r.seat)))
+
+
+def duels(connection: Connection, tournament: int) -> Iterable[Sequence[Any]]:
+    """For each match of two seats: its number, both agents, the first's lead, and both payoffs.
+
+    The lead is 1, 0 or -1 by their places, and None after an error.
+    """
+    first, second = results.c, (across := results.alias()).c
+    query = (
+        select(matches.c.number, first.agent, second.agent, second.place - first.place)
+        .add_columns(first.payoff, second.payoff)
+        .select_from(matches.join(results))
+        .join(across, and_(second.match_id == first.match_id, second.seat == 1))
+        .where(matches.c.tournament_id == tournament, first.seat == 0)
+    )
+    return connection.execute(query)
 
 
 def crosstable(connection: Connection, tournament: int) -> list[Row]:
@@ -121,7 +145,7 @@ def crosstable(connection: Connection, tournament: int) -> list[Row]:
         .add_columns(func.avg(own.payoff).label("mean_payoff"))
         .select_from(matches.join(results))
         .join(across, and_(other.match_id == own.match_id, other.seat != own.seat))
-        .where(matches.c.tournament_id == tournament, own.outcome.is_not(None))
+        .where(ladders.counts_in(connection, tournament), own.outcome.is_not(None))
     )
     return rows_of(connection, query.group_by(own.agent, other.agent))
 

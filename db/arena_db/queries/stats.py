@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, and_, case, func, select
 
-from arena_db.queries import rows_of
+from arena_db.queries import ladders, rows_of
 from arena_db.records import Row
 from arena_db.schema import matches, moves, results, verdicts
 
@@ -37,7 +37,7 @@ def stats(connection: Connection, tournament: int, *, by_phase: bool) -> list[Ro
         .select_from(matches.join(moves))
         .join(results, and_(r.match_id == m.match_id, r.seat == m.seat))
         .outerjoin(verdicts, and_(v.match_id == m.match_id, v.ply == m.ply))
-        .where(matches.c.tournament_id == tournament, m.seconds.is_not(None))
+        .where(ladders.counts_in(connection, tournament), m.seconds.is_not(None))
     )
     return rows_of(connection, query.group_by(*groups).order_by(*groups))
 

@@ -53,6 +53,17 @@ def find(connection: Connection, which: int | str | None) -> int:
     raise not_found("there is no tournament", str(which), names, "`arena tournaments` lists them")
 
 
+def named(connection: Connection, name: str) -> list[int]:
+    """The ids of the tournaments with this name, oldest first. Only a ladder's share one."""
+    t = tournaments.c
+    return list(connection.scalars(select(t.id).where(t.name == name).order_by(t.id)))
+
+
+def find_all(connection: Connection, which: int | str) -> list[int]:
+    """As `find`, but a ladder's name stands for all its tournaments."""
+    return named(connection, str(which)) or [find(connection, which)]
+
+
 def load(connection: Connection, tournament: int) -> StoredTournament:
     columns = tournaments.c[("status", *TournamentRecord._fields)]
     status, *fields = connection.execute(

@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 
 from arena.ratings.field import Field, Version
 from arena.ratings.results import Flags, Ints, Results, find_repeats, numbered
-from arena_db.queries import scores
+from arena_db.queries import ladders, scores
+from arena_db.queries.tournaments import load
 from arena_db.records import Row
 
 _BUDGET = ("nodes", "depth", "move_time", "clock", "cpu_time")
@@ -22,16 +23,29 @@ def load_fields(connection: Connection, tournaments: Sequence[int]) -> list[Fiel
         traits = entry["players"], entry["ranked_by_payoff"]
         by_rules.setdefault((rules, traits), []).append(entry)
     latest_first = sorted(by_rules.values(), key=lambda entries: -entries[-1]["tournament"])
-    return [_load(connection, entries) for entries in latest_first]
+    return [_load(connection, entries, _identities(entries)) for entries in latest_first]
 
 
-def _load(connection: Connection, entries: Sequence[Row]) -> Field:
+def load_tournament(connection: Connection, tournament: int) -> list[Field]:
+    """A tournament's field. A ladder's has its present versions, with their earlier matches."""
+    if len(calls := ladders.calls(connection, tournament)) == 1:
+        return load_fields(connection, calls)
+    places = ladders.places(connection, calls, load(connection, tournament).entrants)
+    entries = [entry for entry in scores.entries(connection, calls) if entry["id"] in places]
+    return [_load(connection, entries, [places[entry["id"]] for entry in entries])]
+
+
+def _load(connection: Connection, entries: Sequence[Row], identities: Sequence[Hashable]) -> Field:
+    """The matches among these entries. Those with equal `identities` are one version."""
     latest, tournaments = entries[-1], sorted({entry["tournament"] for entry in entries})
     matches = _arrays(scores.counted_matches(connection, tournaments), "id")
     columns = _arrays(scores.counted_results(connection, tournaments), "match_id", "seat")
     seats = {name: column.reshape(-1, latest["players"]) for name, column in columns.items()}
+    is_theirs = np.isin(seats["entrant_id"], [entry["id"] for entry in entries]).all(axis=1)
+    if not is_theirs.all():
+        matches, seats = ({k: v[is_theirs] for k, v in each.items()} for each in (matches, seats))
 
-    numbers = _number(_identities(entries))
+    numbers = _number(identities)
     versions = {
         number: Version(
             entry["agent"], entry["name"], entry["plugin"], entry["fingerprint"], _budget(entry)
@@ -54,6 +68,7 @@ def _load(connection: Connection, entries: Sequence[Row]) -> Field:
         seats["outcome"],
         seats["forfeit"] > 0,
         any(row["book"] or row["random_openings"] or row["dice"] for row in luck),
+        scores.has_adaptive_pairing(connection, tournaments),
     )
 
 
