@@ -3,13 +3,15 @@
     source      finds a function's syntax tree
     captures    lists what the code reads from outside itself: globals, closures, attributes
     scopes      works out what each name refers to
-    translate   follows the calls, and rewrites each function in the subset that Numba knows
+    translate   takes an owner's methods through `rewriting` and `safety`
+    rewriting/  follows the calls, and rewrites each function in the subset that Numba knows
     idioms      the rewrites that need only the syntax: comprehensions, generators, `key=`
     safety      the checks that Python makes and Numba leaves out
+    booleans    finds the sums that may be of NumPy's booleans
     values      the types of captured data, and their layout in memory
     intrinsics  what the arena's own compiled methods have beyond Python
     library/    stand-ins for what Numba lacks or does otherwise, on its public API
-    primitives  the operations that are written in LLVM IR; `runtime.ll` is the allocator
+    primitives/ the operations that are written in LLVM IR; `runtime.ll` is the allocator
     backend     makes the object file, through `arena.kernel.pipeline`
     division    makes NumPy's division by zero an error in Python too
     program     the cache, and the loaded code

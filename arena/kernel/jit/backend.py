@@ -14,11 +14,11 @@ from llvmlite import binding, ir
 from numba import types
 from numba.core.registry import cpu_target
 
-from arena.kernel.jit import primitives
 from arena.kernel.jit.intrinsics import Control
 from arena.kernel.jit.library import STAND_INS
 from arena.kernel.jit.library.dicts import widened
-from arena.kernel.jit.primitives import WORD
+from arena.kernel.jit.primitives import arithmetic, captured, guards, memory
+from arena.kernel.jit.primitives.emitting import WORD, control
 from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.translate import Translation
 from arena.kernel.jit.values import Kind
@@ -79,7 +79,7 @@ def build(
 def _typed(translation: Translation, slots: Mapping[int, tuple[int, Kind]]) -> dict[str, Any]:
     """Each entry, compiled. If a list needs floats or a board is written to, it tries again."""
     with_floats: set[str] = set()
-    lend = primitives.read_only
+    lend = memory.read_only
     while True:
         try:
             namespace = _namespace(translation, slots, with_floats)
@@ -90,11 +90,11 @@ def _typed(translation: Translation, slots: Mapping[int, tuple[int, Kind]]) -> d
                 compiled[name] = namespace[function.name].overloads[signature.args]
             return compiled
         except Exception as error:  # Numba raises many kinds for code that it does not know.
-            narrow = re.search(rf"\[(\w+)\] {re.escape(primitives.NEEDS_FLOATS)}", str(error))
+            narrow = re.search(rf"\[(\w+)\] {re.escape(captured.NEEDS_FLOATS)}", str(error))
             if narrow and narrow[1] not in with_floats:
                 with_floats.add(narrow[1])
-            elif lend is primitives.read_only and re.search("read-?only", str(error)):
-                lend = primitives.copied
+            elif lend is memory.read_only and re.search("read-?only", str(error)):
+                lend = memory.copied
             else:
                 raise _refusal(translation, str(error)) from error
 
@@ -115,11 +115,11 @@ def _namespace(
         if name in STAND_INS:
             namespace[name] = STAND_INS[name]
         elif family == "slot" and member:
-            namespace[name] = primitives.slot(*slots[int(member)])
+            namespace[name] = captured.slot(*slots[int(member)])
         elif family == "fit" and "." in name:
-            namespace[name] = primitives.fit(member)
+            namespace[name] = captured.fit(member)
         elif family == "widen" and member:
-            namespace[name] = widened if member in with_floats else primitives.unchanged
+            namespace[name] = widened if member in with_floats else captured.unchanged
         elif family == "table" and member:
             namespace[name] = np.array(translation.tables[int(member)])
         elif member and family not in ("function", "jit"):
@@ -140,11 +140,11 @@ def _refusal(translation: Translation, message: str) -> Refusal:
 
 
 def _reason(text: str) -> str:
-    for reason in (primitives.NEEDS_FLOATS, primitives.ADDS_BOOLEANS):
+    for reason in (captured.NEEDS_FLOATS, arithmetic.ADDS_BOOLEANS):
         if reason in text:
             return reason
     if re.search(_WRITES_READ_ONLY, text):
-        return primitives.CHANGES_TABLE
+        return captured.CHANGES_TABLE
     if found := re.search(
         r"Cannot unify (.*?) and (.*?) for |return type from the following", text
     ):
@@ -166,9 +166,9 @@ def _wrap(context: Any, module: Any, name: str, compiled: Any, index: int, on_er
     wrapper = ir.Function(module, ir.FunctionType(WORD, [WORD] * len(parameters)), f"arena_{name}")
     builder = ir.IRBuilder(wrapper.append_basic_block())
     arguments = builder.alloca(WORD, len(parameters))
-    is_fresh = builder.icmp_signed("==", primitives.control(builder, "is_stale"), WORD(0))
+    is_fresh = builder.icmp_signed("==", control(builder, "is_stale"), WORD(0))
     with builder.if_then(is_fresh, likely=True):
-        primitives.begin_call(builder)
+        guards.begin_call(builder)
         callee = context.declare_function(module, compiled.fndesc)
         call = context.call_conv.call_function
         status, value = call(builder, callee, types.int64, parameters, wrapper.args)
@@ -176,7 +176,7 @@ def _wrap(context: Any, module: Any, name: str, compiled: Any, index: int, on_er
             builder.ret(value)
     for place, argument in enumerate(wrapper.args):
         builder.store(argument, builder.gep(arguments, [WORD(place)]))
-    message = primitives.control(builder, "python"), WORD(index), builder.ptrtoint(arguments, WORD)
+    message = control(builder, "python"), WORD(index), builder.ptrtoint(arguments, WORD)
     result = call_python_from(context, builder, *message)
     has_raised = builder.icmp_signed("==", result, WORD(FAILED))
     builder.ret(builder.select(has_raised, WORD(on_error), result))

@@ -1,0 +1,107 @@
+"""Arithmetic that gives up where Python's result would not fit a word."""
+
+import operator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.errors import TypingError
+
+from arena.kernel.jit.library import STAND_INS
+from arena.kernel.jit.library.registry import WHOLE
+from arena.kernel.jit.primitives.emitting import (
+    DOUBLE,
+    WORD,
+    delegated,
+    give_up_if,
+    last,
+    primitive,
+)
+
+ADDS_BOOLEANS = (
+    "it adds or subtracts booleans that may be NumPy's, for which True + True is True; "
+    "put int() around one"
+)
+
+
+def _checked(name: str, operation: Any, instruction: Any) -> None:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = instruction(builder, *arguments)
+        give_up_if(context, builder, builder.extract_value(result, 1))
+        return builder.extract_value(result, 0)
+
+    @primitive(f"jit.{name}")
+    def _(typing: Any, one: Any, other: Any) -> Any:
+        if name.endswith("in_place") and isinstance(one, types.Array) and not one.mutable:
+            raise TypingError("the array is read-only")
+        if name.startswith("times") and one == other == types.boolean:  # A boolean, as NumPy's is.
+            return delegated(typing, operator.and_, one, other)
+        if isinstance(one, WHOLE) and isinstance(other, WHOLE):
+            return types.int64(types.int64, types.int64), emit
+        return delegated(typing, operation, one, other)
+
+
+for _name, _operation, _instruction in (
+    ("times", "mul", ir.IRBuilder.smul_with_overflow),
+    ("plus", "add", ir.IRBuilder.sadd_with_overflow),
+    ("minus", "sub", ir.IRBuilder.ssub_with_overflow),
+):
+    _checked(_name, getattr(operator, _operation), _instruction)
+    _checked(f"{_name}_in_place", getattr(operator, f"i{_operation}"), _instruction)
+
+
+def _refuse_booleans(one: Any, other: Any) -> None:
+    if isinstance(one, types.Boolean) and isinstance(other, types.Boolean):
+        raise TypingError(ADDS_BOOLEANS)
+
+
+def _guarded(name: str) -> None:
+    """A sum or a difference of values that may be NumPy's."""
+
+    @primitive(f"jit.guarded_{name}")
+    def _(typing: Any, one: Any, other: Any) -> Any:
+        _refuse_booleans(one, other)
+        operation = STAND_INS.get(f"jit.{name}") or getattr(operator, name)
+        return delegated(typing, operation, one, other)
+
+
+for _name in ("add", "sub", "plus", "minus"):
+    _guarded(_name)
+
+
+@primitive("jit.addend")
+def _addend(_: Any, total: Any, term: Any) -> Any:
+    """The term of a `+=` or a `-=` of values that may be NumPy's."""
+    _refuse_booleans(total, term)
+    return term(total, term), last
+
+
+@primitive("builtins.int")
+def _whole(typing: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        size = builder.call(builder.module.declare_intrinsic("llvm.fabs", [DOUBLE]), arguments)
+        give_up_if(context, builder, builder.fcmp_unordered(">=", size, DOUBLE(2.0**63)))
+        return builder.fptosi(arguments[0], WORD)
+
+    if isinstance(number, types.Float):
+        return types.int64(types.float64), emit
+    return (types.int64(types.int64), last) if isinstance(number, WHOLE) else None
+
+
+@primitive("builtins.float")
+def _real(_: Any, number: Any) -> Any:
+    plain = number.type if isinstance(number, types.Optional) else number
+    return (
+        (types.float64(types.float64), last) if isinstance(plain, (*WHOLE, types.Float)) else None
+    )
+
+
+@primitive("builtins.abs")
+def _absolute(typing: Any, number: Any) -> Any:
+    return delegated(typing, np.abs if isinstance(number, types.Array) else abs, number)
+
+
+@primitive("jit.bits_of")
+def _bits_of(_: Any, number: Any) -> Any:
+    return types.int64(types.float64), lambda _, builder, __, at: builder.bitcast(at[0], WORD)

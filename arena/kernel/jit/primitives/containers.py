@@ -1,0 +1,97 @@
+"""Values that may be None or empty, and the conversions between containers."""
+
+import builtins
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_cast, models, register_model
+
+from arena.kernel.jit.library import STAND_INS
+from arena.kernel.jit.library.dicts import Dict, Text
+from arena.kernel.jit.library.sequences import SEQUENCES, listed
+from arena.kernel.jit.primitives.emitting import (
+    BIT,
+    delegated,
+    give_up_if,
+    last,
+    primitive,
+)
+
+
+@primitive("jit.truth")
+def _truth(typing: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        optional = context.make_helper(builder, value, arguments[0])
+        result = cgutils.alloca_once_value(builder, BIT(0))
+        with builder.if_then(cgutils.as_bool_bit(builder, optional.valid)):
+            builder.store(context.is_true(builder, value.type, optional.data), result)
+        return builder.load(result)
+
+    if isinstance(value, types.Optional):
+        return types.boolean(value), emit
+    if value == types.none:
+        return types.boolean(value), lambda *_: BIT(0)
+    return (value(value), last) if value == types.boolean else delegated(typing, bool, value)
+
+
+@primitive("jit.unsized")
+def _unsized(_: Any, value: Any) -> Any:
+    """Give up at a container, so that Python reports it."""
+
+    def emit(context: Any, builder: Any, *_: Any) -> Any:
+        give_up_if(context, builder, BIT(1))
+        return BIT(0)
+
+    plain = value.type if isinstance(value, types.Optional) else value
+    is_sized = isinstance(plain, (*SEQUENCES, types.Set, Dict, Text))
+    return (types.boolean(value), emit) if is_sized else (value(value), last)
+
+
+@primitive("jit.index")
+def _index(typing: Any, index: Any) -> Any:
+    """Numba takes no index that may be None, and no mask of two dimensions."""
+    if isinstance(index, types.Array) and index.dtype == types.boolean and index.ndim > 1:
+        return delegated(typing, np.nonzero, index)
+    return _present(typing, index)
+
+
+def _present(_: Any, value: Any) -> Any:
+    """A value that may not be None here."""
+    plain = value.type if isinstance(value, types.Optional) else value
+    return plain(plain), last
+
+
+primitive("jit.present")(_present)
+
+
+class _Empty(types.Type):  # type: ignore[misc]
+    """The type of `[]` as one of several results. It becomes the type of the others."""
+
+    def __init__(self) -> None:
+        super().__init__("empty list")
+
+    def unify(self, typing: Any, other: Any) -> Any:
+        return other if isinstance(other, types.List) else None
+
+
+register_model(_Empty)(models.OpaqueModel)
+primitive("jit.empty")(lambda _: (_Empty()(), lambda context, *_: context.get_dummy_value()))
+
+
+@lower_cast(_Empty, types.List)
+def _empty_list(context: Any, builder: Any, _: Any, kind: Any, value: Any) -> Any:
+    return context.build_list(builder, kind, [])
+
+
+@primitive("builtins.tuple")
+def _frozen(typing: Any, items: Any) -> Any:
+    if isinstance(items, types.BaseTuple):
+        return items(items), last
+    signature, emit = delegated(typing, listed, items)
+    return signature.replace(return_type=signature.return_type.copy(reflected=True)), emit
+
+
+STAND_INS["jit.length"] = STAND_INS["jit.has_any"] = builtins.len
+STAND_INS["jit.new_set"] = builtins.set

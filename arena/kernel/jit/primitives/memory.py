@@ -1,0 +1,105 @@
+"""Boards and words in a kernel's memory, and the heap."""
+
+from functools import reduce
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from arena.kernel.jit.primitives.emitting import BIT, WORD, last, primitive, variable
+from arena.kernel.jit.primitives.guards import ROUNDS
+
+
+def _array(context: Any, builder: Any, kind: Any, address: Any, shape: list[Any]) -> Any:
+    array = context.make_array(kind)(context, builder)
+    strides = [builder.mul(shape[1], WORD(8)), WORD(8)] if len(shape) > 1 else [WORD(8)]
+    array.data, array.itemsize = builder.inttoptr(address, WORD.as_pointer()), WORD(8)
+    array.nitems = reduce(builder.mul, shape)
+    array.shape, array.strides = (cgutils.pack_array(builder, each) for each in (shape, strides))
+    return array._getvalue()
+
+
+def _view(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return _array(context, builder, signature.return_type, arguments[0], list(arguments[1:]))
+
+
+_INT, _BOARD = types.int64, types.int64[:, ::1]
+primitive("jit.words_at")(lambda _, at, count: (types.int64[::1](_INT, _INT), _view))
+primitive("jit.board_at")(lambda _, at, rows, columns: (_BOARD(_INT, _INT, _INT), _view))
+
+
+@intrinsic
+def read_only(_: Any, board: Any) -> Any:
+    """`lent`, for code that never writes to the board."""
+    return board.copy(readonly=True)(board), last
+
+
+@intrinsic
+def copied(_: Any, board: Any) -> Any:
+    """`lent`, for code that may."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(board)(context, builder, arguments[0])
+        memory = context.nrt.allocate(builder, builder.mul(array.nitems, WORD(8)))
+        cgutils.raw_memcpy(builder, memory, array.data, array.nitems, 8)
+        array.data = builder.bitcast(memory, WORD.as_pointer())
+        return array._getvalue()
+
+    return board(board), emit
+
+
+@primitive("jit.new_board")
+def _new_board(_: Any, rows: Any, columns: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, shape: Any) -> Any:
+        memory = context.nrt.allocate(builder, builder.mul(builder.mul(*shape), WORD(8)))
+        return _array(context, builder, _BOARD, builder.ptrtoint(memory, WORD), list(shape))
+
+    return _BOARD(_INT, _INT), emit
+
+
+@primitive("jit.address_of")
+def _address_of(_: Any, array: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ptrtoint(
+            context.make_array(array)(context, builder, arguments[0]).data, WORD
+        )
+
+    return _INT(array), emit
+
+
+@primitive("jit.copy_words")
+def _copy_words(_: Any, source: Any, target: Any, count: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = ir.IntType(8).as_pointer()
+        move = builder.module.declare_intrinsic("llvm.memcpy", [pointer, pointer, WORD])
+        origin, goal = (builder.inttoptr(each, pointer) for each in arguments[:2])
+        builder.call(move, [goal, origin, builder.mul(arguments[2], WORD(8)), BIT(0)])
+        return context.get_dummy_value()
+
+    return types.void(_INT, _INT, _INT), emit
+
+
+@primitive("jit.call_kernel")
+def _call_kernel(_: Any, function: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        callee = builder.inttoptr(arguments[0], ir.FunctionType(WORD, [WORD, WORD]).as_pointer())
+        return builder.call(callee, arguments[1:])
+
+    return _INT(_INT, _INT, _INT), emit
+
+
+@primitive("jit.heap_mark")
+def _heap_mark(_: Any) -> Any:
+    return _INT(), lambda _, builder, *rest: builder.load(variable(builder, "heap_top"))
+
+
+@primitive("jit.release")
+def _release(_: Any, mark: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[0], variable(builder, "heap_top"))
+        builder.store(WORD(ROUNDS), variable(builder, "rounds_left"))
+        return context.get_dummy_value()
+
+    return types.void(_INT), emit

@@ -1,0 +1,70 @@
+"""Binds a call's arguments to a function's parameters."""
+
+import ast
+from typing import Any
+
+from arena.kernel.jit.captures import Step, default_of
+from arena.kernel.jit.idioms import expression
+from arena.kernel.jit.scopes import Closure, Outside, Static
+from arena.kernel.jit.source import NotCompilable, definition_of
+
+
+def parameter_names(arguments: ast.arguments) -> list[str]:
+    if arguments.vararg or arguments.kwarg:
+        raise NotCompilable("*args and **kwargs do not compile; name each parameter")
+    return [each.arg for each in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)]
+
+
+def bind(
+    outside: Outside, callee: Static, given: list[Any], options: list[ast.keyword]
+) -> dict[str, Any]:
+    """Each parameter's argument or default: a tree, or something captured."""
+    if isinstance(callee, Closure):
+        declared = callee.definition.args
+    else:
+        declared = definition_of(callee.value.__code__).args
+    names = parameter_names(declared)
+    positional = names[: len(names) - len(declared.kwonlyargs)]
+    defaults: dict[str, Any] = dict(zip(positional[::-1], declared.defaults[::-1], strict=False))
+    defaults |= {
+        n: d for n, d in zip(names[len(positional) :], declared.kw_defaults, strict=True) if d
+    }
+    named = {each.arg: each.value for each in options}
+    open_places = len([name for name in positional if name not in defaults | named])
+    bound = dict(zip(positional, given := _spread(given, open_places), strict=False))
+    if len(given) > len(positional) or named.keys() - (set(names) - bound.keys()):
+        raise NotCompilable("the arguments do not fit the function's parameters")
+    for name in names:
+        if name in bound or name in named:
+            continue
+        if name not in defaults:
+            raise NotCompilable(f"the call gives no {name}")
+        if isinstance(callee, Closure):
+            bound[name] = outside.literal(_default(callee, defaults[name]))
+        else:
+            bound[name] = outside.follow(callee, Step(default_of, name), name, True)
+    return {name: (bound | named)[name] for name in names}
+
+
+def _default(callee: Closure, node: Any) -> Any:
+    try:
+        return callee.scope.constant(node)
+    except ValueError:
+        raise NotCompilable("an inner function's default must be a constant") from None
+
+
+def _spread(given: list[Any], places: int) -> list[Any]:
+    """Arguments with `*items` written out, as many as fill the places."""
+    count = places - len(given) + 1
+    return [
+        item
+        for each in given
+        for item in (
+            [
+                expression(f"jit.exactly(ITEMS, {count})[{at}]", ITEMS=each.value)
+                for at in range(count)
+            ]
+            if isinstance(each, ast.Starred)
+            else [each]
+        )
+    ]

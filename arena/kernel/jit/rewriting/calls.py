@@ -1,0 +1,154 @@
+"""Rewrites calls: of a container's methods, of libraries, and of the author's own functions."""
+
+import ast
+import copy
+import math
+import sys
+from functools import _lru_cache_wrapper
+from types import FunctionType, MethodType
+from typing import Any
+
+import numpy as np
+
+from arena.kernel.jit import idioms, intrinsics
+from arena.kernel.jit.captures import Capture, Step, library_of
+from arena.kernel.jit.idioms import Need, call
+from arena.kernel.jit.rewriting.arguments import bind
+from arena.kernel.jit.rewriting.expressions import REFUSED, Expressions
+from arena.kernel.jit.scopes import Closure, Static, Unset
+from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.values import is_data
+
+_LIBRARIES = {"builtins": sys.modules["builtins"], "copy": copy, "math": math, "numpy": np}
+_NUMPY_METHODS = {"sum", "mean", "dot", "diagonal", "trace", "max", "min", "any", "all", "ravel"}
+_CHANGING_METHODS = {"pop", "remove", "reverse", "sort", "clear"}
+_GROWING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", "fill"}
+_NEEDS: dict[str, Need] = {
+    "builtins.len": "length",
+    "jit.length": "length",
+    "jit.has_any": "any",
+    "jit.each_of": "items",
+}
+
+
+class Calls(Expressions):
+    """Rewrites the calls of one function."""
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        callee = self._scope.static(node.func)
+        if isinstance(node.func, ast.Name) and "." in node.func.id:
+            return self._library_call(node.func.id, node)
+        if callee is None:
+            return self._method_call(node)
+        if isinstance(callee, Capture) and (name := _library_name(callee.value)):
+            return self._library_call(name, node)
+        return self._own_call(callee, node, "value")
+
+    def _method_call(self, node: ast.Call) -> Any:
+        if not isinstance(node.func, ast.Attribute):
+            raise NotCompilable("a function that is picked at run time does not compile; use `if`")
+        receiver, method = node.func.value, node.func.attr
+        if method in _NUMPY_METHODS or method == "tolist":
+            name = "jit.tolist" if method == "tolist" else f"numpy.{method}"
+            return self._library_call(
+                name, ast.Call(node.func, [receiver, *node.args], node.keywords)
+            )
+        if method in _CHANGING_METHODS | _GROWING_METHODS:
+            self._refuse_if_captured(receiver)
+        if method == "join":
+            raise NotCompilable(REFUSED[ast.JoinedStr])
+        items = self._read_only(receiver) if method == "get" else self.visit(receiver)
+        items = call("jit.own", items) if method in _CHANGING_METHODS else items
+        return self._with_arguments(ast.Attribute(items, method, ast.Load()), node)
+
+    def _library_call(self, name: str, node: ast.Call) -> Any:
+        if (other := idioms.rewrite_call(name, node)) is not None:
+            return self._rewritten(other, node)
+        match name, node.args:
+            case ("builtins.print" | "builtins.str" | "builtins.open" | "builtins.input", _):
+                raise NotCompilable(f"{name.partition('.')[2]}() does not compile; leave it out")
+            case ("builtins.float", [ast.Constant(str(text))]):
+                return ast.Constant(float(text))
+            case (_, [ast.Call() as inner]) if name in _NEEDS:
+                callee = self._scope.static(inner.func)
+                if isinstance(callee, Closure) or (callee and not _library_name(callee.value)):
+                    return self._own_call(callee, inner, _NEEDS[name])
+            case ("builtins.hasattr" | "builtins.getattr", [owner, ast.Constant(str(key)), *rest]):
+                return self._attribute_if_set(name, ast.Attribute(owner, key, ast.Load()), rest)
+        return self._with_arguments(ast.Name(name, ast.Load()), node)
+
+    def _attribute_if_set(self, name: str, attribute: ast.Attribute, default: list[Any]) -> Any:
+        try:
+            if not self._scope.static(attribute):
+                raise NotCompilable(f"{name} compiles only on self and on globals")
+        except Unset:
+            return self.visit(default[0]) if default else ast.Constant(False)
+        return self.visit(attribute) if "getattr" in name else ast.Constant(True)
+
+    def _with_arguments(self, callee: Any, node: ast.Call) -> ast.Call:
+        def argument(value: Any) -> Any:
+            is_dtype = isinstance(value, ast.Constant) and value.value in np.sctypeDict
+            if is_dtype and isinstance(value.value, str) and len(value.value) > 2:
+                return ast.Name(f"numpy.{np.dtype(value.value).type.__name__}", ast.Load())
+            return self.visit(value)
+
+        options = [ast.keyword(each.arg, argument(each.value)) for each in node.keywords]
+        return ast.Call(callee, list(map(argument, node.args)), options)
+
+    def _own_call(self, callee: Static, node: ast.Call, need: Need) -> ast.Call:
+        given: list[Any] = list(node.args)
+        while isinstance(callee, Capture) and not isinstance(callee.value, FunctionType):
+            if isinstance(callee.value, MethodType):
+                given.insert(0, self._outside.attribute(callee, "__self__"))
+            callee = self._unwrapped(callee)
+        if isinstance(callee, Capture) and _is_foreign(callee.value):
+            raise NotCompilable(_foreign(callee))
+        statics, arguments = dict[str, Static](), []
+        for name, value in bind(self._outside, callee, given, node.keywords).items():
+            found = self._scope.static(value) if isinstance(value, ast.AST) else value
+            if isinstance(found, Closure) or (found and not _is_passed(found.value)):
+                statics[name] = found
+            else:
+                arguments.append(self._embedded(found) if found else self.visit(value))
+        function = self._table.copy(callee, statics, need)
+        self._function.calls.append((function, result := call(function.name, *arguments)))
+        return result
+
+    def _unwrapped(self, callee: Capture) -> Capture:
+        """The function behind a method, a cache or Numba's own decorator."""
+        if isinstance(callee.value, MethodType):
+            return self._outside.follow(callee, Step(getattr, "__func__"), callee.name)
+        if isinstance(callee.value, _lru_cache_wrapper) or hasattr(callee.value, "py_func"):
+            return self._outside.follow(callee, Step(getattr, "__wrapped__"), callee.name)
+        raise NotCompilable(_foreign(callee))
+
+    def _refuse_if_captured(self, items: Any) -> None:
+        if isinstance(found := self._scope.static(items), Capture):
+            raise NotCompilable(f"compiled code can't change {found.name}; change a copy of it")
+        if isinstance(items, ast.Subscript):
+            self._refuse_if_captured(items.value)
+
+
+def _library_name(value: Any) -> str | None:
+    """The dotted name of a function that Numba or `library` may have."""
+    name, library = getattr(value, "__name__", ""), library_of(value)
+    if getattr(intrinsics, name, None) is value:
+        return f"jit.{name}"
+    if library == "itertools" or getattr(_LIBRARIES.get(library), name, None) is value:
+        return f"{library}.{name}"
+    return None
+
+
+def _is_passed(value: Any) -> bool:
+    """Whether a captured argument is passed at run time, and not built into the function's copy."""
+    return is_data(value) and not isinstance(value, dict) and not hasattr(value, "_fields")
+
+
+def _is_foreign(function: Any) -> bool:
+    library = library_of(function)
+    is_standard = library in sys.stdlib_module_names and library != "__main__"
+    return is_standard or library in ("numpy", "scipy", "pandas", "sklearn", "torch")
+
+
+def _foreign(callee: Capture) -> str:
+    return f"{callee.name} does not compile; use plain functions, `math` and NumPy's basics"

@@ -1,0 +1,160 @@
+"""Rewrites statements: branches, loops and assignments."""
+
+import ast
+from copy import deepcopy
+from typing import Any
+
+from arena.kernel.jit import idioms
+from arena.kernel.jit.idioms import call, expression, statements
+from arena.kernel.jit.rewriting.calls import Calls
+from arena.kernel.jit.scopes import Closure
+from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.values import SCALARS
+
+
+class Statements(Calls):
+    """Rewrites the body of one function."""
+
+    _temporaries = 0
+
+    def block(self, body: list[Any]) -> list[Any]:
+        results = [self.visit(node) for node in body]
+        flat = [node for each in results for node in (each if isinstance(each, list) else [each])]
+        return flat or [ast.Pass()]
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        match node.value:
+            case ast.Constant():
+                return []
+            case ast.Call(ast.Name("print")) if node not in self._scope.body:
+                return self.visit_Raise(node)
+            case ast.Call(ast.Attribute(items, "sort"), [], options) if options:
+                ranked = ast.Call(ast.Name("builtins.sorted", ast.Load()), [items], options)
+                new = statements("ITEMS[:] = RANKED", ITEMS=items, RANKED=ranked)
+                return self._rewritten(new[0], node)
+        return self.generic_visit(node)
+
+    def visit_Raise(self, node: ast.stmt) -> Any:
+        return statements("raise GiveUp", GiveUp=ast.Name("builtins.RuntimeError", ast.Load()))
+
+    def visit_Assert(self, node: ast.Assert) -> Any:
+        return ast.If(self._test(node.test), [ast.Pass()], self.visit_Raise(node))
+
+    def visit_Return(self, node: ast.Return) -> Any:
+        return ast.Return(node.value and self._result(node.value))
+
+    def visit_If(self, node: ast.If) -> Any:
+        if (known := self._known_truth(node.test)) is not None:
+            return self.block(node.body if known else node.orelse)
+        return ast.If(self._test(node.test), self.block(node.body), self.block(node.orelse))
+
+    def visit_While(self, node: ast.While) -> Any:
+        body = [*statements("jit.check_progress()"), *self.block(node.body)]
+        return ast.While(self._test(node.test), body, self.block(node.orelse))
+
+    def visit_For(self, node: ast.For) -> Any:
+        target, items = self.visit(node.target), self._items(node.iter)
+        if (
+            isinstance(items, ast.Tuple)
+            and len(items.elts) <= 4
+            and idioms.is_worth_unrolling(node)
+        ):
+            rounds = (
+                [ast.Assign([deepcopy(target)], item), *self.block(deepcopy(node.body))]
+                for item in items.elts
+            )
+            return [statement for each in rounds for statement in each]
+        return ast.For(target, items, self.block(node.body), self.block(node.orelse), None)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
+        if node.decorator_list or self._scope.writes[node.name] > 1:
+            raise NotCompilable("an inner function takes no decorator, and needs a name of its own")
+        self._scope.statics[node.name] = Closure(node, self._scope)
+        return []
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
+        return self._rewritten(ast.Assign([node.target], node.value), node) if node.value else []
+
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        scope = self._scope
+        match node.targets:
+            case [ast.Name(name)] if scope.writes[name] == 1 and node in scope.body:
+                found = scope.static(node.value)
+                if not found and scope.is_only_read(name):
+                    found = scope.table(node.value)
+                if isinstance(found, Closure) or (found and not isinstance(found.value, SCALARS)):
+                    scope.statics[name] = found
+                    return []
+        match node:
+            case ast.Assign([ast.Name(name) as target], ast.BinOp(ast.Name(left), ast.Add(), more)):
+                if name == left and scope.starts_empty(target):  # Only `extend` gives it a type.
+                    items, added = scope.variable(name), self._temporary()
+                    text = f"{added} = 0; {items}.extend({added}[:0]); {items} = {items} + {added}"
+                    steps = statements(text)
+                    steps[0].value = self.visit(more)
+                    return steps
+        original = deepcopy(node.value)
+        value, stores = self.visit(node.value), list[Any]()
+        value = self._widened(node.targets[0], original, value)
+        if not any(
+            isinstance(each, ast.Subscript) for one in node.targets for each in ast.walk(one)
+        ):
+            return ast.Assign([self.visit(target) for target in node.targets], value)
+        return [ast.Assign([self._deferred(each, stores) for each in node.targets], value), *stores]
+
+    def _widened(self, target: Any, original: Any, value: Any) -> Any:
+        """Mark a new list or dict, which gets floats if one is later stored in it."""
+        if all(isinstance(each, ast.Tuple) for each in (target, original, value)):
+            parts = zip(target.elts, original.elts, value.elts, strict=False)
+            value.elts[: len(target.elts)] = [self._widened(*each) for each in parts]
+        elif isinstance(target, ast.Name) and _is_new_container(original):
+            return call(f"widen.{self._scope.variable(target.id)}", value)
+        return value
+
+    def _deferred(self, target: Any, stores: list[Any]) -> Any:
+        """A temporary in the place of a target. The statements that store it go to `stores`."""
+        if isinstance(target, ast.Tuple | ast.List):
+            return ast.Tuple([self._deferred(each, stores) for each in target.elts], ast.Store())
+        name = self._temporary()
+        value = ast.Name(name, ast.Load())
+        if isinstance(target, ast.Subscript):
+            stores += self._stored(target, value)
+        else:
+            stores.append(ast.Assign([self.visit(target)], value))
+        return ast.Name(name, ast.Store())
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        if isinstance(node.target, ast.Subscript):
+            return self._stored(node.target, self.visit(node.value), node.op)
+        if isinstance(node.op, ast.Add) and self._scope.starts_empty(node.target):
+            items = ast.Name(
+                getattr(node.target, "id", ""), ast.Load()
+            )  # Only `extend` gives it a type.
+            return self._rewritten(statements("A.extend(B)", A=items, B=node.value)[0], node)
+        return self.generic_visit(node)
+
+    def _stored(self, target: ast.Subscript, value: Any, operation: Any = None) -> list[Any]:
+        """`items[index] = value`, checked not to change a captured table or to drop a fraction."""
+        self._refuse_if_captured(target.value)
+        if isinstance(target.value, ast.Attribute) and target.value.attr == "flat":
+            target.value = expression("ITEMS.reshape(-1)", ITEMS=target.value.value)
+        items, index, root = self._temporary(), self._temporary(), target.value
+        while isinstance(root, ast.Subscript):
+            root = root.value
+        if operation:
+            value = ast.BinOp(expression(f"{items}[{index}]"), operation, value)
+        fit = ast.Name(f"fit.{self._scope.variable(getattr(root, 'id', ''))}", ast.Load())
+        steps = statements(f"{items} = 0; {index} = 0; {items}[{index}] = 0")
+        steps[0].value, steps[1].value = self.visit(target.value), self._index(target.slice)
+        steps[2].value = ast.Call(fit, [expression(items), value], [])
+        return steps
+
+    def _temporary(self) -> str:
+        self._temporaries += 1
+        return f"_temporary{self._temporaries}"
+
+
+def _is_new_container(node: Any) -> bool:
+    return isinstance(node, ast.Dict | ast.DictComp | ast.ListComp) or any(
+        isinstance(each, ast.List) and each.elts for each in (node, getattr(node, "left", None))
+    )
