@@ -7,28 +7,22 @@ from collections.abc import Callable, Mapping
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import numba
 import numpy as np
 from llvmlite import binding, ir
 from numba.core.errors import NumbaError
-from numba.core.registry import cpu_target
 
 from arena.api.errors import ArenaError
 from arena.kernel.lowering import INTRINSICS, numba_type
-from arena.kernel.pipeline import Pipeline, link, quick_typing
+from arena.kernel.target import compiling, jit, link
 from arena.process.interrupts import interrupt_held
 
-_OPTIONS = {
+_OPTIONS: dict[str, Any] = {
     "error_model": "numpy",  # Division never raises.
     "_nrt": False,  # Nothing is allocated, so Numba's runtime is not needed.
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-    "pipeline_class": Pipeline,
 }
 _INLINING_THRESHOLD = 1_000
 
 
-@quick_typing()
 def build(
     exports: Mapping[str, Callable[..., Any]], overrides: Mapping[str, Any], machine: Any
 ) -> bytes:
@@ -38,16 +32,14 @@ def build(
     """
     home = next(iter(exports.values())).__globals__
     translator = _Translator(home, overrides)
-    context = cpu_target.target_context
-    wrappers = context.create_module("exports")
-    libraries = []
-    for name, function in exports.items():
-        (result,) = translator.function(overrides.get(name, function)).overloads.values()
-        _wrap(context, wrappers, name, result)
-        libraries.append(result.library)
+    with compiling() as context:
+        wrappers, functions = context.create_module("exports"), []
+        for name, function in exports.items():
+            (result,) = translator.function(overrides.get(name, function)).overloads.values()
+            _wrap(context, wrappers, name, result)
+            functions.append(result)
     with interrupt_held():
-        module = binding.parse_assembly(str(wrappers))
-        link(module, libraries)
+        module = link(wrappers, functions)
         _optimise(module, {symbol(name) for name in exports}, machine)
         code: bytes = machine.emit_object(module)
     return code
@@ -80,7 +72,7 @@ class _Translator:
         namespace = {"__name__": function.__module__}
         code = code.replace(co_consts=tuple(map(_signed, code.co_consts)))
         plain = FunctionType(code, namespace, None, function.__defaults__, function.__closure__)
-        copy = self._copies[function] = numba.njit(**_OPTIONS)(plain)
+        copy = self._copies[function] = jit(plain, **_OPTIONS)
         for name in code.co_names:
             if name in seen:
                 namespace[name] = self._value(function, name, seen[name], code.co_names)

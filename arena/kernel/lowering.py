@@ -146,11 +146,3 @@ INTRINSICS: dict[Any, Any] = {
     primitives.prefetch: intrinsic(_prefetch),
     primitives.call_python: intrinsic(_call_python),
 }
-
-# Numba lets LLVM assume that signed arithmetic never overflows, which `bits - 1` on a board does.
-for _operation in (operator.add, operator.iadd):
-    lower_builtin(_operation, types.int64, types.int64)(_lowered(ir.IRBuilder.add))
-for _operation in (operator.sub, operator.isub):
-    lower_builtin(_operation, types.int64, types.int64)(_lowered(ir.IRBuilder.sub))
-for _operation in (operator.mul, operator.imul):
-    lower_builtin(_operation, types.int64, types.int64)(_lowered(ir.IRBuilder.mul))

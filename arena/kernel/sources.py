@@ -20,11 +20,10 @@ COMPILER = [
         "loading",
         "lowering",
         "native",
-        "pipeline",
         "primitives",
         "rules",
     )
-]
+] + sorted(Path(__file__).with_name("target").glob("*.py"))
 """The compiler and the loader, whose text is their version."""
 
 

@@ -6,9 +6,11 @@ import pytest
 
 import arena
 from arena.checks.rules import check_rules
+from arena.kernel import allocate, compiled
 from arena.match.steps import Opening
 from arena.study.perft import count
 from arena_agents import MCTS, PVS, AlphaBeta, Solver
+from arena_agents.compiled.mcts import playout
 from tests.boards.games import STYLES, Breakthrough, Four, Noughts, Reversi, Sowing
 from tests.boards.searching import after, found
 
@@ -27,8 +29,8 @@ def test_a_game_compiles_and_searches_as_its_python_form_does(cls, caplog):
     assert [each for each in results if each.problem] == []
     for search in (AlphaBeta, PVS):
         for state in (after(game, 2), after(game, 3)):
-            compiled, plain = (search(compiled=each) for each in (True, False))
-            assert found(compiled, game, state, nodes=300) == found(plain, game, state, nodes=300)
+            fast, plain = (search(compiled=each) for each in (True, False))
+            assert found(fast, game, state, nodes=300) == found(plain, game, state, nodes=300)
     move, *_ = found(MCTS(), game, game.start(), nodes=50)
     assert move in game.moves(game.start())
 
@@ -52,10 +54,9 @@ def test_mcts_takes_a_win_in_one():
 
 def test_a_playout_is_won_by_the_first_player_as_often_as_published():
     game = Noughts()
-    rules = game._rules.activate()
-    words = np.frombuffer(game.start(), np.int64).ctypes.data_as(rules.playout.argtypes[0])
+    rules, stack = game._rules.activate(), allocate(int, 5_000)  # Its words, all 0, are the start.
     seeds = np.random.default_rng(0).integers(0, 2**62, 20_000).tolist()
-    payoffs = [rules.playout(words, None, 0, 99, seed) for seed in seeds]
+    payoffs = [compiled(playout)(rules, stack, 99, seed) for seed in seeds]
     assert payoffs.count(1) / len(seeds) == pytest.approx(737 / 1260, abs=0.015)
 
 

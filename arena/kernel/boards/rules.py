@@ -19,14 +19,11 @@ from arena.kernel.jit.intrinsics import (
     copy_words,
     each_of,
     has_any,
-    heap_mark,
     lent,
     mixed,
-    new_board,
-    next_random,
     number_from,
     packed,
-    release,
+    unmixed_key,
     unpacked,
     win_from,
     words_at,
@@ -38,9 +35,8 @@ from arena.kernel.primitives import allocate, c_type
 from arena.kernel.rules import ONGOING, SEAT, Rules
 
 MAX_MOVES = 4_096
-KEY_BITS = (1 << 61) - 1
 # Once Python has raised, a search must still be able to unwind, and it expects a move.
-_ENTRIES = {"moves": 1, "play": 0, "outcome": 0, "key": 0, "playout": 0, "nothing": 0}
+_ENTRIES = {"moves": 1, "play": 0, "outcome": 0, "key": 0, "nothing": 0}
 
 
 class BoardRules:
@@ -117,28 +113,8 @@ class BoardRules:
             )
         return int(payoff)
 
-    def unmixed_key(self, state: int) -> int:
-        return int(np.sum(words_at(state, len(self.factors)) * self.factors)) & KEY_BITS
-
     def key(self, state: int) -> int:
-        return mixed(self.unmixed_key(state))
-
-    def playout(self, start: int, keys: int, known: int, plies: int, seed: int) -> int:
-        memory = new_board(1, len(self.factors) + MAX_MOVES)
-        state = address_of(memory)
-        out = state + 8 * len(self.factors)
-        copy_words(start, state, len(self.factors))
-        mark = heap_mark()
-        for _ in range(plies):
-            count = self.moves(state, out)
-            if not count:
-                payoff = self.outcome(state)
-                return -payoff if memory[0, SEAT] else payoff
-            seed = next_random(seed)
-            move = words_at(out, count)[(seed >> 32 & 0xFFFFFFFF) * count >> 32]
-            self.make(state, unpacked(int(move), self.model))
-            release(mark)
-        return 0
+        return mixed(unmixed_key(state, self.factors))
 
     def nothing(self) -> int:
         """No move is noisy or has a priority, and no position is forced or has bounds."""
@@ -147,7 +123,7 @@ class BoardRules:
     # What a search needs from Python
 
     def activate(self) -> Rules:
-        """The kernel, set to run with this game's options."""
+        """The kernel, set to run with this game's options. It has no `playout` or `perft`."""
         assert self.program
         if self.program.owner is not self:
             self.program.take(self)
@@ -174,7 +150,7 @@ class BoardRules:
     def key_of(self, state: bytes) -> int:
         """`key`, before it is mixed."""
         words = np.frombuffer(state, np.int64)
-        return self.unmixed_key(address_of(words))
+        return unmixed_key(address_of(words), self.factors)
 
 
 @cache

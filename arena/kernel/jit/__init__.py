@@ -12,7 +12,7 @@
     intrinsics  what the arena's own compiled methods have beyond Python
     library/    stand-ins for what Numba lacks or does otherwise, on its public API
     primitives/ the operations that are written in LLVM IR; `runtime.ll` is the allocator
-    backend     makes the object file, through `arena.kernel.pipeline`
+    backend     makes the object file, through `arena.kernel.target`
     division    makes NumPy's division by zero an error in Python too
     program     the cache, and the loaded code
 

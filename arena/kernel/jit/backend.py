@@ -8,11 +8,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import numba
 import numpy as np
 from llvmlite import binding, ir
 from numba import types
-from numba.core.registry import cpu_target
 
 from arena.kernel.jit.intrinsics import Control
 from arena.kernel.jit.library import STAND_INS
@@ -23,16 +21,10 @@ from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.translate import Translation
 from arena.kernel.jit.values import Kind
 from arena.kernel.lowering import call_python_from
-from arena.kernel.pipeline import Pipeline, link, quick_typing, unoptimised_libraries
 from arena.kernel.primitives import FAILED
+from arena.kernel.target import compiling, jit, link
 from arena.process.interrupts import interrupt_held
 
-_OPTIONS = {
-    "boundscheck": True,
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-    "pipeline_class": Pipeline,
-}
 _INLINING_THRESHOLD = 1_000
 _WRITES_READ_ONLY = (
     r"array is read-only|(setitem|>>> i(add|sub|truediv|floordiv|mod|and|or|xor))\(readonly"
@@ -58,17 +50,14 @@ def build(
     machine: Any,
 ) -> bytes:
     """Compile the entries as C functions of words. `slots` has each slot's offset and type."""
-    with interrupt_held(), quick_typing(), unoptimised_libraries():
+    with interrupt_held(), compiling() as context:
         with warnings.catch_warnings(action="ignore"):  # They are about the rewritten code.
             compiled = _typed(translation, slots)
-        context = cpu_target.target_context
         wrappers = context.create_module("exports")
         for index, (name, result) in enumerate(compiled.items()):
             _wrap(context, wrappers, name, result, index, on_error[name])
-        module = binding.parse_assembly(str(wrappers))
+        module = link(wrappers, compiled.values())
         module.link_in(_runtime(module))
-        link(module, [result.library for result in compiled.values()])
-        _resolve_recursion(module)
         _optimise(module, machine)
         if missing := _missing_symbols(module):
             raise _refusal(translation, f"it needs Numba's run-time library ({missing[0]})")
@@ -106,7 +95,8 @@ def _namespace(
     for number, function in enumerate(translation.functions):
         function.tree.name = f"function{number}"
         exec(compile(ast.Module([function.tree], []), f"<function {number}>", "exec"), namespace)
-        namespace[function.name] = numba.njit(**_OPTIONS)(namespace.pop(function.tree.name))
+        plain = namespace.pop(function.tree.name)
+        namespace[function.name] = jit(plain, sees_constants=False, boundscheck=True)
     trees = (function.tree for function in translation.functions)
     for name in {
         node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)
@@ -190,19 +180,6 @@ def _runtime(like: Any) -> Any:
     runtime = binding.parse_assembly("\n".join([text, *variables, where]))
     runtime.triple, runtime.data_layout = like.triple, like.data_layout
     return runtime
-
-
-def _resolve_recursion(module: Any) -> None:
-    """Fill in the pointers to recursive functions, which Numba leaves to its own loader."""
-    prefix = ".numba.unresolved$"
-    names = [each.name for each in module.global_variables if each.name.startswith(prefix)]
-    lines = [
-        f'@"{prefix}{function}" = constant ptr @"{function}"\ndeclare void @"{function}"()'
-        for function in (name.removeprefix(prefix) for name in names)
-    ]
-    pointers = binding.parse_assembly("\n".join(lines))
-    pointers.triple, pointers.data_layout = module.triple, module.data_layout
-    module.link_in(pointers)
 
 
 def _optimise(module: Any, machine: Any) -> None:

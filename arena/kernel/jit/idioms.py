@@ -6,10 +6,9 @@ call of an inner function, whose definition stands in the tree where a lambda co
 
 import ast
 from collections.abc import Iterator
-from copy import deepcopy
 from typing import Any, Literal
 
-from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.source import NotCompilable, copy_of
 
 Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
 Need = Literal["value", "items", "length", "any"]
@@ -34,7 +33,7 @@ class _Filler(ast.NodeTransformer):
         self._parts = parts
 
     def visit_Name(self, node: ast.Name) -> Any:
-        return deepcopy(self._parts.get(node.id, node))
+        return copy_of(self._parts.get(node.id, node))
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
         if isinstance(node.value, ast.Name) and node.value.id == "jit":

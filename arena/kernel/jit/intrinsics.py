@@ -13,6 +13,7 @@ from arena.kernel.primitives import ALL_BITS, Struct, mix
 _FLOAT, _WORD = struct.Struct("d"), struct.Struct("q")
 
 HEAP_BYTES = 1 << 26
+KEY_BITS = (1 << 61) - 1
 
 
 class Control(Struct):
@@ -118,9 +119,9 @@ def mixed(word: int) -> int:
     return (mix(word) + (1 << 63) & ALL_BITS) - (1 << 63)
 
 
-def next_random(seed: int) -> int:
-    """Knuth's MMIX generator, as a kernel's playout uses it."""
-    return (seed * 6364136223846793005 + 1442695040888963407 + (1 << 63) & ALL_BITS) - (1 << 63)
+def unmixed_key(state: int, factors: Any) -> int:
+    """The sum of a state's words, each times its own random factor."""
+    return int((words_at(state, len(factors)) * factors).sum()) & KEY_BITS
 
 
 def length(items: Iterable[Any]) -> int:
@@ -136,14 +137,6 @@ def each_of(items: Iterable[Any]) -> Iterable[Any]:
 def has_any(items: Iterable[Any]) -> bool:
     """Whether there are any. Compiled, a function that lists them stops at the first."""
     return length(items) > 0
-
-
-def heap_mark() -> int:
-    return 0
-
-
-def release(mark: int) -> None:
-    """Free all that was allocated since `heap_mark`. A call's end frees the rest."""
 
 
 def packed(move: Any, model: Any) -> int:

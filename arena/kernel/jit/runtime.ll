@@ -108,8 +108,6 @@ define ptr @NRT_MemInfo_data_fast(ptr %owner) alwaysinline {
 
 define void @NRT_MemInfo_varsize_free(ptr %owner, ptr %data) alwaysinline { ret void }
 define void @NRT_Free(ptr %data) alwaysinline { ret void }
-define void @NRT_incref(ptr %owner) alwaysinline { ret void }
-define void @NRT_decref(ptr %owner) alwaysinline { ret void }
 
 ; `reshape`, for an array that lies in memory by rows. For any other it fails, and the code gives up.
 define i32 @numba_attempt_nocopy_reshape(
@@ -144,8 +142,5 @@ step:
 done:
   ret void
 }
-
-; The arguments of an exception, which nobody reads.
-define i32 @numba_runtime_build_excinfo_struct(ptr %one, ptr %other) { ret i32 0 }
 
 !0 = !{!"branch_weights", i32 2000, i32 1}

@@ -4,7 +4,6 @@ import ast
 import operator
 import pickle
 from collections import Counter
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from types import ModuleType
@@ -23,7 +22,7 @@ from arena.kernel.jit.captures import (
     parent_of,
 )
 from arena.kernel.jit.idioms import names_in, own_nodes
-from arena.kernel.jit.source import Definition, NotCompilable
+from arena.kernel.jit.source import Definition, NotCompilable, copy_of
 from arena.kernel.jit.values import SCALARS, is_data
 
 _READING_METHODS = {"count", "index", "get", "keys", "values", "items", "copy", "shape", "T"}
@@ -88,7 +87,7 @@ class Scope:
     statics: dict[str, Static] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._source = deepcopy(self.body)  # Translation changes the body in place.
+        self._source = copy_of(self.body)  # Translation changes the body in place.
         self.writes = Counter(self.parameters)
         for node in own_nodes(self.body):
             if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):

@@ -6,7 +6,6 @@ import linecache
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from copy import deepcopy
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType
@@ -40,12 +39,23 @@ def definition_of(code: CodeType) -> Definition:
     for text in _texts(code.co_filename):
         with suppress(SyntaxError, ValueError):
             for node, compiled in _functions(text):
-                is_there = compiled.co_firstlineno == code.co_firstlineno
-                if is_there and _instructions(compiled) == _instructions(code):
-                    return deepcopy(node)
+                if compiled.co_firstlineno == code.co_firstlineno and _is_same(compiled, code):
+                    definition: Definition = copy_of(node)
+                    return definition
     raise NotCompilable(
         f"the source of {code.co_name} is missing or has changed; define it in a file or a notebook"
     ).at(code.co_filename, code.co_firstlineno)
+
+
+def copy_of(tree: Any) -> Any:
+    """A deep copy of a tree or a list of trees, several times as quick as `deepcopy`."""
+    if isinstance(tree, list):
+        return [copy_of(each) for each in tree]
+    if not isinstance(tree, ast.AST):
+        return tree
+    copy = ast.AST.__new__(type(tree))
+    vars(copy).update({name: copy_of(part) for name, part in vars(tree).items()})
+    return copy
 
 
 def _texts(file: str) -> Iterator[str]:
@@ -75,6 +85,10 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
         if isinstance(constant, CodeType):
             yield constant
             yield from _codes(constant)
+
+
+def _is_same(one: CodeType, other: CodeType) -> bool:
+    return one == other or _instructions(one) == _instructions(other)
 
 
 def _instructions(code: CodeType) -> list[Any]:

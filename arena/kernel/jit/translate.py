@@ -33,7 +33,7 @@ class Translation(FunctionTable):
             check_assigned(each.tree)
             if not each.is_the_arenas:
                 GuardedSums(from_numpy, has_huge_numbers=self.has_huge_numbers).visit(each.tree)
-            CheckedArithmetic(has_huge_numbers=self.has_huge_numbers).visit(each.tree)
+                CheckedArithmetic(has_huge_numbers=self.has_huge_numbers).visit(each.tree)
             if each.is_recursive:
                 each.tree.body[:0] = statements("jit.check_depth()")
             _on_single_lines(each.tree, each.tree.lineno)

@@ -14,6 +14,7 @@ from arena.kernel import (
     SEAT,
     Array,
     KernelGame,
+    Rules,
     Struct,
     Words,
     allocate,
@@ -66,6 +67,8 @@ class Search(Struct):
     seed: int
     max_depth: int
     max_plies: int
+    has_playout: bool
+    """Whether the kernel has a `playout`. A `BoardGame` compiles sooner without one."""
     depth: int
 
 
@@ -140,6 +143,21 @@ def prove(search: Search, node: Node) -> bool:
     return True
 
 
+def playout(rules: Rules, start: Words, plies: int, seed: int) -> int:
+    """As a kernel's own, where no position repeats. It uses the memory after `start`."""
+    state, child = start, offset(start, rules.words)
+    spare, moves = offset(child, rules.words), offset(child, 2 * rules.words)
+    for _ in range(plies):
+        count = rules.moves(state, moves)
+        if not count:
+            payoff = rules.outcome(state)
+            return -payoff if state[SEAT] else payoff
+        seed = seed * 6364136223846793005 + 1442695040888963407
+        rules.play(state, moves[shift_right(seed, 32) * count >> 32], child)
+        state, child, spare = child, spare, child
+    return 0
+
+
 def simulate(search: Search) -> None:
     """One simulation: selection, expansion, a random playout and backpropagation."""
     context, rules, tree, path = search.context, search.context.rules, search.tree, search.path
@@ -165,6 +183,8 @@ def simulate(search: Search) -> None:
     proving = node.ends_in != OPEN
     if proving:
         payoff = int(-node.value if node.seat else node.value)
+    elif not search.has_playout:
+        payoff = playout(rules, state, search.max_plies, random_word(search))
     else:
         known, seed = context.earlier + ply, random_word(search)
         payoff = rules.playout(state, context.keys, known, search.max_plies, seed)
@@ -224,8 +244,9 @@ class CompiledMCTS(CompiledSearch):
             exploration=exploration,
             max_payoff=int(game.payoff_range[1]),
             max_plies=game.max_plies,
+            has_playout=isinstance(game, KernelGame),
         )
-        super().__init__(self._search.context, KernelAdapter(game), MAX_PLY + game.max_plies)
+        super().__init__(self._search.context, KernelAdapter(game), MAX_PLY + 2 + game.max_plies)
 
     def choose(self, turn: arena.Turn) -> Any:
         search, stats = self._search, turn.stats

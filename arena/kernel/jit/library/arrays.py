@@ -4,13 +4,14 @@ import operator
 from typing import Any
 
 import numpy as np
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numba.np.numpy_support import as_dtype
 
 from arena.kernel.jit.library.registry import NUMBERS, is_given, stand_in
 from arena.kernel.jit.library.sequences import is_frozen
+from arena.kernel.target import jit
 
 _BLOCK = 128
 
@@ -77,7 +78,7 @@ def term(one: Any, other: Any, index: Any) -> Any:
     return lambda one, other, index: one[np.uintp(index)]
 
 
-@njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, boundscheck=False)
+@jit
 def _pairwise(one: Any, other: Any, start: int, count: int) -> Any:
     """NumPy's order of addition: eight running sums in a block, and larger runs halved."""
     total, done = 0.0, start + count - count % 8

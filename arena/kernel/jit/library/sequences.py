@@ -133,16 +133,6 @@ def sorted_by(items: Any, keys: Any, reverse: Any) -> Any:
     return insertion_sort
 
 
-@stand_in("jit.exactly")
-def exactly(items: Any, count: Any) -> Any:
-    def checked(items: Any, count: int) -> Any:
-        if len(items) != count:
-            raise TypeError
-        return items
-
-    return checked
-
-
 @stand_in()
 def as_floats(items: Any) -> Any:
     """A new list of whole numbers, as floats."""

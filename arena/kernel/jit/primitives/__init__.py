@@ -1,5 +1,5 @@
 """The operations that are written straight in LLVM IR. Importing a module registers its own."""
 
-from arena.kernel.jit.primitives import arithmetic, captured, containers, guards, memory
+from arena.kernel.jit.primitives import arithmetic, captured, containers, guards, memory, words
 
-__all__ = ["arithmetic", "captured", "containers", "guards", "memory"]
+__all__ = ["arithmetic", "captured", "containers", "guards", "memory", "words"]

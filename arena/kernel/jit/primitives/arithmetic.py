@@ -1,5 +1,6 @@
 """Arithmetic that gives up where Python's result would not fit a word."""
 
+import math
 import operator
 from typing import Any
 
@@ -37,9 +38,7 @@ def _checked(name: str, operation: Any, instruction: Any) -> None:
             raise TypingError("the array is read-only")
         if name.startswith("times") and one == other == types.boolean:  # A boolean, as NumPy's is.
             return delegated(typing, operator.and_, one, other)
-        if isinstance(one, WHOLE) and isinstance(other, WHOLE):
-            return types.int64(types.int64, types.int64), emit
-        return delegated(typing, operation, one, other)
+        return _on_words(emit, one, other) or delegated(typing, operation, one, other)
 
 
 for _name, _operation, _instruction in (
@@ -49,6 +48,34 @@ for _name, _operation, _instruction in (
 ):
     _checked(_name, getattr(operator, _operation), _instruction)
     _checked(f"{_name}_in_place", getattr(operator, f"i{_operation}"), _instruction)
+
+
+@primitive("jit.shifted", "jit.shifted_in_place")
+def _shifted(_: Any, number: Any, places: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bits, count = arguments
+        give_up_if(context, builder, builder.icmp_unsigned(">=", count, WORD(63)))
+        result = builder.shl(bits, count)
+        give_up_if(context, builder, builder.icmp_signed("!=", builder.ashr(result, count), bits))
+        return result
+
+    return _on_words(emit, number, places)
+
+
+@primitive("jit.unshifted", "jit.unshifted_in_place")
+def _unshifted(_: Any, number: Any, places: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bits, count = arguments
+        give_up_if(context, builder, builder.icmp_signed("<", count, WORD(0)))
+        is_short = builder.icmp_signed("<", count, WORD(63))
+        return builder.ashr(bits, builder.select(is_short, count, WORD(63)))
+
+    return _on_words(emit, number, places)
+
+
+def _on_words(emit: Any, one: Any, other: Any) -> Any:
+    are_whole = isinstance(one, WHOLE) and isinstance(other, WHOLE)
+    return (types.int64(types.int64, types.int64), emit) if are_whole else None
 
 
 def _refuse_booleans(one: Any, other: Any) -> None:
@@ -95,6 +122,20 @@ def _real(_: Any, number: Any) -> Any:
     return (
         (types.float64(types.float64), last) if isinstance(plain, (*WHOLE, types.Float)) else None
     )
+
+
+@primitive("jit.as_number")
+def _as_number(_: Any, result: Any) -> Any:
+    """A method's result as a float. It gives up at anything else, and at NaN."""
+    plain = result.type if isinstance(result, types.Optional) else result
+    is_number = isinstance(plain, (*WHOLE, types.Float))
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        number = arguments[0] if is_number else DOUBLE(math.nan)
+        give_up_if(context, builder, builder.fcmp_unordered("uno", number, number))
+        return number
+
+    return types.float64(types.float64 if is_number else result), emit
 
 
 @primitive("builtins.abs")

@@ -85,6 +85,19 @@ def _empty_list(context: Any, builder: Any, _: Any, kind: Any, value: Any) -> An
     return context.build_list(builder, kind, [])
 
 
+@primitive("jit.exactly")
+def _exactly(typing: Any, items: Any, count: Any) -> Any:
+    """The items, if there are so many."""
+    size, measure = delegated(typing, len, items)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        found = measure(context, builder, size, arguments[:1])
+        give_up_if(context, builder, builder.icmp_signed("!=", found, arguments[1]))
+        return arguments[0]
+
+    return items(items, types.int64), emit
+
+
 @primitive("builtins.tuple")
 def _frozen(typing: Any, items: Any) -> Any:
     if isinstance(items, types.BaseTuple):

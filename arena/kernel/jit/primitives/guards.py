@@ -8,7 +8,7 @@ from arena.kernel.jit.intrinsics import HEAP_BYTES
 from arena.kernel.jit.primitives.emitting import WORD, control, give_up_if, primitive, variable
 
 _STACK_BYTES = 1 << 18
-ROUNDS = 1 << 27
+_ROUNDS = 1 << 27
 """A call gives up after this many rounds of `while` loops, since only Python can be interrupted."""
 
 
@@ -17,7 +17,7 @@ def begin_call(builder: Any) -> None:
     heap = control(builder, "heap")
     builder.store(heap, variable(builder, "heap_top"))
     builder.store(builder.add(heap, WORD(HEAP_BYTES)), variable(builder, "heap_end"))
-    builder.store(WORD(ROUNDS), variable(builder, "rounds_left"))
+    builder.store(WORD(_ROUNDS), variable(builder, "rounds_left"))
     limit = builder.sub(stack_pointer(builder), WORD(_STACK_BYTES))
     builder.store(limit, variable(builder, "stack_limit"))
 

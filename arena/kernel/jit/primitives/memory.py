@@ -8,8 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from arena.kernel.jit.primitives.emitting import BIT, WORD, last, primitive, variable
-from arena.kernel.jit.primitives.guards import ROUNDS
+from arena.kernel.jit.primitives.emitting import BIT, WORD, last, primitive
 
 
 def _array(context: Any, builder: Any, kind: Any, address: Any, shape: list[Any]) -> Any:
@@ -88,18 +87,3 @@ def _call_kernel(_: Any, function: Any, first: Any, second: Any) -> Any:
         return builder.call(callee, arguments[1:])
 
     return _INT(_INT, _INT, _INT), emit
-
-
-@primitive("jit.heap_mark")
-def _heap_mark(_: Any) -> Any:
-    return _INT(), lambda _, builder, *rest: builder.load(variable(builder, "heap_top"))
-
-
-@primitive("jit.release")
-def _release(_: Any, mark: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[0], variable(builder, "heap_top"))
-        builder.store(WORD(ROUNDS), variable(builder, "rounds_left"))
-        return context.get_dummy_value()
-
-    return types.void(_INT), emit

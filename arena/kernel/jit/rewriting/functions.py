@@ -6,7 +6,6 @@ each object or function that is passed to it.
 
 import ast
 from abc import ABC, abstractmethod
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MethodType
@@ -17,7 +16,7 @@ from arena.kernel.jit.captures import Capture
 from arena.kernel.jit.idioms import Need, located
 from arena.kernel.jit.rewriting.arguments import parameter_names
 from arena.kernel.jit.scopes import Closure, Outside, Scope, Static
-from arena.kernel.jit.source import NotCompilable, definition_of
+from arena.kernel.jit.source import NotCompilable, copy_of, definition_of
 
 HOST = str(Path(__file__).parents[2])
 _MAX_FUNCTIONS = 400
@@ -68,7 +67,7 @@ class FunctionTable(ABC):
         tree: Any
         if isinstance(callee, Closure):
             tree, outermost, parent = (
-                deepcopy(callee.definition),
+                copy_of(callee.definition),
                 callee.scope.function,
                 callee.scope,
             )

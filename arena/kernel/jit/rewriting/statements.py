@@ -1,14 +1,13 @@
 """Rewrites statements: branches, loops and assignments."""
 
 import ast
-from copy import deepcopy
 from typing import Any
 
 from arena.kernel.jit import idioms
 from arena.kernel.jit.idioms import call, expression, statements
 from arena.kernel.jit.rewriting.calls import Calls
 from arena.kernel.jit.scopes import Closure
-from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.source import NotCompilable, copy_of
 from arena.kernel.jit.values import SCALARS
 
 
@@ -60,7 +59,7 @@ class Statements(Calls):
             and idioms.is_worth_unrolling(node)
         ):
             rounds = (
-                [ast.Assign([deepcopy(target)], item), *self.block(deepcopy(node.body))]
+                [ast.Assign([copy_of(target)], item), *self.block(copy_of(node.body))]
                 for item in items.elts
             )
             return [statement for each in rounds for statement in each]
@@ -93,7 +92,7 @@ class Statements(Calls):
                     steps = statements(text)
                     steps[0].value = self.visit(more)
                     return steps
-        original = deepcopy(node.value)
+        original = copy_of(node.value)
         value, stores = self.visit(node.value), list[Any]()
         value = self._widened(node.targets[0], original, value)
         if not any(

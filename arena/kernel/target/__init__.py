@@ -1,0 +1,18 @@
+"""A Numba target that stops at unoptimised LLVM IR. It relies on Numba's internals.
+
+Numba's own target would optimise each function, together with all that it calls, and make machine
+code of it, with wrappers for Python, reference counts and the arguments of exceptions. Here a whole
+program is optimised once, nothing is freed, and an error is a number, so none of that is built.
+The target has contexts of its own, and so shares no compiled code with a user's own use of Numba.
+
+    functions   `jit`, `compiling` and `link`
+    contexts    the types of operations, and the IR for each
+    pipeline    the passes
+    lower       the last pass, which writes the IR
+    shortcuts   short IR for the commonest operations
+    errors      the calling convention
+"""
+
+from arena.kernel.target.functions import compiling, jit, link
+
+__all__ = ["compiling", "jit", "link"]

@@ -1,0 +1,112 @@
+"""From Numba's typed IR to LLVM's."""
+
+import operator
+from collections import Counter
+from itertools import compress
+from typing import Any
+
+from numba import types
+from numba.core import ir as numba_ir
+from numba.core import (
+    ir_utils,
+    lowering,
+)
+from numba.core.unsafe.eh import exception_check
+
+from arena.kernel.target import shortcuts
+
+
+class Lower(lowering.Lower):  # type: ignore[misc]
+    """Keeps a variable out of memory if it is set only once, and takes the `shortcuts`."""
+
+    def _find_singly_assigned_variable(self) -> None:
+        blocks = self.func_ir.blocks
+        steps = [step for block in blocks.values() for step in block.find_insts(numba_ir.Assign)]
+        writes = Counter(step.target.name for step in steps)
+        self._values: dict[str, Any] = {}
+        self._set_once = {name for name, count in writes.items() if count == 1}
+        self._order = ir_utils.find_topo_order(blocks)
+        is_tried = [_is_tried(block) for block in blocks.values()]
+        for block in compress(blocks.values(), is_tried):
+            _copy_first(block)
+        if any(is_tried) or self.func_ir.is_generator:
+            self._set_once.clear()
+
+    def lower_function_body(self) -> Any:
+        self.blkmap = {
+            label: self.function.append_basic_block(f"B{label}") for label in self._order
+        }
+        self.pre_lower()
+        entry = self.builder.basic_block
+        for label in self._order:
+            self.builder.position_at_end(self.blkmap[label])
+            self.lower_block(self.func_ir.blocks[label])
+        return entry
+
+    def pre_block(self, block: Any) -> None:
+        if _is_tried(block):
+            self.builder._in_try_block = {"target": self.blkmap[block.terminator.truebr]}
+
+    def getvar(self, name: str) -> Any:
+        if name not in self.varmap:
+            kind = self.context.get_value_type(self.typeof(name))
+            with self.builder.goto_entry_block():
+                self.varmap[name] = self.builder.alloca(kind)
+                self.builder.store(kind(None), self.varmap[name])
+        return self.varmap[name]
+
+    def _alloca_var(self, name: str, _: Any) -> None:
+        self.getvar(name)
+
+    def loadvar(self, name: str) -> Any:
+        return self._values[name] if name in self._values else self.builder.load(self.getvar(name))
+
+    def storevar(self, value: Any, name: str, argidx: Any = None) -> None:
+        if name in self._set_once and name not in self.varmap:
+            self._values[name] = value
+        else:
+            self.builder.store(value, self.getvar(name))
+
+    def lower_getitem(self, kind: Any, _: Any, items: Any, index: Any, signature: Any) -> Any:
+        is_short = shortcuts.is_cell_or_row(*signature.args)
+        item = self._apply(
+            is_short and shortcuts.cell_or_row, operator.getitem, signature, items, index
+        )
+        return self.context.cast(self.builder, item, signature.return_type, kind)
+
+    def lower_setitem(self, items: Any, index: Any, value: Any, signature: Any) -> Any:
+        array, place, item = signature.args
+        is_cell = shortcuts.is_cell_or_row(array, place) and isinstance(item, types.Number)
+        if is_cell and (isinstance(place, types.BaseTuple) or array.ndim == 1):
+            return self._apply(shortcuts.set_cell, operator.setitem, signature, items, index, value)
+        return super().lower_setitem(items, index, value, signature)
+
+    def _apply(self, shortcut: Any, operation: Any, signature: Any, *operands: Any) -> Any:
+        values = [self._cast_var(*each) for each in zip(operands, signature.args, strict=True)]
+        if shortcut:
+            return shortcut(self.context, self.builder, signature, values)
+        function = self.context.typing_context.resolve_value_type(operation)
+        exact = self.context.typing_context.resolve_function_type(function, signature.args, {})
+        return self.context.get_function(function, exact)(self.builder, values)
+
+
+def _is_tried(block: Any) -> bool:
+    """Whether a block lies in a `try`, and so ends with a branch to the `except`."""
+    values = (step.value for step in block.find_insts(numba_ir.Assign))
+    return any(
+        isinstance(each, numba_ir.Global) and each.value is exception_check for each in values
+    )
+
+
+def _copy_first(block: Any) -> None:
+    """An error leaves a block early, so first copy the variables that it hands on."""
+    copies, rest, touched, written = [], [], set[str](), set[str]()
+    for step in block.body:
+        is_copy = isinstance(step, numba_ir.Assign) and isinstance(step.value, numba_ir.Var)
+        if is_copy and step.value.name not in written and step.target.name not in touched:
+            copies.append(step)
+        else:
+            rest.append(step)
+            touched |= {variable.name for variable in step.list_vars()}
+            written |= {step.target.name} if isinstance(step, numba_ir.Assign) else set()
+    block.body = copies + rest
