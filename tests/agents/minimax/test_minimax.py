@@ -33,10 +33,25 @@ def test_alphabeta_carries_alpha_between_root_moves():
     assert (stats.nodes, stats.leaves, stats.value, stats.depth) == (18_297, 7_330, 0, 9)
 
 
+class RememberingMinimax(Minimax):
+    """Searches a subtree once for each distance from the root, which fixes all that it finds."""
+
+    def __init__(self):
+        self.depth, self.found = 9, {}
+
+    def search(self, state, depth, path):
+        if (state, depth) not in self.found:
+            value, line = super().search(state, depth, path)
+            self.found[state, depth] = value, line[len(path) :]
+        value, rest = self.found[state, depth]
+        return value, (*path, *rest)
+
+
 def test_both_play_every_tictactoe_position_perfectly_and_take_the_quickest_win():
-    solve = brute_force(TICTACTOE)
+    solve, remembering = brute_force(TICTACTOE), RememberingMinimax()
     for state in tictactoe_positions():
-        move, stats = search(Minimax(depth=9), TICTACTOE, state)
+        minimax = Minimax(depth=9) if state == TICTACTOE.start() else remembering
+        move, stats = search(minimax, TICTACTOE, state)
         same_move, pruned = search(AlphaBeta(depth=9), TICTACTOE, state)
         payoff, plies = solve(state)
         assert stats.value == (-payoff if TICTACTOE.to_move(state) else payoff)
