@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.ratings.posterior import posterior
 from arena.ratings.results import (
     CONFIDENCE,
     ENOUGH,
@@ -37,9 +38,6 @@ VIRTUAL_DRAWS = 1.0
 
 _ADVANTAGE_PRIOR = (ELO / 400) ** 2  # The precision of a normal prior, 400 Elo wide.
 _ASSUMED_MEETINGS = 2.0
-_TYPICAL_VARIANCE = (300 / ELO) ** 2
-_TYPICAL_AGENTS = 2.0
-"""A field's fitted variance leans to the typical one, as if so many more agents had shown that."""
 _MAX_STEP = 1.0  # Newton's method overshoots where the likelihood is flat.
 _MAX_STEPS = 500
 _TOLERANCE = 1e-7
@@ -145,35 +143,39 @@ class _Choices:
 def fit(results: Results, groups: Ints, *, is_adaptive: bool = False) -> Ratings:
     """Rate the agents. `groups` says which of them are on one scale.
 
-    Pairing `is_adaptive` if it follows the results. A lucky agent then meets other lucky ones, and
-    the likelihood alone stretches the scale. So the strengths get a normal prior, whose width is
-    fitted too (empirical Bayes). A posterior is valid however the pairs were chosen.
+    Results whose pairing `is_adaptive`, and so followed earlier results, need a posterior.
     """
     results, size = results.without_repeats(), len(groups) + 1
     matches, played = _choices(results)
-    prior = _virtual_draws(results.agents)
-    both = played.joined(prior).merged()
-
     # Only differences within a group are determined, so hold each group's mean at 0.
     means = np.zeros((size, size))
     means[:-1, :-1] = (groups[:, None] == groups) / np.bincount(groups)[groups]
-    ridge = np.diag([0.0] * (size - 1) + [_ADVANTAGE_PRIOR])
+    if is_adaptive:
+        strengths, covariance, response = posterior(results, size, _ADVANTAGE_PRIOR)
+        centred = np.eye(size) - means
+        covariance, response = centred @ covariance @ centred, centred @ response
+    else:
+        strengths, covariance, response = _most_likely(results, matches, played, means)
+    by_opening = response @ _noise_by_opening(results, matches, played, strengths) @ response.T
+    covariances = ELO**2 * covariance, ELO**2 * by_opening
+    return Ratings(ELO * strengths, *covariances, distinct(results.openings), results.cycles_a_book)
 
-    strengths, agents = np.zeros(size), np.arange(size - 1)
-    ridge[agents, agents] = 1 / _TYPICAL_VARIANCE if is_adaptive else 0
+
+def _most_likely(
+    results: Results, matches: Ints, played: _Choices, means: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """The strengths, their covariance, and how they move with the likelihood's gradient."""
+    size, prior = len(means), _virtual_draws(results.agents)
+    both = played.joined(prior).merged()
+    ridge = np.diag([0] * (size - 1) + [_ADVANTAGE_PRIOR])
+
+    strengths = np.zeros(size)
     for _ in range(_MAX_STEPS):
         gradient = _by_parameter(both.agents, both.surprises(strengths), size) - ridge @ strengths
         information = both.scatter(strengths) + ridge + means
         step = np.linalg.solve(information, gradient)
         longest = np.abs(step).max()
         strengths += step / max(1, longest / _MAX_STEP)
-        if is_adaptive:
-            # MacKay's update. `freedom` counts the strengths that the results determine.
-            uncertainty = np.linalg.inv(information).diagonal()[:-1].sum()
-            freedom = size - 1 - distinct(groups) - ridge[0, 0] * uncertainty + _TYPICAL_AGENTS
-            freedom += distinct(groups) * ridge[0, 0] / (1 + ridge[0, 0])  # Those of `means`.
-            squares = strengths[:-1] @ strengths[:-1] + _TYPICAL_AGENTS * _TYPICAL_VARIANCE
-            ridge[agents, agents] = freedom / squares
         if longest < _TOLERANCE:
             break
 
@@ -182,13 +184,7 @@ def fit(results: Results, groups: Ints, *, is_adaptive: bool = False) -> Ratings
     fair = np.full(prior.chosen.shape, 1 / prior.chosen.shape[1])
     noise = _noise(results, matches, played, strengths) + prior.scatter(strengths, fair) + ridge
     inverse = np.linalg.inv(information)
-    if is_adaptive:  # The prior's width is itself uncertain.
-        pull = np.append(ridge[0, 0] * strengths[:-1], 0)
-        noise += 2 / freedom * np.outer(pull, pull)
-    noises = noise, _noise_by_opening(results, matches, played, strengths)
-    covariance, by_opening = (ELO**2 * inverse @ each @ inverse for each in noises)
-    openings = distinct(results.openings)
-    return Ratings(ELO * strengths, covariance, by_opening, openings, results.cycles_a_book)
+    return strengths, inverse @ noise @ inverse, inverse
 
 
 def _choices(results: Results) -> tuple[Ints, _Choices]:
