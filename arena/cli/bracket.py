@@ -11,7 +11,8 @@ from arena.text.escaping import printable
 
 _DRAWN_STAGES = 3
 _WIDTH = 80
-_JOINT = " -+- "
+_JOINT = len("-+- ")
+_FIGURES = len("128  10.5*")
 _MARKS = {"extra pairs": "*", "seed": "s"}
 
 
@@ -45,7 +46,7 @@ def print_bracket(ties: Sequence[Row]) -> None:
         if any(any(tie["agents"]) for tie in played):
             print(f"{stage[0]['name'].capitalize()}{note}\n{_listed(played)}\n")
     print("\n".join(_tree(stages[-_DRAWN_STAGES:])), end="\n\n")
-    say(f"{TIE_BREAK} A win by extra pairs is marked *, and one by seed s.")
+    say(f"{TIE_BREAK} Extra pairs are marked *, and a win by seed s.")
     if winner := ties[-1]["winner"]:
         say(f"The winner is {winner}.")
 
@@ -74,22 +75,24 @@ def _listed(ties: Sequence[Row]) -> str:
 
 def _tree(stages: Sequence[Sequence[Row]]) -> Iterator[str]:
     """A column for each stage. A tie's two sides are joined to the line of its winner."""
-    width = _WIDTH // len(stages) - len(_JOINT)
+    widest = (
+        max(len(agent or "") for ties in stages for tie in ties for agent in tie["agents"])
+        + _FIGURES
+    )
+    width = min((_WIDTH + len("- ")) // len(stages) - _JOINT, widest)
     height = 4 * len(stages[0]) - 1
     lines = [""] * height
     for depth, stage in enumerate(stages):
-        column, reach = [" " * (width + len(_JOINT))] * height, 2**depth
+        column, reach = [" " * (width + _JOINT)] * height, 2**depth
         for index, tie in enumerate(stage):
             middle = (4 * index + 2) * reach - 1
             for line in range(middle - reach + 1, middle + reach):
                 is_joined = line == middle and depth < len(stages) - 1
-                column[line] = " " * width + ("  +- " if is_joined else "  |  ")
-            column[middle - reach] = _side(tie, 0, width) + " -+  "
-            column[middle + reach] = _side(tie, 1, width) + " -+  "
+                column[line] = " " * width + (" +- " if is_joined else " |  ")
+            column[middle - reach] = _side(tie, 0, width) + "-+  "
+            column[middle + reach] = _side(tie, 1, width) + "-+  "
         lines = [line + part for line, part in zip(lines, column, strict=True)]
-    yield "".join(
-        each[0]["name"].capitalize().ljust(width + len(_JOINT)) for each in stages
-    ).strip()
+    yield "".join(each[0]["name"].capitalize().ljust(width + _JOINT) for each in stages).strip()
     yield from (line.rstrip() for line in lines)
 
 
@@ -100,7 +103,7 @@ def _side(tie: Row, side: int, width: int) -> str:
         return ("bye" if tie["decided_by"] == "bye" else "?").ljust(width)
     seed, points = f"{tie['seeds'][side]} ", tie["points"][side]
     mark = _MARKS.get(tie["decided_by"], " ") if agent == tie["winner"] else " "
-    score = "" if points is None else f" {cell(points)}{mark}"
+    score = " " if points is None else f" {cell(points)}{mark}"
     name = _shortened(printable(agent), room := width - len(seed) - len(score))
     return seed + name + " " * (room - cell_len(name)) + score
 

@@ -127,7 +127,7 @@ def _notes(rows: Sequence[Row], groups: Sequence[Sequence[Row]]) -> Iterator[str
     if any(row["los"] is not None for row in rows):
         yield "LOS is the likelihood that an agent is truly better than the next."
     if any(row.get("change") == "changed" or row.get("movement") is not None for row in rows):
-        yield "+/- is the places gained since the ladder last changed, and * marks a new version."
+        yield "+/- is the places gained in the ladder's last change; * marks a new version."
     if by_nash := any(row["ranked_by"] == "nash_rating" for row in rows):
         yield (
             "The weights are the mixture of agents that none beats. A rating is the mean lead "

@@ -14,8 +14,9 @@ import numpy as np
 from arena.ratings.results import Floats, Ints, Results, distinct, totals
 
 _TYPICAL_VARIANCE = 3.0  # A deviation of 300 Elo.
-_TYPICAL_AGENTS = 1.0
+_TYPICAL_AGENTS = 2.0
 """The field's variance leans to the typical one, as if so many more agents had shown that."""
+_MAX_VARIANCE = 16.0  # 700 Elo. Results without an upset would raise it for ever.
 _ASSUMED_MEETINGS = 10.0
 _MAX_STEP = 1.0
 _MAX_STEPS = 500
@@ -58,7 +59,10 @@ def posterior(results: Results, size: int, advantage_precision: float) -> Poster
         # MacKay's update, by how many of the strengths the results have determined.
         determined = size - 1 - precision * covariance.diagonal()[:-1].sum()
         squares = mean[:-1] @ mean[:-1] + _TYPICAL_AGENTS * _TYPICAL_VARIANCE
-        earlier, precision = precision, (determined + _TYPICAL_AGENTS) / squares
+        earlier, precision = (
+            precision,
+            1 / min(squares / (determined + _TYPICAL_AGENTS), _MAX_VARIANCE),
+        )
         dispersion = _dispersion(
             results.meetings, np.where(first < second, surprises, -surprises), determined, chances
         )

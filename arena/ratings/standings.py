@@ -153,6 +153,8 @@ def _caveat(field: Field, is_included: Flags) -> str | None:
         missed.append(f"how other openings or deals would suit each agent, as {played}")
     if field.ranked_by_payoff:
         missed.append("large payoffs too rare to have come up often")
+    elif field.is_adaptive:
+        missed.append("a wide gap in the field, which pairing by results seldom tests")
     return f"The intervals may leave out {', and '.join(missed)}." if missed else None
 
 

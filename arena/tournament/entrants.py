@@ -23,13 +23,27 @@ PERSON = "person"
 log = logging.getLogger("arena")
 
 
-def resolve_entrants(plan: Plan, catalog: Catalog, game: AnyGame) -> dict[Entrant, ResolvedEntrant]:
-    """Each entrant as it is stored, and as it plays. `random` twice is `random` and `random#2`."""
+def resolve_entrants(
+    plan: Plan, catalog: Catalog, game: AnyGame, members: Sequence[tuple[Entrant, Spec]] = ()
+) -> dict[Entrant, ResolvedEntrant]:
+    """Each entrant as it is stored, and as it plays.
+
+    `members` have entered before. They stay, unless the plan names others with their labels.
+    """
     field = [(each, catalog.player(each.agent, game)) for each in plan.entrants]
+    labels = {each.label for each in _labelled(field, plan, game).values()}
+    field += [(entrant, spec) for entrant, spec in members if label_of(entrant) not in labels]
     if plan.all or (plan.ladder and plan.plugins):
         named = {(spec.source, spec.name) for _, spec in field}
         others = [r for r in _submissions(plan, catalog, game) if (r.source, r.name) not in named]
         field += [(Entrant(spec.text), spec) for spec in others]
+    return _labelled(field, plan, game)
+
+
+def _labelled(
+    field: Sequence[tuple[Entrant, Spec]], plan: Plan, game: AnyGame
+) -> dict[Entrant, ResolvedEntrant]:
+    """`random` twice is `random` and `random#2`."""
     chosen = Counter(entrant.name for entrant, _ in field if entrant.name)
     if twice := [name for name, count in chosen.items() if count > 1]:
         raise UsageError(f"two entrants are named {twice[0]!r}", hint="rename one")

@@ -1,6 +1,7 @@
 """Continues a ladder. Each call that brings a change is a tournament under the ladder's name."""
 
 import logging
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import islice
@@ -104,25 +105,21 @@ class LastCall:
         if then != now:
             raise self._refusal("other openings", "leave out --openings")
 
-    def with_members(
-        self, entrants: dict[Entrant, ResolvedEntrant], plan: Plan, catalog: Catalog, game: AnyGame
-    ) -> dict[Entrant, ResolvedEntrant]:
-        """The call's entrants and the ladder's, in the order in which they first entered."""
-        field, entered = dict(entrants), {each.label for each in entrants.values()}
+    def members(self, plan: Plan, catalog: Catalog, game: AnyGame) -> list[tuple[Entrant, Spec]]:
+        """The ladder's entrants that are still to be found, with their agents as they are now."""
+        found = []
         for entrant, kept in zip(self.plan.entrants, self.stored.entrants, strict=True):
-            if kept.agent in entered or kept.agent in plan.withdraw:
-                continue
             try:
-                spec = catalog.player(entrant.agent, game, kept.plugin)
+                found.append((entrant, catalog.player(entrant.agent, game, kept.plugin)))
             except UsageError as error:
-                log.warning(f"{kept.agent} leaves the ladder: {error.problem}")
-                continue
-            # A drop-in's label gains its plugin's name when a namesake enters.
-            if entrant.name or not any(_is_alike(spec, each.agent) for each in entrants.values()):
-                limits = settle_limits(game, plan.limits, entrant.limits)
-                field[entrant] = ResolvedEntrant(kept.agent, spec, limits)
+                if kept.agent not in plan.withdraw:
+                    log.warning(f"{kept.agent} leaves the ladder: {error.problem}")
+        return found
+
+    def in_order(self, entrants: dict[Entrant, ResolvedEntrant]) -> dict[Entrant, ResolvedEntrant]:
+        """As they first entered, so that each table keeps who follows whom."""
         places = {label: place for place, label in enumerate(self.labels)}
-        return dict(sorted(field.items(), key=lambda item: places.get(item[1].label, len(places))))
+        return dict(sorted(entrants.items(), key=lambda each: places.get(each[1].label, math.inf)))
 
     def _differences(self, plan: Plan, game: AnyGame, unset: Plan) -> Iterator[str]:
         then, asked = settle_limits(game, self.plan.limits), limits_given(plan.limits)
@@ -145,7 +142,3 @@ class LastCall:
             f"the ladder {self.plan.name!r} is played with {terms}",
             hint=f"{way_out}, or begin another ladder with a new --name",
         )
-
-
-def _is_alike(one: Spec, other: Spec) -> bool:
-    return (one.source, one.name, one.arguments) == (other.source, other.name, other.arguments)

@@ -50,11 +50,12 @@ def resolve(
     check_format(plan, game)
     plan = settle_adjudication(plan, game)
     if person is None:
-        entrants = resolve_entrants(plan, catalog, game)
+        members = last.members(plan, catalog, game) if last else []
+        entrants = resolve_entrants(plan, catalog, game, members)
     else:
         entrants = seat_person(plan, catalog, game, person)
     if last:
-        entrants = last.with_members(entrants, plan, catalog, game)
+        entrants = last.in_order(entrants)
     entrants = without(entrants, plan.withdraw, last.labels if last else ())
     if plan.seeded_by is not None:
         entrants = seeded(entrants, plan.seeded_by, database)

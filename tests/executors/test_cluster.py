@@ -245,3 +245,11 @@ def test_without_the_extra_the_flag_gives_the_install_command(terminal, monkeypa
     monkeypatch.setattr(scheduler, "find_spec", lambda name: None)
     error = terminal.error("run", "tictactoe", "random", "random", "--cluster", "127.0.0.1:1")
     assert 'pip install ".[cluster]"' in error
+
+
+def test_swiss_rounds_and_adjudication_play_as_they_do_here(terminal, cluster):
+    words = ["run", "tictactoe", "greedy", "minimax:depth=2", "minimax:depth=3", "--seed", 5]
+    words += ["--pairing", "swiss", "--rounds", 2, "--adjudicate-draw", 0.5, "--draw-moves", 2]
+    terminal(*words, "--isolation", "none", "--cluster", cluster.address)
+    assert ("adjudicated",) in terminal.sql("SELECT ending FROM matches")
+    assert_same_as_a_local_run(terminal, [*words, "--isolation", "none"])
