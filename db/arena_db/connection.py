@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine, event
@@ -162,12 +163,16 @@ def _open(path: Path, mode: str, *pragmas: str) -> sqlite3.Connection:
     return file
 
 
+_opened: ContextVar[sqlite3.Connection] = ContextVar("opened")
+# One engine serves every file, since each engine compiles every statement anew.
+_engine = create_engine("sqlite://", creator=lambda: _opened.get(), poolclass=NullPool)
+
+
 def _connect(path: Path, mode: str, begin: str, *pragmas: str) -> Connection:
-    engine = create_engine(
-        "sqlite://", creator=lambda: _open(path, mode, *pragmas), poolclass=NullPool
-    )
-    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
-    return engine.connect()
+    _opened.set(_open(path, mode, *pragmas))
+    connection = _engine.connect()
+    event.listen(connection, "begin", lambda each: each.exec_driver_sql(begin))
+    return connection
 
 
 @contextmanager
