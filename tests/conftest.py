@@ -1,5 +1,6 @@
 import gc
 from contextlib import nullcontext
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -23,6 +24,13 @@ def pytest_collection_finish():
     """With every library loaded, the garbage collector would take a tenth of the tests' time."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_job_by_default():
+    """Other tests have the other cores, and a worker takes longer to start than most tests play."""
+    with patch("arena.executors.local.core_count", return_value=1):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -22,6 +22,13 @@ COMMAND = re.compile(r'^(?:\$ )?arena ((?:"[^"]*"|[^\n"])*)', re.MULTILINE)
 # These need a person, a cluster, an engine or minutes. Their flags are checked, and they are
 # exercised by the tests of their own features.
 ONLY_PARSED = re.compile(r"^play |--cluster|dask_jobqueue|uci:|openspiel_mcts|\.pgn")
+# These get a smaller budget here, since each would search for seconds.
+SMALLER = {
+    "review 1": ["--nodes", 2_000],
+    "review --tournament 1": ["--nodes", 2_000],
+    "explain connect4 --compare": ["--nodes", 20_000],
+    "run connect4 random": ["--nodes", 300],
+}
 BEGIN_WITH_RESULTS = {"report.md"}
 INTENDED_FAILURES = {"running-a-class.md": {("bob", "crash")}}
 FAILURES = """
@@ -39,7 +46,7 @@ def run_command(terminal, line):
     if ONLY_PARSED.search(line):
         cli.arena.commands[words[0]].make_context(words[0], words[1:])
         return
-    done = terminal(*words)
+    done = terminal(*words, *SMALLER.get(" ".join(words[:3]), []))
     assert "failed to load" not in done.stderr
     if target:
         terminal.write(target, done.stdout)

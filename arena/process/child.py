@@ -24,8 +24,12 @@ ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
 }
-# Ctrl-C reaches the whole process group, but only the host should act on it.
-_BOOTSTRAP = "import signal; signal.signal(2, signal.SIG_IGN); import {0}; {0}.main()"
+_BOOTSTRAP = (
+    # Ctrl-C reaches the whole process group, but only the host should act on it.
+    "import gc, signal; signal.signal(2, signal.SIG_IGN); "
+    # At its default the collector takes a fifth of the time of the imports.
+    "gc.set_threshold(20_000); import {0}; {0}.main()"
+)
 
 MARK = "ARENA_MARK_"
 

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import logging
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
 from os import PathLike
 
@@ -104,6 +105,23 @@ def _render(contents: Contents, replays: Replays, replayed: set[int]) -> str:
         "parts": replays.parts,
     }
     style, script = _joined("styles", _STYLES, "css"), _joined("scripts", _SCRIPTS, "js")
+    return (
+        _templates()
+        .get_template("page.html")
+        .render(
+            vars(contents),
+            replayed=replayed,
+            tie_break=TIE_BREAK,
+            symbols=list(SYMBOLS.values()),
+            data=as_json(data),
+            style=style,
+            script=script,
+        )
+    )
+
+
+@cache
+def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("arena.report"),
         autoescape=True,
@@ -112,15 +130,7 @@ def _render(contents: Contents, replays: Replays, replayed: set[int]) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"redact": redact, "digest": _digest}
-    return templates.get_template("page.html").render(
-        vars(contents),
-        replayed=replayed,
-        tie_break=TIE_BREAK,
-        symbols=list(SYMBOLS.values()),
-        data=as_json(data),
-        style=style,
-        script=script,
-    )
+    return templates
 
 
 def _joined(folder: str, names: Sequence[str], suffix: str) -> Markup:
