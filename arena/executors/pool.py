@@ -8,6 +8,7 @@ from typing import Generic
 from arena.executors.batches import Batches, Item
 from arena.executors.executor import MAX_BACKLOG, PULSE, Result, ResultStream, Task
 from arena.executors.worker import Worker
+from arena.process.cores import cores_for
 
 
 class PoolExecutor(Generic[Item, Result]):
@@ -20,6 +21,8 @@ class PoolExecutor(Generic[Item, Result]):
     def run(self, batches: Batches[Item]) -> ResultStream[Result]:
         finished: Queue[Result] = Queue(MAX_BACKLOG)
         workers = self._workers[: batches.left]
+        for worker, core in zip(workers, cores_for(len(workers)), strict=True):
+            worker.core = core
 
         def feed(worker: Worker[Item, Result]) -> None:
             while not worker.is_stopped and (batch := batches.take(len(workers))):

@@ -11,7 +11,7 @@ from arena.api.errors import ArenaError
 from arena.executors.batches import Item
 from arena.executors.executor import Result, Task
 from arena.process.child import Child, describe_exit, take_pipes
-from arena.process.cores import schedule_as_batch
+from arena.process.cores import pin, schedule_as_batch
 
 ATTEMPTS = 3
 """An item that kills so many workers in a row is given up."""
@@ -25,12 +25,14 @@ class Worker(Generic[Item, Result]):
         self._task = task
         self._child: Child | None = None
         self.is_stopped = False
+        self.core: int | None = None
+        """The core that its next process is to keep to."""
 
     def work(self, items: Sequence[Item]) -> Iterator[Result]:
         """Exactly one result for each item, in order, unless the worker is stopped."""
         pending, deaths = deque(items), 0
         while pending and not self.is_stopped:
-            child = self._child = self._child or Child(__name__)
+            child = self._child = self._child or self._start()
             try:
                 _send(child.requests, (self._task, list(pending)))
                 while pending and not self.is_stopped:
@@ -57,6 +59,12 @@ class Worker(Generic[Item, Result]):
         if self._child:
             self._child.close()
             self._child = None
+
+    def _start(self) -> Child:
+        child = Child(__name__)
+        if self.core is not None:
+            pin(child.family.root.pid, self.core)
+        return child
 
 
 def _send(pipe: IO[bytes], message: object) -> None:

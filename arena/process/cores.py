@@ -11,6 +11,21 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
+def cores_for(workers: int) -> list[int | None]:
+    """A core of its own for each worker, where they would fill every core anyway.
+
+    A referee and its agents take turns, and run a fifth faster if they share one core's caches.
+    """
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    return [*cores] if len(cores) == workers else [None] * workers
+
+
+def pin(pid: int, core: int) -> None:
+    """Keep a process on one core, with all that it goes on to start."""
+    with suppress(OSError):
+        os.sched_setaffinity(pid, [core])
+
+
 def schedule_as_batch() -> None:
     """Ask Linux not to let this process, or any that it starts, preempt another as it wakes.
 

@@ -4,7 +4,7 @@ import pytest
 
 import arena
 from arena.executors.local import in_process
-from tests.submissions import hand_in, played
+from tests.submissions import hand_in, outputs, played
 
 
 @pytest.mark.workers
@@ -42,3 +42,20 @@ def test_the_calling_process_and_the_pool_play_the_same_matches(terminal, game, 
         f"WHERE output = '{os.getpid()}\n'"
     )
     assert played_here == ([(2,)] if isolation == "none" else [])
+
+
+@pytest.mark.workers
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="only Linux has the call")
+def test_workers_keep_to_a_core_each_only_if_they_fill_every_core(terminal):
+    cores = sorted(allowed := os.sched_getaffinity(0))[:2]
+    body = "print(sorted(os.sched_getaffinity(0))); return turn.moves[0]"
+    hand_in(terminal, "looks", body)
+    words = ["run", "tictactoe", "looks", "random", "--plugins", "class", "--max-plies", 2]
+    os.sched_setaffinity(0, cores)
+    try:
+        terminal(*words, "--jobs", len(cores))
+        assert outputs(terminal, "looks") == {str([core]) for core in cores}
+        terminal(*words, "--jobs", 1)
+        assert str(cores) in outputs(terminal, "looks")
+    finally:
+        os.sched_setaffinity(0, allowed)
