@@ -59,7 +59,7 @@ def _listed(ties: Sequence[Row]) -> str:
 
     def points(tie: Row) -> Number:
         own, other = (cell(tie["points"][side(tie, place)]) for place in (0, 1))
-        return Number(f"{own} : {other}{_MARKS.get(tie['decided_by'], ' ')}")
+        return Number(f"{own} : {other}")
 
     columns: Columns = {
         "seed": lambda tie: tie["seeds"][side(tie, 0)],
@@ -67,6 +67,7 @@ def _listed(ties: Sequence[Row]) -> str:
             lambda tie: tie["agents"][side(tie, 0)]
         ),
         "points": points,
+        "by": lambda tie: _MARKS.get(tie["decided_by"], ""),
         "against": lambda tie: tie["agents"][side(tie, 1)],
         "its seed": lambda tie: tie["seeds"][side(tie, 1)],
     }

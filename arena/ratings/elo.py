@@ -183,7 +183,7 @@ def _most_likely(
     # interval open where nothing was a surprise: at 100%, or after nothing but draws.
     fair = np.full(prior.chosen.shape, 1 / prior.chosen.shape[1])
     noise = _noise(results, matches, played, strengths) + prior.scatter(strengths, fair) + ridge
-    inverse = np.linalg.inv(information)
+    inverse = np.linalg.inv(information).astype(float)
     return strengths, inverse @ noise @ inverse, inverse
 
 

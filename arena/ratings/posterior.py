@@ -40,7 +40,8 @@ def posterior(results: Results, size: int, advantage_precision: float) -> Poster
     cells, cell_signs = columns[:, :, None] * size + columns[:, None, :], np.outer(signs, signs)
     scores = (1 + np.sign(results.places[:, 1] - results.places[:, 0])) / 2
 
-    mean, covariance = np.zeros(size), np.zeros((size, size))
+    mean = np.zeros(size)
+    covariance: Floats = np.zeros((size, size))
     precision, dispersion = 1 / _TYPICAL_VARIANCE, 1.0
     for _ in range(_MAX_STEPS):
         # The logistic curve, averaged over what is unknown of a lead, is nearly a flatter one.
@@ -52,7 +53,7 @@ def posterior(results: Results, size: int, advantage_precision: float) -> Poster
         prior = np.append(np.full(size - 1, precision), advantage_precision)
         gradient = totals(columns, surprises[:, None] * signs, size) / dispersion - prior * mean
         information = totals(cells, slopes[:, None, None] * cell_signs, size * size) / dispersion
-        covariance = np.linalg.inv(information.reshape(size, size) + np.diag(prior))
+        covariance = np.linalg.inv(information.reshape(size, size) + np.diag(prior)).astype(float)
         step = covariance @ gradient
         mean += step / max(1, np.abs(step).max() / _MAX_STEP)
 
