@@ -10,7 +10,7 @@ from arena.tournament.resolved import ResolvedPlan
 from arena.tournament.storage import File
 from arena.tournament.versions import Versions
 from arena_db.queries import ladders
-from arena_db.records import EntrantRecord
+from arena_db.records import EntrantRecord, TournamentRecord
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,11 @@ class Draft:
     """The tournament of the same name that this one continues."""
     is_stored: bool = False
     """Whether it adds nothing to that tournament, so that there is nothing new to store."""
+
+    @property
+    def record(self) -> TournamentRecord:
+        """Its size leaves out the matches that it takes over."""
+        return self.versions.tournament_record()._replace(size=self.resolved.format.size)
 
 
 def draft_of(plan: Plan, db: File) -> Draft:

@@ -56,7 +56,7 @@ def run(
         if draft.follows:
             held.enter_context(locked(execution.database, draft.follows))
         with connection.begin():
-            tournament = add_tournament(connection, versions.tournament_record(), draft.follows)
+            tournament = add_tournament(connection, draft.record, draft.follows)
             writer = Writer(connection, tournament)
             writer.enter(draft.entrants)
             held.enter_context(locked(execution.database, tournament))

@@ -66,6 +66,7 @@ def test_a_change_plays_only_its_own_pairings_and_the_old_version_stays_stored(t
     assert by_agent(rows, "movement") == {agent: then[agent] - now[agent] for agent in now}
     assert by_agent(rows, "change") == {"ann": None, "bob": None, "greedy": None, "cat": "changed"}
     shown = terminal(*LADDER).stdout
+    assert "24 matches, 12 of them new" in shown
     assert f"*+{then['cat'] - now['cat']}  cat" in shown and "Forfeits" not in shown
 
     database = arena.Database(terminal.folder / "arena.db")
