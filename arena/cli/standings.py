@@ -1,5 +1,6 @@
 """The `standings` command."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -15,6 +16,8 @@ from arena.tournament.plan import Method
 
 _SHORT_VERSION = 7
 _NASH: Columns = {"rating": number("nash_rating", "z.3f"), "weight": number("nash_weight", ".1%")}
+
+log = logging.getLogger("arena")
 
 
 @flags.command("arena standings\narena standings --game connect4 --anchor random")
@@ -39,9 +42,10 @@ def standings(
     """
     from arena.results.database import Database
 
-    print_standings(
-        Database(db).standings(tournament, game=game, anchor=anchor, method=method), form
-    )
+    rows = Database(db).standings(tournament, game=game, anchor=anchor, method=method)
+    if anchor and rows[0]["ranked_by"] == "nash_rating":
+        log.warning("--anchor moves only Elo, and these standings are by Nash averaging")
+    print_standings(rows, form)
 
 
 def print_standings(rows: Sequence[Row], form: str) -> None:

@@ -17,6 +17,7 @@ from tests.terminal import Terminal
 CALLS = {"first": (200, 39_800), "no change": (0, 0), "five changed": (5, 1_970)}
 """How many submissions are handed in before each call, and how many matches it must play."""
 COMMAND = ["ladder", "tictactoe", "--plugins", "class", "--name", "league", "--seed", 1]
+COMMAND += ["--isolation", "none"]
 
 
 def main(terminal):
