@@ -12,6 +12,7 @@ from arena.checks.agent import check_agent
 from arena.checks.rules import check_rules
 from arena.discovery.catalog import Catalog
 from arena.discovery.manifest import PluginInfo
+from arena.discovery.objects import AgentLike, GameLike, Plugins, kind_of, paths_in
 from arena.discovery.options import split
 from arena.discovery.spec import Spec, build_game, build_trusted, prepared_game
 from arena.process.isolation import Isolation
@@ -21,20 +22,20 @@ MATCHES = 20
 
 
 def check(
-    target: str | PathLike[str],
+    target: PathLike[str] | GameLike | AgentLike,
     *,
-    game: str | None = None,
+    game: GameLike | None = None,
     limits: Limits | None = None,
     matches: int = MATCHES,
     seed: int = 0,
     isolation: Isolation = "process",
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
 ) -> list[CheckResult]:
     """Test a game or an agent against the rules of the API.
 
     In a test: `assert not [each for each in arena.check("kalah") if each.problem]`.
 
-    :param target: a drop-in's path, or the name of a game, an agent or a plugin.
+    :param target: a drop-in's path; the name of a game, an agent or a plugin; or an object.
     :param game: the game to try agents on. By default the first that each plays.
     :param limits: what the agent may spend. By default the game's budget in nodes.
     :param matches: how many random matches to play of each game.
@@ -45,14 +46,13 @@ def check(
     :raises UsageError: if the target or the game can't be found.
     """
     check_number("matches", matches, 1, 100_000)
-    if not isinstance(target, str | PathLike):
-        raise UsageError(
-            f"{target!r:.60} is not text", hint="give its name, or the path of its file"
-        )
-    limits, text = limits or Limits(), fspath(target)
-    path = Path(text).resolve() if _is_path(target) else None
+    limits, named = limits or Limits(), paths_in([target])
+    path = Path(named[0]).resolve() if named and _is_path(named[0]) else None
     catalog = Catalog(plugins, sandboxed=isolation == "sandbox", limits=limits, submission=path)
-    results, specs = _load(catalog, path) if path else _look_up(catalog, text)
+    if named:
+        results, specs = _load(catalog, path) if path else _look_up(catalog, fspath(named[0]))
+    else:
+        results, specs = [], [catalog.spec(kind_of(target), target)]
     for spec in specs:
         results += [
             CheckResult(spec.text, "methods", each) for each in catalog.info_of(spec).unused
@@ -131,7 +131,9 @@ def _check_game(spec: Spec, matches: int, seed: int) -> Iterator[CheckResult]:
         yield from check_rules(game, spec.text, matches, seed)
 
 
-def _game_for(catalog: Catalog, agent: PluginInfo, chosen: str | None, own: Sequence[Spec]) -> Spec:
+def _game_for(
+    catalog: Catalog, agent: PluginInfo, chosen: GameLike | None, own: Sequence[Spec]
+) -> Spec:
     """The game asked for, or else the first that the agent plays, its own plugin's first."""
     if chosen is not None:
         return catalog.spec("game", chosen)

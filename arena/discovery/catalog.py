@@ -1,7 +1,7 @@
 """Looks up games and agents by name. Each drop-in is described by a process of its own."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -13,14 +13,14 @@ from arena.api.hooks import ExpertJob
 from arena.api.limits import Limits
 from arena.discovery import options
 from arena.discovery.manifest import Manifest, PluginInfo, describe, read_manifest
+from arena.discovery.objects import PLUGIN, Plugins, class_of, kind_of, objects_in, paths_in
 from arena.discovery.paths import is_for_a_log, locate, locate_path
 from arena.discovery.plugin import MAX_NAME, Kind, load_plugin
 from arena.discovery.probing import probe
 from arena.discovery.sources import Source, find_sources
 from arena.discovery.spec import Spec
+from arena.discovery.version import CODE
 from arena.text.escaping import printable
-
-Paths = Sequence[str | PathLike[str]]
 
 log = logging.getLogger("arena")
 
@@ -28,13 +28,15 @@ log = logging.getLogger("arena")
 class Catalog:
     """The installed plugins, and the drop-ins under `paths`, which load within `limits`.
 
+    An object among `paths` is known by its name, as a drop-in's class is.
+
     A relative path in an option is looked for in `directory`, and then in the working folder.
     `submission` is one more drop-in, which is loaded whole even if it is a folder.
     """
 
     def __init__(
         self,
-        paths: Paths = (),
+        paths: Plugins = (),
         *,
         sandboxed: bool = False,
         limits: Limits | None = None,
@@ -46,12 +48,15 @@ class Catalog:
         self._directories = list(dict.fromkeys([Path(directory or ".").resolve(), Path.cwd()]))
         self.directory_used: Path | None = None
         """The folder in which a relative path of an option was found, if any was."""
-        sources = find_sources([Path(path) for path in paths], submission)
+        sources = find_sources([Path(path) for path in paths_in(paths)], submission)
         self.manifests = [_manifest_of(source) for source in sources if not source.is_drop_in]
         drop_ins = [source for source in sources if source.is_drop_in]
         self.manifests += probe(drop_ins, limits or Limits(), sandboxed=sandboxed)
         self._by_name: dict[tuple[Kind, str], list[PluginInfo]] = {}
-        for info in (info for each in self.manifests for info in each.infos):
+        self._described: dict[tuple[Source, Kind, str], PluginInfo] = {}
+        self._unclaimed = [self.describe(each) for each in objects_in(paths)]
+        for info in [*(info for each in self.manifests for info in each.infos), *self._unclaimed]:
+            self._described[info.source, info.kind, info.name] = info
             for name in (info.name, info.full_name):
                 self._by_name.setdefault((info.kind, name.lower()), []).append(info)
 
@@ -92,16 +97,60 @@ class Catalog:
             way_out = f"`arena {kind}s` lists them, and --plugins FILE loads your own"
         raise UsageError(f"there is no {kind} {name[:100]!r}", hint=way_out)
 
-    def spec(self, kind: Kind, text: str, plugin: str | None = None) -> Spec:
-        """Read `name:key=value`. `plugin` names the plugin that it came from when it was stored."""
+    def describe(self, given: object, kind: Kind | None = None) -> PluginInfo:
+        """Take a copy of an object."""
+        from arena.discovery.objects.entry import describe_object
+
+        info = describe_object(kind or kind_of(given), given)
+        self._described[info.source, info.kind, info.name] = info
+        return info
+
+    def spec(self, kind: Kind, given: object) -> Spec:
+        """Read `name:key=value`, or take an object."""
+        text = given if isinstance(given, str) else self._installed_text(kind, given)
+        if text is not None:
+            return self._spec(self.find(kind, options.split(text)[0]), text)
+        info = self.describe(given, kind)
+        if required := [each.name for each in info.parameters if each.required]:
+            raise UsageError(
+                f"{info.name} needs {', '.join(required)}", hint="enter an instance of it"
+            )
+        return self._spec(info, info.name)
+
+    def stored(self, kind: Kind, text: str, plugin: str, files: Mapping[str, str] | None) -> Spec:
+        """What a database holds. Of several objects with its name, `files` tells which it was."""
+        name = options.split(text)[0].rpartition("/")[2]
+        if plugin != PLUGIN:
+            return self._spec(self.find(kind, f"{plugin}/{name}"), text)
+        named = self._by_name.get((kind, f"{PLUGIN}/{name}"))
+        if not named:
+            raise UsageError(
+                f"the {kind} {name} was a Python object, which a database does not hold",
+                hint="call this from Python, and give each such object again in plugins=[...]",
+            )
+        same = [info for info in named if info.source.stamp == (files or {}).get(CODE)]
+        info = next(iter([*same, *(info for info in named if info in self._unclaimed), *named]))
+        self._unclaimed = [each for each in self._unclaimed if each is not info]
+        return self._spec(info, text)
+
+    def _installed_text(self, kind: Kind, given: object) -> str | None:
+        """The text that means the same as an installed class, or as an instance of one."""
+        from arena.discovery.objects.entry import text_for
+
+        for info in (info for info in self.infos(kind) if not info.source.is_drop_in):
+            if load_plugin(info.source).classes[kind][info.name] is class_of(given):
+                chosen = "" if isinstance(given, type) else text_for(given, info)
+                return None if chosen is None else f"{self.short_name(info)}:{chosen}"
+        return None
+
+    def _spec(self, info: PluginInfo, text: str) -> Spec:
         name, given = options.split(text)
-        info = self.find(kind, f"{plugin}/{name.rpartition('/')[2]}" if plugin else name)
         arguments: dict[str, Any] = options.convert(info.name, info.parameters, given)
         tidy = ",".join(map("=".join, zip(arguments, given.values(), strict=True)))
         if not tidy.isprintable():
             raise UsageError(f"{text[:100]!r} holds a control character", hint="remove it")
         tidy = f"{info.full_name if '/' in name else info.name}:{tidy}".removesuffix(":")
-        files: list[Path] = []
+        files = [Path(file) for file in info.files]
         has_choices = {option.name for option in info.options if option.choices}
         paths = {option.name for option in info.options if option.kind == "path"}
         for key, value in arguments.items():
@@ -110,16 +159,17 @@ class Catalog:
                 arguments[key] = Path(located) if key in paths else located
                 files += [] if is_for_a_log(key) else named
         settings = tuple(arguments.items())
-        return Spec(kind, info.name, info.source, settings, tidy, tuple(map(str, files)))
+        return Spec(info.kind, info.name, info.source, settings, tidy, tuple(map(str, files)))
 
     def info_of(self, spec: Spec) -> PluginInfo:
-        return self.find(spec.kind, f"{spec.source.name}/{spec.name}")
+        return self._described[spec.source, spec.kind, spec.name]
 
     def settings(self, spec: Spec) -> Mapping[str, options.Value]:
         """Every option's value as it was written, or else its default."""
-        declared = self.info_of(spec).options
+        declared = (info := self.info_of(spec)).options
         defaults = {each.name: each.default for each in declared if each.name != options.ANY_OTHER}
-        return defaults | options.convert(spec.name, declared, options.split(spec.text)[1])
+        given = options.convert(spec.name, declared, options.split(spec.text)[1])
+        return defaults | dict(info.attributes) | given
 
     def objection(self, agent: PluginInfo, game: AnyGame) -> str | None:
         """Why the agent can't play the game, if it can't."""
@@ -135,9 +185,9 @@ class Catalog:
     def agents_for(self, game: AnyGame) -> list[PluginInfo]:
         return [agent for agent in self.infos("agent") if not self.objection(agent, game)]
 
-    def player(self, text: str, game: AnyGame, plugin: str | None = None) -> Spec:
+    def player(self, given: object, game: AnyGame) -> Spec:
         """The spec of an agent, which is refused if it can't play the game."""
-        spec = self.spec("agent", text, plugin)
+        spec = self.spec("agent", given)
         if reason := self.objection(self.info_of(spec), game):
             fitting = ", ".join(map(self.short_name, self.agents_for(game)[:20]))
             raise UsageError(

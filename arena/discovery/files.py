@@ -15,6 +15,8 @@ _QUOTED_NAME = re.compile(r"""(?<=['"])(?:\./)?([^'"/\\\n]{1,255})(?=['"/\\])"""
 
 def code_files(source: Source) -> set[Path]:
     """All of a folder's Python files; or a single file, and the neighbours that it imports."""
+    if source.is_object:
+        return set()
     if source.path.is_dir():
         return {file for file in walk([source.path]) if file.suffix == ".py"}
     return import_closure({source.path}, source.folder)

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from arena.discovery.candidates import entry_files
 from arena.discovery.files import quoted_names
-from arena.discovery.importer import PREFIX, Package
+from arena.discovery.importer import COPIED, PREFIX, Package
 from arena.discovery.sources import Source
 from arena.discovery.written import Recorder
 
@@ -101,7 +101,7 @@ class Home:
         """A pickle that `python agent.py` wrote looks for its classes in `__main__`."""
 
         def find(name: str) -> Any:
-            prefixes = tuple(package.name for package in self._packages)
+            prefixes = (*(package.name for package in self._packages), COPIED)
             own = [each for key, each in list(sys.modules.items()) if key.startswith(prefixes)]
             for module in own if not name.startswith("__") else ():
                 if name in vars(module):
@@ -120,6 +120,9 @@ def home_of(source: Source) -> Home:
 
 def _packages_of(source: Source) -> list[Package]:
     """A package for the drop-in's folder, and one for each folder down to its entry files."""
+    if source.is_object:  # A sandbox lacks its folder, unless it names a file there.
+        folder = source.folder if source.folder.is_dir() else Path.cwd()
+        return [Package(folder, [], source.stamp, is_own_folder=False)]
     if not source.path.is_dir():
         return [Package(source.folder, [source.path], source.stamp, is_own_folder=False)]
     entries: dict[Path, list[Path]] = {source.path: []}
@@ -136,7 +139,7 @@ def _packages_of(source: Source) -> list[Package]:
 
 def _working_folder(source: Source, package: Package) -> Path:
     """The agent's own folder, unless it names data that only the submission's top folder has."""
-    if package.folder == source.folder:
+    if package.folder == source.folder or source.is_object:
         return package.folder
     names = {name for file in package.folder.glob("*.py") for name in quoted_names(file)}
 

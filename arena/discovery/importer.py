@@ -20,6 +20,8 @@ from typing import Any
 from arena.text.source import compile_source
 
 PREFIX = "arena_drop_in_"
+COPIED = "arena_object_"
+"""Begins the name of the module that each class of a copied object has to itself."""
 
 
 class Package:

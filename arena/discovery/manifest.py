@@ -6,7 +6,15 @@ from arena.api.agent import Agent
 from arena.api.errors import ArenaError
 from arena.api.game import AnyGame
 from arena.api.traits import Trait
-from arena.discovery.options import KINDS, NO_OPTION, Option, as_value, can_be_written, options_of
+from arena.discovery.options import (
+    KINDS,
+    NO_OPTION,
+    Option,
+    Value,
+    as_value,
+    can_be_written,
+    options_of,
+)
 from arena.discovery.plugin import OBSERVER_HOOKS, Kind, Plugin, check_name
 from arena.discovery.sources import Source
 from arena.discovery.unused import unused_methods
@@ -33,6 +41,10 @@ class PluginInfo(NamedTuple):
     evaluates_board: bool = False
     unused: tuple[str, ...] = ()
     """What `arena check` says of the methods that nothing calls."""
+    files: tuple[str, ...] = ()
+    """The files that an object's code names."""
+    attributes: tuple[tuple[str, Value], ...] = ()
+    """What an instance keeps under the names of its class's options."""
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -72,6 +84,14 @@ def read_manifest(source: Source, described: Any) -> Manifest:
         return Manifest(source, error="its description is malformed; check its declarations")
     except ArenaError as error:
         return Manifest(source, error=str(error))
+
+
+def info_of_class(source: Source, kind: Kind, cls: Any) -> PluginInfo:
+    """A class of this process. It is not built, so a game's traits are left out."""
+    is_agent = kind == "agent"
+    return _read_info(
+        source, _describe_agent(cls) if is_agent else _common(kind, cls) | {"traits": 0}
+    )
 
 
 def _describe_game(cls: type[AnyGame]) -> dict[str, Any]:

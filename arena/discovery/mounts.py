@@ -18,6 +18,14 @@ def mounts_for(sources: Iterable[Source], files: Iterable[str] = ()) -> list[Pat
     return paths
 
 
+def libraries_among(words: set[str]) -> tuple[str, ...]:
+    """The modules to load before a fork, for code that mentions these words."""
+    libraries = sorted(words & installed_modules())
+    if "numpy" in words:  # It must be loaded for its generator to be seeded.
+        libraries.append("numpy.random")
+    return tuple(libraries)
+
+
 @cache
 def installed_modules() -> frozenset[str]:
     """The top-level module of each installed plugin."""

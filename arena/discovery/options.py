@@ -64,11 +64,6 @@ def text_of(value: Value) -> str:
 
 def split(text: str) -> tuple[str, dict[str, str]]:
     """`alphabeta:depth=4` as its name and its options, still as text."""
-    if not isinstance(text, str):
-        raise UsageError(
-            f"{text!r:.60} is not text",
-            hint="give a game's or an agent's name, and its file in plugins",
-        )
     if len(text) > MAX_TEXT:
         raise UsageError(
             f"{text[:30]!r}... is over {MAX_TEXT:,} characters long", hint="shorten it"

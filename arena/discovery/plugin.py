@@ -61,7 +61,7 @@ class Plugin:
             found = self._defined(_BASES[kind])
         offered: dict[str, Any] = {}
         for cls in found:
-            _check_class(kind, cls)
+            check_class(kind, cls)
             if offered.setdefault(cls.name, cls) is not cls:
                 places = " and ".join(_place(each) for each in (offered[cls.name], cls))
                 raise ArenaError(
@@ -109,7 +109,7 @@ def _listed(answer: Any) -> list[Any]:
     return list(answer)
 
 
-def _check_class(kind: Kind, cls: Any) -> None:
+def check_class(kind: Kind, cls: Any) -> None:
     base = _BASES[kind]
     if not (isinstance(cls, type) and issubclass(cls, base)):
         raise ArenaError(

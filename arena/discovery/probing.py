@@ -8,7 +8,7 @@ from pathlib import Path
 from arena.api.limits import Limits
 from arena.discovery.files import code_files
 from arena.discovery.manifest import Manifest, read_manifest
-from arena.discovery.mounts import installed_modules, mounts_for
+from arena.discovery.mounts import libraries_among, mounts_for
 from arena.discovery.plugin_server import PluginServer
 from arena.discovery.sources import Source
 from arena.discovery.version import stamp_of
@@ -36,10 +36,7 @@ def plugin_process(source: Source, limits: Limits, *, sandboxed: bool) -> AgentP
 
 def _as_it_is_now(source: Source) -> Source:
     words = {word for file in code_files(source) for word in re.findall(r"\w+", read_source(file))}
-    libraries = sorted(words & installed_modules())
-    if "numpy" in words:  # It must be loaded for its generator to be seeded.
-        libraries.append("numpy.random")
-    return source._replace(stamp=stamp_of(source), libraries=tuple(libraries))
+    return source._replace(stamp=stamp_of(source), libraries=libraries_among(words))
 
 
 def _probe_with_helpers(sources: Sequence[Source], limits: Limits) -> list[Manifest]:

@@ -29,6 +29,12 @@ class Source(NamedTuple):
     """The installed modules that a drop-in mentions, which are worth loading before a fork."""
     helpers: tuple[str, ...] = ()
     """The names of the neighbours that a single file imports, and that offer nothing themselves."""
+    workplace: str = ""
+    """Set for a Python object, whose `origin` is a copy of it: the folder in which it runs."""
+
+    @property
+    def is_object(self) -> bool:
+        return bool(self.workplace)
 
     @property
     def is_bundled(self) -> bool:
@@ -46,6 +52,8 @@ class Source(NamedTuple):
     @property
     def folder(self) -> Path:
         """Where a drop-in's helper modules and data files lie."""
+        if self.is_object:
+            return Path(self.workplace)
         return self.path if self.path.is_dir() else self.path.parent
 
 

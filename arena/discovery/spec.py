@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from arena.api.errors import ArenaError, UsageError, summarise, usage_error
 from arena.api.game import AnyGame, Game
+from arena.discovery.objects.loading import load_snapshot
 from arena.discovery.options import Numbers, Value
 from arena.discovery.plugin import Kind, load_plugin
 from arena.discovery.sources import Source
@@ -21,10 +22,14 @@ class Spec(NamedTuple):
     text: str
     """As the user wrote it, tidied."""
     files: tuple[str, ...] = ()
-    """The files that its options name."""
+    """The files that its options name, or that an object's code does."""
+    imported: tuple[str, ...] = ()
+    """The neighbours that the Python files among those import. No sandbox shows them."""
 
     def load(self) -> Any:
         """The class. This runs the plugin's code."""
+        if self.source.is_object:
+            return load_snapshot(self.source.path).cls
         classes = load_plugin(self.source).classes[self.kind]
         if self.name not in classes:
             raise ArenaError(
@@ -34,6 +39,8 @@ class Spec(NamedTuple):
 
     def build(self) -> Any:
         given = {key: list(each) if type(each) is Numbers else each for key, each in self.arguments}
+        if self.source.is_object:
+            return load_snapshot(self.source.path).build(given)
         return self.load()(**given)
 
 

@@ -43,7 +43,7 @@ class Version:
         folders = [path for path in entries.values() if path.is_dir()]  # They show a new file.
         watched = {*code, *self._data.values(), *folders} - written.files
         self._signatures = {path: _signature(path) for path in watched}
-        self.digests = {CODE: hash_source(code)[:_LENGTH]} | {
+        self.digests = {CODE: source.stamp if source.is_object else hash_source(code)[:_LENGTH]} | {
             name: _digest(path, _signature(path)) for name, path in sorted(self._data.items())
         }
         # With no data, it is the first release's fingerprint, so that old results still count.
@@ -90,7 +90,7 @@ def installed_files(spec: Spec) -> set[Path]:
 
 
 def _data_entries(spec: Spec) -> dict[str, Path]:
-    source, roots = spec.source, [Path(file) for file in spec.files]
+    source, roots = spec.source, [Path(file) for file in (*spec.files, *spec.imported)]
     if source.is_drop_in:
         roots += data_roots(source)
     elif spec.kind == "agent" and (plugin := load_plugin(source)).implements("arena_agent_files"):

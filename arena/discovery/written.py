@@ -78,7 +78,8 @@ class Recorder:
 
 
 def _ledger(source: Source) -> Path:
-    return cache_dir() / "written" / hashlib.sha256(os.fsencode(source.origin)).hexdigest()[:24]
+    place = os.fsencode(source.workplace or source.origin)
+    return cache_dir() / "written" / hashlib.sha256(place).hexdigest()[:24]
 
 
 @cache

@@ -6,7 +6,6 @@ import logging
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from os import PathLike
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -15,6 +14,7 @@ from arena.api.errors import UsageError, suggest, summarise
 from arena.api.game import AnyGame
 from arena.api.limits import check_number
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import Plugins
 from arena.discovery.spec import prepared_game
 from arena.report import REPLAYS
 from arena.report.charts import SYMBOLS
@@ -46,7 +46,7 @@ def render_report(
     tournament: Which = None,
     *,
     db: File = None,
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
     anchor: str | None = None,
     method: Method | None = None,
     replays: int = REPLAYS,

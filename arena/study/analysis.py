@@ -3,8 +3,6 @@
 import math
 import shlex
 import sys
-from collections.abc import Sequence
-from os import PathLike
 from typing import Any
 
 from arena.api.errors import ArenaError, UsageError
@@ -12,6 +10,7 @@ from arena.api.game import CHANCE, AnyGame, legal_moves
 from arena.api.limits import Limits, settle_limits
 from arena.api.turn import RESIGN
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import AgentLike, GameLike, Plugins
 from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.match.clock import Clock
 from arena.match.player import MoveRequest, Seeds
@@ -30,19 +29,19 @@ from arena_db.records import Row
 
 
 def analyse(
-    game: str,
-    agent: str,
+    game: GameLike,
+    agent: AgentLike,
     *,
     position: str | None = None,
     moves: str = "",
     limits: Limits | None = None,
     seed: int = 0,
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
 ) -> Row:
     """Ask an agent for its move in one position.
 
-    :param game: the game, as `name` or `name:key=value`.
-    :param agent: the agent, written likewise.
+    :param game: the game: `name` or `name:key=value`, or a class or an instance.
+    :param agent: the agent, given likewise or as a function of `turn`.
     :param position: a position's text. By default the start of the game.
     :param moves: moves played from there, with spaces between them.
     :param limits: what the agent may spend. By default the game's budget in nodes.
@@ -83,7 +82,7 @@ class Analyst:
 
     @classmethod
     def find(
-        cls, catalog: Catalog, game: str, agent: str, limits: Limits, **terms: Any
+        cls, catalog: Catalog, game: GameLike, agent: AgentLike, limits: Limits, **terms: Any
     ) -> "Analyst":
         spec = catalog.spec("game", game)
         return cls(spec, catalog.player(agent, prepared_game(spec, "referee")), limits, **terms)

@@ -1,9 +1,8 @@
 """Perft: the number of move sequences of a given length, which tests a game's move generator."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from itertools import product
-from os import PathLike
 from time import perf_counter
 from typing import Any
 
@@ -12,6 +11,7 @@ from arena.api.game import AnyGame, legal_moves
 from arena.api.limits import check_number
 from arena.api.turn import MAX_DEPTH
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import GameLike, Plugins
 from arena.discovery.spec import prepared_game
 from arena.kernel import BoardGame, KernelGame
 from arena.match.steps import Opening, movers, reach, step
@@ -21,16 +21,16 @@ from arena_db.records import Row
 
 
 def perft(
-    game: str,
+    game: GameLike,
     depth: int,
     *,
     position: str | None = None,
     moves: str = "",
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
 ) -> Row:
     """Count the sequences of exactly `depth` moves. A game that ends sooner adds nothing.
 
-    :param game: the game, as `name` or `name:key=value`.
+    :param game: the game: `name` or `name:key=value`, or a class or an instance.
     :param depth: the length of the sequences.
     :param position: a position's text. By default the start of the game.
     :param moves: moves played from there, with spaces between them.

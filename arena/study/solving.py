@@ -1,9 +1,8 @@
 """A position's exact value, from the solver that the plugins recommend."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from os import PathLike
 from time import perf_counter
 from typing import Any
 
@@ -12,6 +11,7 @@ from arena.api.game import AnyGame
 from arena.api.limits import check_number
 from arena.api.turn import Budget, Stats, Turn
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import GameLike, Plugins
 from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.match.steps import Opening, reach
 from arena.study.analysis import seat_to_move
@@ -25,16 +25,16 @@ _PERIOD = 0.2
 
 
 def solve(
-    game: str,
+    game: GameLike,
     *,
     position: str | None = None,
     moves: str = "",
     time_limit: float | None = None,
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
 ) -> Row:
     """Find a position's exact value.
 
-    :param game: the game, as `name` or `name:key=value`.
+    :param game: the game: `name` or `name:key=value`, or a class or an instance.
     :param position: a position's text. By default the start of the game.
     :param moves: moves played from there, with spaces between them.
     :param time_limit: the seconds after which to give up.

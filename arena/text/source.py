@@ -1,11 +1,15 @@
 """Reads, compiles and hashes source code without running it."""
 
+import ast
 import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 from types import CodeType
 
 import webencodings
+
+shipped_definitions: dict[CodeType, ast.FunctionDef | ast.Lambda] = {}
+"""The syntax trees of the functions that another process has copied here, as from a notebook."""
 
 
 def read_source(file: Path) -> str:

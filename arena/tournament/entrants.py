@@ -11,11 +11,12 @@ from arena.api.game import AnyGame
 from arena.api.limits import check_number, settle_limits
 from arena.discovery.catalog import Catalog
 from arena.discovery.files import code_files
+from arena.discovery.objects import name_of, paths_in
 from arena.discovery.sources import strays_in
 from arena.discovery.spec import Spec
 from arena.match.spec import ResolvedEntrant
 from arena.text.escaping import printable
-from arena.tournament.plan import Entrant, Plan
+from arena.tournament.plan import Entrant, Plan, references_in
 
 PERSON = "person"
 """The label of a person who plays."""
@@ -49,9 +50,10 @@ def _labelled(
         raise UsageError(f"two entrants are named {twice[0]!r}", hint="rename one")
     taken, settled = set(chosen), {}
     for entrant, spec in field:
-        label, copy = entrant.name or spec.text, 1
+        stem = spec.text if isinstance(entrant.agent, str) else spec.name.lower()
+        label, copy = entrant.name or stem, 1
         while entrant.name is None and label in taken:
-            label = f"{spec.text}#{(copy := copy + 1)}"
+            label = f"{stem}#{(copy := copy + 1)}"
         taken.add(label)
         name = None if label == spec.text else label
         limits = settle_limits(game, plan.limits, entrant.limits)
@@ -96,13 +98,23 @@ def without(
 
 
 def label_of(entrant: Entrant) -> str:
-    return entrant.name or entrant.agent
+    return entrant.name or name_of(entrant.agent)
+
+
+def reference_names(plan: Plan, resolved: list[Entrant]) -> list[str]:
+    """A gauntlet's references, with each entered object replaced by its label."""
+    entered = zip(plan.entrants, resolved, strict=False)
+    labels = {id(given.agent): label_of(each) for given, each in reversed(list(entered))}
+    return [
+        each if isinstance(each, str) else labels.get(id(each), name_of(each))
+        for each in references_in(plan.gauntlet)
+    ]
 
 
 def find_entrant(entrants: list[Entrant], text: str) -> int:
     """The place in the field of the entrant that a user means, by its label or its agent."""
     labels = [label_of(each) for each in entrants]
-    for names in (labels, [each.agent for each in entrants]):
+    for names in (labels, [name_of(each.agent) for each in entrants]):
         for fitting in ([n == text for n in names], [_loose(n) == _loose(text) for n in names]):
             if any(fitting):
                 return fitting.index(True)
@@ -122,7 +134,7 @@ def _submissions(plan: Plan, catalog: Catalog, game: AnyGame) -> list[Spec]:
         )
     drop_ins = [each for each in catalog.manifests if each.source.is_drop_in]
     helpers = {file for each in drop_ins if each.infos for file in code_files(each.source)}
-    for stray in (file for path in plan.plugins for file in strays_in(Path(path))):
+    for stray in (file for path in paths_in(plan.plugins) for file in strays_in(Path(path))):
         log.warning(f"{stray.name} is left out: unpack it, or name it NAME.py without test_")
     specs = []
     for each in drop_ins:

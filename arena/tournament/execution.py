@@ -57,6 +57,6 @@ class Execution:
         game, installed = resolved.game_spec, resolved.installed_agents()
         entered = [game, *(each.agent for each in resolved.entrants)]
         plugins = {each.source.name for each in (*entered, *installed)}
-        bundle = pack((each.source for each in entered), self.database)
+        bundle = pack(entered, self.database)
         job = Job(versions(plugins), bundle, game, installed, resolved.plan.isolation)
         return ClusterExecutor(address, job)

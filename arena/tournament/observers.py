@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.api.hooks import FinishedMatch, FinishedTournament
+from arena.discovery.objects import name_of
 from arena.discovery.plugin import load_plugin
 from arena.discovery.probing import plugin_process
 from arena.discovery.sources import Source
@@ -33,7 +34,9 @@ class Observers:
             self._call("arena_match_finished", calls)
 
     def tournament_finished(self, matches: int) -> None:
-        event = FinishedTournament(self._tournament, self._plan.name, self._plan.game, matches)
+        event = FinishedTournament(
+            self._tournament, self._plan.name, name_of(self._plan.game), matches
+        )
         self._call("arena_tournament_finished", [{"tournament": event}])
 
     def close(self) -> None:

@@ -1,12 +1,14 @@
 """A tournament's plan. Flags, tournament files and Python code all produce a `Plan`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field, fields
 from typing import Any, Literal, get_args
 
+from arena.api.agent import Agent
 from arena.api.errors import UsageError, suggest
 from arena.api.limits import Limits, check_number, limits_given
+from arena.discovery.objects import AgentLike, GameLike, Plugins, paths_in
 from arena.match.stats import MAX_COUNT, MAX_PLIES
 from arena.process.isolation import LEVELS, Isolation
 
@@ -30,7 +32,7 @@ METHODS: tuple[Method, ...] = get_args(Method)
 class Entrant:
     """An agent with a display name, or with limits that overlay the tournament's."""
 
-    agent: str
+    agent: AgentLike
     _: KW_ONLY
     name: str | None = None
     limits: Limits = Limits()  # noqa: RUF009  (It is frozen.)
@@ -73,10 +75,13 @@ class Sprt:
 
 @dataclass(frozen=True)
 class Plan:
-    """A tournament. Each field is the flag of `arena run` with that name."""
+    """A tournament. Each field is the flag of `arena run` with that name.
 
-    game: str
-    agents: Sequence[str | Entrant] = ()
+    The game and each agent may be a name, a class or an instance, and an agent a function too.
+    """
+
+    game: GameLike
+    agents: Sequence[AgentLike | Entrant] = ()
     _: KW_ONLY
     rounds: int = 1
     seed: int | None = None
@@ -109,12 +114,12 @@ class Plan:
     draw_moves: int | None = None
     draw_after: int | None = None
     """The plies at the start of a match that don't count towards a draw."""
-    gauntlet: str | Sequence[str] | None = None
+    gauntlet: AgentLike | Sequence[AgentLike] | None = None
     """A reference entrant, or several. Only the groups that hold one are played."""
     sample: int | None = None
     fixed_order: bool = False
     """Whether three or more seats keep one order round the table, in every round."""
-    plugins: Sequence[str | os.PathLike[str]] = ()
+    plugins: Plugins = ()
     all: bool = False
     sprt: Sprt | None = None
     """Stop when this test decides. Its `max_pairs` takes the place of `rounds`."""
@@ -132,7 +137,7 @@ class Plan:
                 "--openings and --opening-plies both choose the openings", hint="drop one"
             )
         for name in ("agents", "openings", "plugins", "withdraw"):
-            if isinstance(getattr(self, name), str | os.PathLike):
+            if isinstance(given := getattr(self, name), str) or not isinstance(given, Iterable):
                 raise UsageError(f"{name} is a list", hint="write it as [first, second]")
         if not isinstance(self.limits, Limits):
             raise UsageError("limits takes an arena.Limits, as in limits=arena.Limits(nodes=1000)")
@@ -189,9 +194,11 @@ class Plan:
             raise UsageError(f"adjudicate-win must be above {floor}", hint="raise it")
 
 
-def references_in(gauntlet: str | Sequence[str] | None) -> list[str]:
-    named = [gauntlet] if isinstance(gauntlet, str) else gauntlet or []
-    if not (isinstance(named, Sequence) and all(isinstance(each, str) for each in named)):
+def references_in(gauntlet: AgentLike | Sequence[AgentLike] | None) -> list[Any]:
+    """They are all names once the plan is resolved."""
+    is_list = isinstance(gauntlet, Sequence) and not isinstance(gauntlet, str)
+    named: Any = gauntlet if is_list else [] if gauntlet is None else [gauntlet]
+    if not all(isinstance(each, str | Agent) or callable(each) for each in named):
         raise UsageError("gauntlet takes an entrant's name, or a list of names")
     return list(named)
 
@@ -206,7 +213,7 @@ def to_json(plan: Plan) -> dict[str, Any]:
         "openings": list(plan.openings),
         "withdraw": list(plan.withdraw),
         "sprt": plan.sprt and asdict(plan.sprt),
-        "plugins": [os.fspath(path) for path in plan.plugins],
+        "plugins": [os.fspath(path) for path in paths_in(plan.plugins)],
         "directory": plan.directory and os.fspath(plan.directory),
     }
 

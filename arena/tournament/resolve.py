@@ -1,19 +1,18 @@
 """Resolves a plan, new or stored, and checks all that can be checked before a match is played."""
 
 import secrets
-from collections.abc import Sequence
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 
 from arena.api.errors import UsageError
 from arena.api.limits import Limits
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import Plugins, name_of, objects_in, paths_in
 from arena.discovery.spec import build_game, build_trusted
 from arena.match.spec import ResolvedEntrant
 from arena.tournament import storage
 from arena.tournament.adjudication import settle_adjudication
-from arena.tournament.entrants import resolve_entrants, seat_person, without
+from arena.tournament.entrants import reference_names, resolve_entrants, seat_person, without
 from arena.tournament.formats.choice import check_format, most_rounds, settle_test
 from arena.tournament.ladder import LastCall
 from arena.tournament.openings import read_book, read_listed
@@ -73,12 +72,13 @@ def resolve(
         plan,
         game=game_spec.text,
         agents=list(entrants),
+        gauntlet=reference_names(plan, list(entrants)),
         seed=secrets.randbits(_SEED_BITS) if plan.seed is None else plan.seed,
         opening_plies=default_plies if plan.opening_plies is None else plan.opening_plies,
         openings=openings,
         openings_file=None,
         max_plies=plan.max_plies or game.max_plies,
-        plugins=[Path(path).resolve() for path in plan.plugins],
+        plugins=[Path(path).resolve() for path in paths_in(plan.plugins)],
         all=False,
         seeded_by=None,
         withdraw=(),
@@ -91,16 +91,18 @@ def resolve(
 
 
 def restore(
-    stored: StoredTournament, plugins: Sequence[str | PathLike[str]], database: File
+    stored: StoredTournament, plugins: Plugins, database: File
 ) -> ResolvedPlan:
     """A stored tournament's plan, as it was resolved. `plugins` says where its drop-ins are now."""
-    plan = from_json(stored.record.plan)
-    plan = replace(plan, plugins=plugins or plan.plugins)
+    record, plan = stored.record, from_json(stored.record.plan)
+    plan = replace(plan, plugins=[*(paths_in(plugins) or plan.plugins), *objects_in(plugins)])
     catalog = _catalog_for(plan)
-    game_spec = catalog.spec("game", plan.game, stored.record.game_plugin)
+    game_spec = catalog.stored("game", record.game, record.game_plugin, record.game_files)
     entrants = tuple(
         ResolvedEntrant(
-            kept.agent, catalog.spec("agent", each.agent, kept.plugin), Limits(**kept.limits)
+            kept.agent,
+            catalog.stored("agent", name_of(each.agent), kept.plugin, kept.files),
+            Limits(**kept.limits),
         )
         for each, kept in zip(plan.entrants, stored.entrants, strict=True)
     )

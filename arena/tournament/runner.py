@@ -1,11 +1,10 @@
 """Starts a tournament, or resumes one."""
 
 import sys
-from collections.abc import Sequence
 from contextlib import ExitStack
-from os import PathLike
 
 from arena.api.errors import ArenaError, UsageError
+from arena.discovery.objects import Plugins
 from arena.tournament import storage
 from arena.tournament.draft import draft_of
 from arena.tournament.execution import Execution
@@ -71,7 +70,7 @@ def resume(
     jobs: int | None = None,
     cluster: str | None = None,
     progress: bool = False,
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
     allow_changes: bool = False,
 ) -> int:
     """Play the matches that a tournament still lacks.
@@ -81,7 +80,7 @@ def resume(
     :param jobs: the number of worker processes. By default one for each core.
     :param cluster: the address of a Dask scheduler, to play there.
     :param progress: whether to show a progress bar on standard error.
-    :param plugins: where its drop-ins are now, if they have moved.
+    :param plugins: where its drop-ins are now, if they have moved, and any objects that played.
     :param allow_changes: whether to go on though the game's or an agent's files have changed.
     :returns: the tournament's id.
     :raises UsageError: if there is no such tournament.

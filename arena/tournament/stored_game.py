@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from arena.api.errors import UsageError
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import PLUGIN
 from arena.discovery.spec import Spec, build_game
 from arena_db.records import TournamentRecord
 
@@ -11,8 +12,10 @@ from arena_db.records import TournamentRecord
 def stored_game(record: TournamentRecord, catalog: Catalog) -> Spec:
     """A database may be a stranger's, so a path in it is never loaded: `--plugins` must name it."""
     try:
-        spec = catalog.spec("game", record.game, record.game_plugin)
+        spec = catalog.stored("game", record.game, record.game_plugin, record.game_files)
     except UsageError:
+        if record.game_plugin == PLUGIN:
+            raise
         paths: Sequence[str] = record.plan["plugins"]
         way_out = f"add --plugins {paths[0]}" if paths else "install its plugin"
         raise UsageError(f"the game {record.game} is not loaded", hint=way_out) from None

@@ -1,16 +1,16 @@
 """Checks a stored tournament: every move against the rules, and every repeatable match again."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import zip_longest
-from os import PathLike
 from typing import NamedTuple
 
 from arena.api.errors import UsageError, summarise
 from arena.api.game import CHANCE, AnyGame
 from arena.api.limits import is_timed
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import Plugins
 from arena.discovery.spec import prepared_game
 from arena.executors.batches import Batches
 from arena.match import scoring
@@ -48,7 +48,7 @@ def verify(
     db: File = None,
     jobs: int | None = None,
     progress: bool = False,
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
 ) -> Verification:
     """Check a tournament's moves against the rules, and replay its matches that had no time limit.
 
@@ -56,7 +56,7 @@ def verify(
     :param db: the database's path. By default `ARENA_DB`, or else `arena.db`.
     :param jobs: the number of worker processes. By default one for each core.
     :param progress: whether to show a progress bar on standard error.
-    :param plugins: where its drop-ins are now, if they have moved.
+    :param plugins: where its drop-ins are now, if they have moved, and any objects that played.
     :returns: how many matches were `checked` and `replayed`, and the `discrepancies`.
     :raises UsageError: if there is no such tournament, or one of its plugins is missing.
     """

@@ -36,7 +36,7 @@ class Versions:
         versions |= {each.name: each.origin for each in sorted(sources) if not each.is_drop_in}
         return TournamentRecord(
             name=plan.name,
-            game=plan.game,
+            game=spec.text,
             game_name=spec.name,
             game_plugin=spec.source.name,
             game_options=resolved.catalog.settings(spec),
@@ -88,7 +88,7 @@ class Versions:
     def check(self, records: Iterable[MatchRecord]) -> None:
         """Raise if these matches, which are not yet stored, may have been played by other files."""
         labels = {result.agent for record in records for result in record.results}
-        versions = {self._resolved.plan.game: self._game}
+        versions = {self._resolved.game_spec.text: self._game}
         versions |= {label: self._entrants[label] for label in sorted(labels)}
         if changes := _in_words({name: v.changes_during_play() for name, v in versions.items()}):
             raise ArenaError(

@@ -1,19 +1,26 @@
 """What travels to a worker, and what a worker must have already."""
 
 import os
+import shlex
+from pathlib import Path
 
 import pytest
 
 from arena.api.errors import ArenaError, UsageError
+from arena.discovery.catalog import Catalog
 from arena.discovery.sources import find_sources
+from arena.discovery.spec import Spec
 from arena.executors.cluster import bundle
 from arena.executors.cluster.versions import check_versions, versions
+from tests.submissions import agent
 
 
 def delivered(terminal, given):
     """The files that arrive, as seen from the drop-in's own folder."""
-    packed = bundle.pack(find_sources([terminal.folder / given]), terminal.folder / "a/arena.db")
-    [moved] = packed.unpack(terminal.folder / "there").values()
+    sources = [each for each in find_sources([terminal.folder / given]) if each.is_drop_in]
+    specs = [Spec("agent", "any", source, (), "any") for source in sources]
+    packed = bundle.pack(specs, terminal.folder / "a/arena.db")
+    [moved] = [spec.source for spec in packed.unpack(terminal.folder / "there").values()]
     files = (file for file in moved.folder.rglob("*") if file.is_file())
     return {file.relative_to(moved.folder).as_posix(): file for file in files}
 
@@ -40,6 +47,21 @@ def test_a_folder_travels_whole_less_its_litter_and_links_that_leave_it(terminal
     assert set(files) == {"agent.py", "alias.py", "engine"}
     assert os.access(files["engine"], os.X_OK)
     assert "answers is a link, and is not sent" in caplog.text
+
+
+def test_the_files_that_options_name_travel_and_the_options_follow_them(terminal):
+    reader = "def __init__(self, near: str, far: Path, words: str): pass"
+    terminal.write("a/ann.py", agent("ann", before="from pathlib import Path", extra=reader))
+    files = [terminal.write(name, name) for name in ("a/near", "b/far", "b/word.txt")]
+    catalog = Catalog([terminal.folder / "a/ann.py"], directory=terminal.folder)
+    spec = catalog.spec("agent", "ann:near=near,far=b/far,words=cat b/word.txt")
+    packed = bundle.pack([spec], terminal.folder / "arena.db")
+    for file in files:
+        file.unlink()
+    moved = packed.unpack(terminal.folder / "over there")[spec]
+    near, far, words = dict(moved.arguments).values()
+    arrived = [moved.source.folder / near, far, Path(shlex.split(words)[1])]
+    assert [file.read_text() for file in arrived] == ["a/near", "b/far", "b/word.txt"]
 
 
 def test_too_much_data_is_refused_with_the_largest_drop_in_named(terminal):

@@ -9,8 +9,11 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 
+import arena
 from arena.executors.cluster import scheduler
+from tests.cells import run_cell
 from tests.executors.dask_cluster import Cluster
+from tests.submissions import NIM
 from tests.waiting import wait_until
 
 pytest.importorskip("distributed")
@@ -82,6 +85,17 @@ def stored(terminal):
 def is_running(pid):
     with suppress(psutil.NoSuchProcess):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+
+
+def test_python_objects_play_on_a_cluster_as_they_do_here(terminal, cluster, monkeypatch):
+    monkeypatch.chdir(terminal.folder)
+    terminal.write("choice.txt", "-1")
+    cells = run_cell(NIM + "def reader(turn): return turn.moves[int(open('choice.txt').read())]")
+    plan = arena.Plan(cells["Nim"], [cells["reader"], "random"], seed=1)
+    arena.run(plan, cluster=cluster.address)
+    arena.run(plan, db="local.db")
+    assert terminal.sql(PLAY) == terminal.sql(PLAY, "local.db") != []
+    assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("played",)]
 
 
 def assert_same_as_a_local_run(terminal, words):

@@ -1,14 +1,16 @@
-"""Drop-ins, packed as bytes to travel to other machines. Nothing here runs their code."""
+"""Drop-ins and the files that options name, packed to travel to other machines. None is run."""
 
 import logging
 import os
+import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.api.errors import ArenaError, UsageError
 from arena.discovery.files import code_files, data_roots, is_database_file, walk
 from arena.discovery.sources import Source
+from arena.discovery.spec import Spec
 
 MAX_BYTES = 256 * 2**20
 MAX_FILES = 50_000
@@ -18,43 +20,114 @@ log = logging.getLogger("arena")
 
 
 class Bundle(NamedTuple):
-    places: dict[Source, str]
-    """Where each drop-in lies within the bundle."""
+    specs: list[Spec]
+    places: dict[str, str]
+    """Where each of the host's paths lies within the bundle."""
     files: dict[str, tuple[bytes, bool]]
     """Each file's contents, and whether it is a program."""
 
-    def unpack(self, folder: Path) -> dict[Source, Source]:
-        """Write the files out. Returns each drop-in's new address."""
+    def unpack(self, folder: Path) -> dict[Spec, Spec]:
+        """Write the files out. Returns each spec with its paths as they are here."""
         for name, (contents, is_program) in self.files.items():
             path = folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(contents)
             path.chmod(0o700 if is_program else 0o600)
-        return {old: old._replace(origin=str(folder / place)) for old, place in self.places.items()}
+        return {spec: self._moved(spec, folder) for spec in self.specs}
+
+    def _moved(self, spec: Spec, folder: Path) -> Spec:
+        def here(path: str) -> str:
+            return str(folder / self.places[path]) if path in self.places else path
+
+        if (source := spec.source).is_drop_in:
+            source = source._replace(origin=here(source.origin), workplace=here(source.workplace))
+            if source.is_object:
+                source.folder.mkdir(parents=True, exist_ok=True)
+        elif all(map(self._is_already_here, (*spec.files, *spec.imported))):
+            return spec  # An installed program may need the files beside it.
+        moved = {file: here(file) for file in spec.files}
+        arguments = tuple((key, _with_paths(value, moved)) for key, value in spec.arguments)
+        return spec._replace(source=source, arguments=arguments, files=tuple(moved.values()))
+
+    def _is_already_here(self, path: str) -> bool:
+        sent = self.files.get(self.places.get(path, ""))
+        try:
+            return sent is not None and Path(path).read_bytes() == sent[0]
+        except OSError:
+            return False
 
 
-def pack(sources: Iterable[Source], database: Path) -> Bundle:
-    """The drop-ins among `sources`. The database holds the seed, so it never travels."""
-    places: dict[Source, str] = {}
-    paths: dict[str, Path] = {}
-    homes: dict[Path, str] = {}
-    weights: dict[Source, int] = {}
+def _with_paths(value: Any, moved: dict[str, str]) -> Any:
+    """An option's value, which is one path or a command with paths among its words."""
+    if not isinstance(value, str | Path):
+        return value
+    if str(value) in moved:
+        return type(value)(moved[str(value)])
+    for old, new in moved.items() if isinstance(value, str) else ():
+        value = f" {value} ".replace(f" {shlex.quote(old)} ", f" {shlex.quote(new)} ")[1:-1]
+    return value
+
+
+def pack(specs: Iterable[Spec], database: Path) -> Bundle:
+    """The database holds the seed, so it never travels."""
+    packer, specs = _Packer(database), list(dict.fromkeys(specs))
     try:
-        for source in (each for each in dict.fromkeys(sources) if each.is_drop_in):
-            home = homes.setdefault(source.folder, f"{len(homes)}/{source.folder.name}")
-            places[source] = f"{home}/{source.path.relative_to(source.folder).as_posix()}"
-            for file in _files_of(source):
-                name = f"{home}/{file.relative_to(source.folder).as_posix()}"
-                if name not in paths and not is_database_file(file.resolve(), database):
-                    paths[name] = file
-                    weights[source] = weights.get(source, 0) + file.stat().st_size
-                    _check_size(weights, len(paths))
-        files = {name: (p.read_bytes(), os.access(p, os.X_OK)) for name, p in paths.items()}
+        for source in dict.fromkeys(each.source for each in specs if each.source.is_drop_in):
+            packer.add_drop_in(source)
+        for spec in specs:
+            for named in (*spec.files, *spec.imported):
+                packer.add_named(Path(named), spec.source)
+        paths = packer.paths.items()
+        files = {name: (path.read_bytes(), os.access(path, os.X_OK)) for name, path in paths}
     except OSError as error:
         raise ArenaError(
             f"can't read {error.filename}: {error.strerror}", hint="mend that"
         ) from None
-    return Bundle(places, files)
+    return Bundle(specs, packer.places, files)
+
+
+class _Packer:
+    def __init__(self, database: Path) -> None:
+        self.places: dict[str, str] = {}
+        self.paths: dict[str, Path] = {}
+        self._database = database
+        self._homes: dict[Path, str] = {}
+        self._weights: dict[Source, int] = {}
+
+    def add_drop_in(self, source: Source) -> None:
+        home = self._homes.setdefault(source.folder, f"{len(self._homes)}/{source.folder.name}")
+        self.places[source.origin] = self._place(source.path, source)
+        if source.is_object:
+            self.places[source.workplace] = home
+        for file in [source.path] if source.is_object else _files_of(source):
+            self._add(file, source)
+            _check_size(self._weights, len(self.paths))
+
+    def add_named(self, path: Path, source: Source) -> None:
+        """One that is too large stays behind, for workers that share the host's disks."""
+        files = [each for each in walk([path]) if each.is_file()]
+        files = [each for each in files if each == path or not each.is_symlink()]
+        new = [each for each in files if self._place(each, source) not in self.paths]
+        size = sum(each.stat().st_size for each in new) + sum(self._weights.values())
+        if size > MAX_BYTES or len(new) + len(self.paths) > MAX_FILES:
+            log.warning(f"{path} is too large to send; each worker must have it at that path")
+            return
+        self.places[str(path)] = self._place(path, source)
+        for file in new:
+            self._add(file, source)
+
+    def _add(self, file: Path, source: Source) -> None:
+        name = self._place(file, source)
+        if name not in self.paths and not is_database_file(file.resolve(), self._database):
+            self.paths[name] = file
+            self._weights[source] = self._weights.get(source, 0) + file.stat().st_size
+
+    def _place(self, path: Path, source: Source) -> str:
+        """Files keep their places among each other."""
+        path = Path(os.path.normpath(path))
+        if source.is_drop_in and path.is_relative_to(source.folder):
+            return f"{self._homes[source.folder]}/{path.relative_to(source.folder).as_posix()}"
+        return f"named/{path.relative_to(path.anchor).as_posix()}"
 
 
 def _files_of(source: Source) -> Iterator[Path]:

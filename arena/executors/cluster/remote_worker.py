@@ -17,7 +17,6 @@ from typing import NamedTuple
 
 from arena.api.errors import ArenaError
 from arena.discovery.mounts import installed_packages
-from arena.discovery.sources import Source
 from arena.discovery.spec import Spec, build_game, build_trusted
 from arena.executors.cluster.bundle import Bundle
 from arena.executors.cluster.versions import Versions, check_versions
@@ -47,7 +46,7 @@ class Job(NamedTuple):
 class RemoteWorker:
     def __init__(self, scratch: str) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="arena-", dir=scratch)).resolve()
-        self._addresses: dict[Source, Source] = {}
+        self._moved: dict[Spec, Spec] = {}
         self._preparer = Child(__name__)
         self._workers: dict[int, Worker[MatchSpec, MatchRecord]] = {}
         self._playing: set[Worker[MatchSpec, MatchRecord]] = set()
@@ -58,10 +57,11 @@ class RemoteWorker:
         """Compile and train with no time limit, as the host does, so that no agent is charged."""
         child = self._preparer
         try:
-            self._addresses = job.bundle.unpack(self._folder)
+            self._moved = job.bundle.unpack(self._folder)
             if job.isolation == "sandbox":
                 sandbox.check_hidden([self._folder], installed_packages())
-            pickle.dump((self._moved(job.game), job.installed_agents), child.requests)
+            agents = [self._moved.get(each, each) for each in job.installed_agents]
+            pickle.dump((self._moved[job.game], agents), child.requests)
             child.requests.flush()
             failure = child.replies.read().decode()
         finally:
@@ -95,12 +95,9 @@ class RemoteWorker:
             worker.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _moved(self, game_spec: Spec) -> Spec:
-        return game_spec._replace(source=self._addresses.get(game_spec.source, game_spec.source))
-
     def _moved_spec(self, spec: MatchSpec) -> MatchSpec:
-        seats = tuple(each._replace(agent=self._moved(each.agent)) for each in spec.seats)
-        return spec._replace(game=self._moved(spec.game), seats=seats)
+        seats = tuple(each._replace(agent=self._moved[each.agent]) for each in spec.seats)
+        return spec._replace(game=self._moved[spec.game], seats=seats)
 
 
 _remote_workers: dict[str, RemoteWorker] = {}

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from arena.text.source import read_source
+from arena.text.source import read_source, shipped_definitions
 
 Definition = ast.FunctionDef | ast.Lambda
 
@@ -36,6 +36,8 @@ class NotCompilable(Exception):
 
 def definition_of(code: CodeType) -> Definition:
     """A fresh copy of the tree that this code was compiled from."""
+    if code in shipped_definitions:
+        return deepcopy(shipped_definitions[code])
     for text in _texts(code.co_filename):
         with suppress(SyntaxError, ValueError):
             for node, compiled in _functions(text):

@@ -1,12 +1,12 @@
 """What pruning and ordering save: the same position searched by each, depth by depth."""
 
-from collections.abc import Iterator, Sequence
-from os import PathLike
+from collections.abc import Iterator
 
 from arena.api.errors import UsageError
 from arena.api.limits import Limits, check_number
 from arena.api.turn import MAX_DEPTH
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import AgentLike, GameLike, Plugins
 from arena.discovery.spec import Spec, prepared_game
 from arena.match.steps import Opening
 from arena.study.analysis import Analyst
@@ -18,19 +18,19 @@ NODES = 1_000_000
 
 
 def compare(
-    game: str,
-    agent: str | None = None,
+    game: GameLike,
+    agent: AgentLike | None = None,
     *,
     position: str | None = None,
     moves: str = "",
     depth: int | None = None,
     nodes: int = NODES,
     progress: bool = False,
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
 ) -> list[Row]:
     """Count the nodes that plain, pruning and ordered searches need, depth by depth.
 
-    :param game: the game, as `name` or `name:key=value`.
+    :param game: the game: `name` or `name:key=value`, or a class or an instance.
     :param agent: one more search to compare. It needs an option `depth`.
     :param position: a position's text. By default the start of the game.
     :param moves: moves played from there, with spaces between them.

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from os import PathLike
 from typing import Any, NamedTuple
 
 from arena.api.errors import ArenaError, UsageError
@@ -11,6 +10,7 @@ from arena.api.limits import Limits, check_number, is_timed
 from arena.api.trace import MAX_LEVELS, MAX_NODES, read_trace
 from arena.api.turn import RESIGN
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import AgentLike, GameLike, Plugins
 from arena.discovery.spec import prepared_game
 from arena.match.stats import named
 from arena.match.steps import reach
@@ -47,8 +47,8 @@ class Explanation(NamedTuple):
 
 
 def explain(
-    game: str,
-    agent: str,
+    game: GameLike,
+    agent: AgentLike,
     *,
     position: str | None = None,
     moves: str = "",
@@ -56,12 +56,12 @@ def explain(
     limit: int = LIMIT,
     seed: int = 0,
     isolation: Isolation | None = None,
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
 ) -> Explanation:
     """Record the tree that an agent searches in one position.
 
-    :param game: the game, as `name` or `name:key=value`.
-    :param agent: the agent, written likewise.
+    :param game: the game: `name` or `name:key=value`, or a class or an instance.
+    :param agent: the agent, given likewise or as a function of `turn`.
     :param position: a position's text. By default the start of the game.
     :param moves: moves played from there, with spaces between them.
     :param limits: what the agent may spend. By default it searches as deep as can be shown whole.

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import islice
-from os import PathLike
 from typing import NamedTuple, NoReturn
 
 from arena.api.errors import ArenaError
 from arena.api.limits import check_number
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import Plugins
 from arena.discovery.spec import prepared_game
 from arena.executors.batches import Batches
 from arena.executors.executor import Task
@@ -48,7 +48,7 @@ class _Terms(NamedTuple):
     nodes: int | None
     jobs: int | None
     progress: bool
-    plugins: Sequence[str | PathLike[str]]
+    plugins: Plugins
 
 
 def review(
@@ -58,7 +58,7 @@ def review(
     nodes: int | None = None,
     jobs: int | None = None,
     progress: bool = False,
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
 ) -> list[Row]:
     """Judge each move that an agent chose in one match, and store the verdicts.
 
@@ -87,7 +87,7 @@ def review_tournament(
     nodes: int | None = None,
     jobs: int | None = None,
     progress: bool = False,
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
 ) -> list[Row]:
     """Judge the moves of every match of a tournament, and store the verdicts.
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from arena.api.errors import UsageError
 from arena.api.limits import Limits, limits_given
+from arena.discovery.objects import name_of
 from arena.tournament.plan import Entrant, Plan
 
 Settings = dict[str, Any]
@@ -54,4 +55,5 @@ def settings_of(plan: Plan) -> Settings:
 
 def _entry(entrant: Entrant) -> str | Settings:
     extras = ({"name": entrant.name} if entrant.name else {}) | limits_given(entrant.limits)
-    return {"agent": entrant.agent, **extras} if extras else entrant.agent
+    agent = name_of(entrant.agent)
+    return {"agent": agent, **extras} if extras else agent

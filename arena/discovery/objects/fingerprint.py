@@ -1,0 +1,159 @@
+"""Hashes all that a copy of an object holds: its code, and the helpers and data that this uses.
+
+A pickle's own bytes would not do, since they change with a cell's number, the order of a set and
+the addresses of strings. Line numbers, comments and the names of files don't count here.
+"""
+
+import dis
+import hashlib
+import marshal
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import PurePath
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, TypeVar
+
+from arena.discovery.objects import pickling
+
+_ATOMS = {type(None), type(...), bool, int, float, complex, str, bytes, bytearray}
+_WITHOUT_REFERENCES = 2  # Later versions of `marshal` show which objects are shared.
+_FEW = 100
+_LENGTH = 12
+_NO_PART_OF_PLAY = {
+    *("__dict__", "__doc__", "__module__", "__weakref__", "__slotnames__", "_abc_impl"),
+    *("__firstlineno__", "__annotate_func__", "__annotations_cache__", "__annotations__"),
+    *("_value2member_map_", *pickling.KEPT_OF_A_MODULE),
+}
+
+
+class Uncopyable(Exception):
+    """Its arguments are the name of the variable or the attribute at fault, and the cause."""
+
+
+class Named(dict[str, Any]):
+    """Variables or attributes, whose order decides nothing."""
+
+
+class Fingerprint:
+    """Make one within `copying_users_modules`. It also notes what it meets on its way."""
+
+    def __init__(self, root: object) -> None:
+        self.codes: set[CodeType] = set()
+        self.libraries: set[str] = set()
+        """The top packages of what is pickled by name."""
+        self.texts: set[str] = set()
+        """The strings and the paths among its data, less those in large collections."""
+        self._hash = hashlib.sha256()
+        self._seen: dict[int, tuple[int, object]] = {}
+        pending = [("it", root)]
+        while pending:
+            name, value = pending.pop()
+            try:
+                parts = self._parts(value)
+            except Exception as error:
+                raise Uncopyable(name, error) from None
+            self._add(len(parts))
+            is_named = isinstance(value, dict) and len(value) < _FEW and parts
+            for index, part in reversed(list(enumerate(parts))):
+                key = parts[index - 1] if is_named and index % 2 else None
+                pending.append((key if isinstance(key, str) else name, part))
+        self.digest = self._hash.hexdigest()[:_LENGTH]
+
+    def _add(self, *atoms: Any) -> None:
+        self._hash.update(marshal.dumps(atoms, _WITHOUT_REFERENCES))
+
+    def _parts(self, value: Any) -> list[Any]:
+        """Hash what is a value's own, and return what it refers to."""
+        kind = type(value)
+        if kind is str or isinstance(value, PurePath):
+            self.texts.add(str(value))
+        if kind in _ATOMS:
+            self._add(value)
+            return []
+        self._add(kind.__name__)
+        if kind not in (tuple, frozenset, CodeType):  # Whether equal ones are shared is chance.
+            if id(value) in self._seen:
+                self._add(self._seen[id(value)][0])
+                return []
+            self._seen[id(value)] = len(self._seen), value
+        if kind in (tuple, list, set, frozenset, dict, Named):
+            return self._items(value)
+        if isinstance(value, type | FunctionType) and pickling.is_copied(value):
+            return _of_class(value) if isinstance(value, type) else _of_function(value)
+        if kind is CodeType:
+            self.codes.add(value)
+            return _of_code(value)
+        return self._of_other(value)
+
+    def _items(self, collection: Any) -> list[Any]:
+        if isinstance(collection, dict):
+            pairs = sorted(collection.items()) if type(collection) is Named else collection.items()
+            items = [each for pair in pairs for each in pair]
+        else:
+            is_set = isinstance(collection, set | frozenset)
+            items = sorted(collection, key=repr) if is_set else list(collection)
+        if len(items) > _FEW and all(map(_is_plain, items)):
+            self._add(items)
+            return []
+        return items
+
+    def _of_other(self, value: Any) -> list[Any]:
+        if isinstance(value, TypeVar):
+            return [value.__name__]
+        if type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
+            return [value.py_func, value.targetoptions]  # Its pickle holds a random id.
+        reduced = "" if isinstance(value, type | FunctionType) else pickling.reduction(value)
+        if isinstance(value, ModuleType):
+            if reduced[0] is ModuleType:
+                return [_members(reduced[2])]
+            self.libraries.add(value.__name__.partition(".")[0])
+        if isinstance(reduced, str):
+            module = str(getattr(value, "__module__", ""))
+            self.libraries.add(module.partition(".")[0])
+            self._add(module, reduced or value.__qualname__)
+            return []
+        return [list(each) if isinstance(each, Iterator) else each for each in reduced]
+
+
+def _is_plain(value: Any) -> bool:
+    return type(value) in _ATOMS or (type(value) in (tuple, list) and _is_flat(value))
+
+
+def _is_flat(items: Any) -> bool:
+    return all(type(each) in _ATOMS or (type(each) is tuple and _is_flat(each)) for each in items)
+
+
+def _members(members: Any) -> Named:
+    return Named({key: each for key, each in members.items() if key not in _NO_PART_OF_PLAY})
+
+
+def _of_class(cls: type) -> list[Any]:
+    slots = getattr(cls, "__slots__", ())
+    members = {key: each for key, each in vars(cls).items() if key not in {*slots}}
+    return [cls.__name__, type(cls), cls.__bases__, _members(members)]
+
+
+def _of_function(function: FunctionType) -> list[Any]:
+    code, known = function.__code__, function.__globals__
+    used = names_in(code, "LOAD_GLOBAL", "LOAD_NAME")
+    variables = Named({name: known[name] for name in used if name in known})
+    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # It has no value yet.
+            variables[name] = cell.cell_contents
+    defaults = function.__defaults__, function.__kwdefaults__
+    return [code, defaults, variables, _members(vars(function))]
+
+
+def _of_code(code: CodeType) -> list[Any]:
+    counts = code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags
+    names = code.co_name, *code.co_names, *code.co_varnames, *code.co_freevars
+    return [code.co_code, code.co_exceptiontable, counts, " ".join(names), code.co_consts]
+
+
+@lru_cache(4096)
+def names_in(code: CodeType, *operations: str) -> frozenset[str]:
+    """The names that code uses in these operations, in its inner functions too."""
+    names = {each.argval for each in dis.get_instructions(code) if each.opname in operations}
+    inner = (names_in(each, *operations) for each in code.co_consts if isinstance(each, CodeType))
+    return frozenset(names.union(*inner))
