@@ -45,13 +45,16 @@ __all__ = [
     "UsageError",
     "analyse",
     "cache_dir",
+    "charts",
     "check",
     "compare",
     "explain",
     "export_matches",
     "hash_source",
     "hookimpl",
+    "load_game",
     "perft",
+    "play_match",
     "read_plan",
     "render_report",
     "resume",
@@ -70,6 +73,9 @@ _TOOLS = {
     "Limits": "arena.api.limits",
     "Plan": "arena.tournament.plan",
     "analyse": "arena.study.analysis",
+    "charts": "arena.notebook.figures",
+    "load_game": "arena.notebook.match",
+    "play_match": "arena.notebook.match",
     "check": "arena.checks.suite",
     "export_matches": "arena.results.transcripts",
     "hash_source": "arena.text.source",
@@ -91,6 +97,8 @@ if TYPE_CHECKING:
     from arena.api.limits import Limits
     from arena.checks.suite import check
     from arena.kernel.boards.game import BoardGame
+    from arena.notebook.figures import charts
+    from arena.notebook.match import load_game, play_match
     from arena.report.page import render_report
     from arena.results.database import Database
     from arena.results.transcripts import export_matches

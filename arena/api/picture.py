@@ -9,6 +9,8 @@ Kind = Literal["square", "disc", "up", "down"]
 
 _MARGIN = 0.5
 _GREY = "#808080"
+_CELL = 100  # Browsers round tiny fonts, so an SVG has so many units to a cell.
+_PIXELS, _LARGEST_CELL = 420, 64
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,49 @@ class Picture:
         ]
         labels = _labels(left, height, tuple(columns), tuple(rows))
         return cls(left + width, height + (_MARGIN if columns else 0), (*under, *placed, *labels))
+
+    def _repr_svg_(self) -> str:
+        """How a notebook shows it."""
+        width, height = self.width * _CELL, self.height * _CELL
+        scale = min(_PIXELS / max(width, height), _LARGEST_CELL / _CELL)
+        size = {
+            "width": width * scale,
+            "height": height * scale,
+            "viewBox": f"0 0 {width} {height}",
+        }
+        shapes = "".join(_figure(shape) + _text(shape) for shape in self.shapes)
+        return _element("svg", {"xmlns": "http://www.w3.org/2000/svg", **size}, shapes)
+
+
+def _figure(shape: Shape) -> str:
+    x, y, w, h = (_CELL * each for each in (shape.x, shape.y, shape.width, shape.height))
+    base, tip = (y + h, y) if shape.kind == "up" else (y, y + h)
+    figures = {
+        "square": ("rect", {"x": x, "y": y, "width": w, "height": h}),
+        "disc": ("ellipse", {"cx": x + w / 2, "cy": y + h / 2, "rx": w / 2, "ry": h / 2}),
+    }
+    triangle = "polygon", {"points": f"{x},{base} {x + w},{base} {x + w / 2},{tip}"}
+    tag, geometry = figures.get(shape.kind) or triangle
+    return _element(tag, {**geometry, "fill": shape.fill}) if shape.fill else ""
+
+
+def _text(shape: Shape) -> str:
+    from html import escape
+
+    if not (text := str(shape.text)):
+        return ""
+    size = _CELL * min(0.6 * shape.height, 1.35 * shape.width / len(text))
+    x, y = _CELL * (shape.x + shape.width / 2), _CELL * (shape.y + shape.height / 2)
+    centred = {"text-anchor": "middle", "dominant-baseline": "central"}
+    style = {"font-size": size, "font-family": "sans-serif", "fill": shape.ink}
+    return _element("text", {"x": x, "y": y, **centred, **style}, escape(text))
+
+
+def _element(tag: str, attributes: Mapping[str, object], inner: str = "") -> str:
+    from html import escape
+
+    written = "".join(f' {name}="{escape(str(value))}"' for name, value in attributes.items())
+    return f"<{tag}{written}>{inner}</{tag}>"
 
 
 # A report draws tens of thousands of boards, and they are made of the same few shapes.

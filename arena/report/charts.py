@@ -1,7 +1,7 @@
 """The charts of the searches. Names stay out of Matplotlib, which would read them as formulas."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import matplotlib.style
@@ -29,24 +29,37 @@ class Chart(NamedTuple):
     svg: Markup
 
 
+class Plot(NamedTuple):
+    name: str
+    title: str
+    axes: Axes
+
+
 def draw_charts(standings: Standings, by_ply: Sequence[Row], stats: Sequence[Row]) -> list[Chart]:
     """Those that have anything to show."""
     with matplotlib.style.context(["default", {"svg.fonttype": "none", "svg.hashsalt": "arena"}]):
-        return [
-            *_by_move("depth", "Depth by move", standings, by_ply),
-            *_by_move("nodes", "Nodes by move", standings, by_ply),
-            *_strength(standings, stats),
-        ]
+        return [_chart(each, standings) for each in plots(standings, by_ply, stats, _new_axes)]
 
 
-def _by_move(key: str, title: str, standings: Standings, rows: Sequence[Row]) -> Iterator[Chart]:
+def plots(
+    standings: Standings, by_ply: Sequence[Row], stats: Sequence[Row], new_axes: Callable[[], Axes]
+) -> Iterator[Plot]:
+    """Each chart's lines and scales, with no colours and no names."""
+    yield from _by_move(Plot("depth", "Depth by move", new_axes()), standings, by_ply)
+    yield from _by_move(Plot("nodes", "Nodes by move", new_axes()), standings, by_ply)
+    strength = Plot("strength", "Strength against thinking time", new_axes())
+    yield from _strength(strength, standings, stats)
+
+
+def _by_move(plot: Plot, standings: Standings, rows: Sequence[Row]) -> Iterator[Plot]:
+    key, _, axes = plot
     lines: dict[str, list[tuple[float, float]]] = {}
     for row in rows:
         if (row[key] or 0) >= 1:
             lines.setdefault(row["agent"], []).append((row["ply"], row[key]))
     if not lines:
         return
-    axes = _axes("ply of the match", f"mean {key}")
+    _label(axes, "ply of the match", f"mean {key}")
     for each in reversed(standings.agents):
         if points := lines.get(each.agent):
             marker = _marker(each) or ("." if len(points) == 1 else "")
@@ -54,7 +67,7 @@ def _by_move(key: str, title: str, standings: Standings, rows: Sequence[Row]) ->
             xs, ys = zip(*points, strict=True)
             # Staggered, so that lines which coincide still show every marker.
             spacing = each.rank % every, every
-            axes.plot(xs, ys, marker=marker, markevery=spacing, markersize=5, gid=_gid(each))
+            axes.plot(xs, ys, marker=marker, markevery=spacing, markersize=5, gid=each.gid)
     axes.xaxis.set_major_locator(_whole_numbers())
     if key == "nodes":
         axes.set_yscale("log")
@@ -63,10 +76,11 @@ def _by_move(key: str, title: str, standings: Standings, rows: Sequence[Row]) ->
     else:
         axes.set_ylim(bottom=0)
         axes.yaxis.set_major_locator(_whole_numbers())
-    yield _chart(axes, key, title, standings)
+    yield plot
 
 
-def _strength(standings: Standings, stats: Sequence[Row]) -> Iterator[Chart]:
+def _strength(plot: Plot, standings: Standings, stats: Sequence[Row]) -> Iterator[Plot]:
+    axes = plot.axes
     seconds = {row["agent"]: row["seconds"] for row in stats}
     points = [
         (each, seconds[each.agent], each.strength)
@@ -75,15 +89,15 @@ def _strength(standings: Standings, stats: Sequence[Row]) -> Iterator[Chart]:
     ]
     if not points:
         return
-    axes = _axes("mean time for a move", standings.measure)
+    _label(axes, "mean time for a move", standings.measure)
     for each, time, (value, low, high) in points:
         heights = [low, value, high]
         marker = _marker(each) or "."
-        axes.plot([time] * 3, heights, marker=marker, markevery=[1], markersize=7, gid=_gid(each))
+        axes.plot([time] * 3, heights, marker=marker, markevery=[1], markersize=7, gid=each.gid)
     axes.set_xscale("log")
     _in_decades(axes, axes.xaxis, "s")
     axes.yaxis.set_major_formatter(EngFormatter(sep="") if _is_vast(axes) else "{x:g}")
-    yield _chart(axes, "strength", "Strength against thinking time", standings)
+    yield plot
 
 
 def _whole_numbers() -> MaxNLocator:
@@ -94,12 +108,14 @@ def _is_vast(axes: Axes) -> bool:
     return max(map(abs, axes.get_ylim())) >= 10_000
 
 
-def _axes(across: str, up: str) -> Axes:
-    axes = Figure(_INCHES, frameon=False).add_axes(_PLOT_AREA, frame_on=False)
+def _new_axes() -> Axes:
+    return Figure(_INCHES, frameon=False).add_axes(_PLOT_AREA, frame_on=False)
+
+
+def _label(axes: Axes, across: str, up: str) -> None:
     axes.set(xlabel=across, ylabel=up, axisbelow=True)
     axes.tick_params(bottom=False, left=False, length=0, pad=5)
     axes.grid()
-    return axes
 
 
 def _in_decades(axes: Axes, axis: Axis, unit: str) -> None:
@@ -116,13 +132,10 @@ def _marker(standing: Standing) -> str | None:
     return list(SYMBOLS)[standing.rank] if standing.rank < len(SYMBOLS) else None
 
 
-def _gid(standing: Standing) -> str:
-    return f"agent{standing.rank}"
-
-
-def _chart(axes: Axes, name: str, title: str, standings: Standings) -> Chart:
+def _chart(plot: Plot, standings: Standings) -> Chart:
+    name, title, axes = plot
     marks: Marks = {
-        _gid(each): (each.label, {"class": _classes(each), "data-agent": str(each.rank)})
+        each.gid: (each.label, {"class": _classes(each), "data-agent": str(each.rank)})
         for each in standings.agents
     }
     return Chart(title, inline(axes, f"chart-{name}", title, marks))

@@ -56,10 +56,7 @@ class Contents:
         method = method or stored.record.plan.get("method")
         has_nash = method == "nash" or (method is None and standings.cycles)
         briefs = overview.briefs(connection, tournament, MAX_LISTED_SEATS // stored.record.players)
-        lengths = sorted(brief.plies for brief in briefs) or [0]
-        last = max(1, lengths[int(len(lengths) * _CHARTED_SHARE)])
-        span = math.ceil(last / _POINTS_ON_A_LINE)
-        by_ply = overview.searches_by_ply(connection, tournament, last, span)
+        by_ply = searches_by_ply(connection, tournament, briefs)
         means = stats.stats(connection, tournament, by_phase=False)
         forfeits = incidents.forfeits(connection, tournament)
         return cls(
@@ -87,6 +84,14 @@ class Contents:
         finals = [brief.id for brief in self.briefs[len(self.briefs) - final :]]
         others = by_interest(self.briefs, self.standings.ranks)
         return list(dict.fromkeys([*failures, *finals, *others]))
+
+
+def searches_by_ply(connection: Connection, tournament: int, briefs: Sequence[Brief]) -> list[Row]:
+    """The points of the charts' lines, as far as most of these matches last."""
+    lengths = sorted(brief.plies for brief in briefs) or [0]
+    last = max(1, lengths[int(len(lengths) * _CHARTED_SHARE)])
+    span = math.ceil(last / _POINTS_ON_A_LINE)
+    return overview.searches_by_ply(connection, tournament, last, span)
 
 
 def _shared(settings: Sequence[Mapping[str, Any]]) -> Row:

@@ -30,7 +30,7 @@ from arena.tournament.progress import progress_bar
 from arena.tournament.storage import File, Which
 from arena.tournament.stored_game import stored_game
 from arena_db.queries import matches, tournaments
-from arena_db.records import TournamentRecord
+from arena_db.records import MatchRecord, TournamentRecord
 
 MAX_BYTES = 9_500_000
 """Replays are added up to this size, which leaves the page safely under 10 MB."""
@@ -81,9 +81,29 @@ def render_report(
             for match in chosen:
                 if embedded.room <= 0:
                     break
-                embedded.add(matches.load(connection, match))
+                embedded.add(match, matches.load(connection, match).record)
                 bar.update()
     return _render(contents, embedded, {packed["match"][0] for packed in embedded.packed})
+
+
+def render_replay(game: AnyGame, record: MatchRecord) -> str:
+    """A page that has only the viewer, with one match that need not be stored."""
+    replays = Replays(game, {result.agent: result.seat for result in record.results})
+    replays.room = MAX_BYTES
+    replays.add(0, record)
+    if not replays.packed:
+        return "The match is too long to replay."
+    agents = [result.agent for result in record.results]
+    data = {"agents": agents, "pairings": [], "matches": [], "replays": replays.packed}
+    return (
+        _templates()
+        .get_template("match.html")
+        .render(
+            data=as_json(data | {"parts": replays.parts}),
+            style=_joined("styles", ("page", "tables", "replay"), "css"),
+            script=_joined("scripts", ("data", "dom", "board", "replay", "alone"), "js"),
+        )
+    )
 
 
 def _game_of(record: TournamentRecord, catalog: Catalog) -> AnyGame | None:

@@ -8,7 +8,6 @@ from arena.api.game import AnyGame
 from arena.match.steps import first_state, replay
 from arena.report.drawings import Drawings
 from arena.report.packing import Ranks, as_json, pack_log, pack_match, pack_move
-from arena_db.queries.matches import StoredMatch
 from arena_db.queries.overview import Brief
 from arena_db.records import MatchRecord, Row
 
@@ -29,25 +28,24 @@ class Replays:
         self._ranks = ranks
         self._has_warned = False
 
-    def add(self, match: StoredMatch) -> None:
+    def add(self, match: int, record: MatchRecord) -> None:
         """The first match that does not fit uses up the room, and is left out."""
-        if len(match.record.moves) > MAX_PLIES:
+        if len(record.moves) > MAX_PLIES:
             return
-        packed = self._pack(match)
+        packed = self._pack(match, record)
         new_parts = self._board[1].parts[len(self.parts) :] if self._board else []
         self.room -= len(as_json([packed, new_parts]))
         if self.room >= 0:
             self.packed.append(packed)
             self.parts += new_parts
 
-    def _pack(self, match: StoredMatch) -> Row:
-        record = match.record
-        brief = Brief(match.id, record.ending, len(record.moves), record.results)
+    def _pack(self, match: int, record: MatchRecord) -> Row:
+        brief = Brief(match, record.ending, len(record.moves), record.results)
         return {
             "match": pack_match(brief, self._ranks),
             "opening": record.opening_plies,
             "moves": [pack_move(move) for move in record.moves],
-            "frames": self._frames(match.id, record),
+            "frames": self._frames(match, record),
             # What an agent printed is its author's, and is shown only to explain a failure.
             "logs": [pack_log(entry) for entry in record.logs if entry.message],
         }

@@ -27,6 +27,11 @@ class Standing(NamedTuple):
     strength: Interval | None
     figures: Row
 
+    @property
+    def gid(self) -> str:
+        """What names its line in a chart."""
+        return f"agent{self.rank}"
+
 
 class Standings:
     """`rows` has each version of an agent, and `agents` only its best."""

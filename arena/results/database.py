@@ -22,6 +22,7 @@ from arena.results.rows import (
     TieRow,
     TournamentRow,
 )
+from arena.results.tables import Rows, Standings
 from arena.tournament import storage
 from arena.tournament.plan import Method
 from arena.tournament.storage import File, Which
@@ -49,7 +50,7 @@ class Database:
         :raises ArenaError: if the database is missing or can't be read.
         """
         with storage.reading(self.path) as connection:
-            return cast(list[TournamentRow], tournaments.listing(connection))
+            return Rows(cast(list[TournamentRow], tournaments.listing(connection)))
 
     def history(
         self,
@@ -92,7 +93,7 @@ class Database:
                 None if until is None else read_time(until, end_of_day=True),
                 version,
             )
-            return cast(list[MatchRow], list(history.history(connection, wanted, limit)))
+            return Rows(cast(list[MatchRow], list(history.history(connection, wanted, limit))))
 
     def moves(self, match: int) -> list[MoveRow]:
         """List a match's moves, each with its agent and its search's statistics.
@@ -104,7 +105,7 @@ class Database:
         """
         with storage.reading(self.path) as connection:
             record = matches.load(connection, match).record
-        return cast(list[MoveRow], move_rows(match, record, record.moves))
+        return Rows(cast(list[MoveRow], move_rows(match, record, record.moves)))
 
     def standings(
         self,
@@ -142,7 +143,7 @@ class Database:
                 rows = tournament_standings(connection, stored, anchor, method)
             else:
                 rows = game_standings(connection, game, anchor, method)
-        return cast(list[StandingRow], rows)
+        return Standings(cast(list[StandingRow], rows))
 
     def bracket(self, tournament: Which = None) -> list[TieRow]:
         """List the ties of a knockout.
@@ -156,7 +157,7 @@ class Database:
             stored = tournaments.load(connection, tournaments.find(connection, tournament))
             if not (ties := bracket_of(connection, stored)):
                 raise UsageError(f"tournament {stored.id} is no knockout", hint="see its standings")
-        return ties
+        return Rows(ties)
 
     def sprt(self, tournament: Which = None) -> SprtRow:
         """Report the state of a sequential test.
@@ -200,7 +201,7 @@ class Database:
         """
         with storage.reading(self.path) as connection:
             found = tournaments.find(connection, tournament)
-            return cast(list[CrosstableRow], scores.crosstable(connection, found))
+            return Rows(cast(list[CrosstableRow], scores.crosstable(connection, found)))
 
     def stats(
         self, tournament: Which = None, *, by: Literal["agent", "phase"] = "agent"
@@ -216,7 +217,9 @@ class Database:
         _check_choice("grouping", by, Literal["agent", "phase"])
         with storage.reading(self.path) as connection:
             found = tournaments.find(connection, tournament)
-            return cast(list[StatsRow], stats.stats(connection, found, by_phase=by == "phase"))
+            return Rows(
+                cast(list[StatsRow], stats.stats(connection, found, by_phase=by == "phase"))
+            )
 
     def sql(self, query: str, parameters: Sequence[Any] = ()) -> Iterator[Row]:
         """Run a read-only SQL query. It starts, and may raise, when the first row is asked for.

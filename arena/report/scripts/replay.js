@@ -28,7 +28,7 @@ class Viewer {
 
   open(id, step) {
     const replay = (this.replay = unpackReplay(replays.get(id)));
-    byId("replay-title").textContent = [`match ${id}`, ENDINGS[replay.ending]].filter(Boolean).join(", ");
+    byId("replay-title").textContent = [id && `match ${id}`, ENDINGS[replay.ending]].filter(Boolean).join(", ");
     byId("seats").replaceChildren(...replay.seats.map(describeSeat));
     byId("logs").replaceChildren(...replay.logs.flatMap((log) => this.describeLog(log)));
     byId("step").max = replay.frames.length - 1;

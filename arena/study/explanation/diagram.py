@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import jinja2
 
 from arena.study.explanation import wording
-from arena.study.explanation.search import Explanation
-from arena.study.explanation.tree import Node, children_of
+from arena.study.explanation.tree import Node, SearchTree, children_of
 
 # In pixels. A letter's width is an upper bound for the template's type.
 _LETTER = 9
@@ -34,18 +33,18 @@ class Place(NamedTuple):
     y: float
 
 
-def svg(explanation: Explanation) -> str:
+def svg(explanation: SearchTree) -> str:
     """The whole tree, as a picture that stands alone."""
     return _templates.get_template("tree.svg").render(_scene(explanation, captioned=True))
 
 
-def page(explanation: Explanation) -> str:
+def page(explanation: SearchTree) -> str:
     """One HTML file that needs no network."""
     scene, steps = _scene(explanation, captioned=False), wording.narrate(explanation.tree)
     return _templates.get_template("page.html").render(scene, steps=steps)
 
 
-def _scene(explanation: Explanation, *, captioned: bool) -> dict[str, Any]:
+def _scene(explanation: SearchTree, *, captioned: bool) -> dict[str, Any]:
     nodes, summary = explanation.tree, wording.summary(explanation)
     children, windows = children_of(nodes), wording.has_windows(nodes)
     xs, right = _spread(nodes, children, windows)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from arena.study.explanation import wording
-from arena.study.explanation.search import Explanation
-from arena.study.explanation.tree import Node, children_of
+from arena.study.explanation.tree import Node, SearchTree, children_of
 from arena.study.explanation.wording import number, plain
 
 _PRUNED_WIDTH = 40
@@ -13,7 +12,7 @@ Line = tuple[str, ...]
 """The branch, and for a searched node its level, value, alpha, beta and a note."""
 
 
-def outline(explanation: Explanation) -> str:
+def outline(explanation: SearchTree) -> str:
     """One node a line, with the best path starred."""
     nodes = explanation.tree
     heads = ("move", "level", "value", wording.ALPHA, wording.BETA, "")

@@ -1,8 +1,7 @@
 """Runs an agent's search in one position, and records its tree."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from arena.api.errors import ArenaError, UsageError
 from arena.api.game import AnyGame
@@ -16,7 +15,7 @@ from arena.match.stats import named
 from arena.match.steps import reach
 from arena.process.isolation import Isolation
 from arena.study.analysis import Analyst
-from arena.study.explanation.tree import Node, list_nodes
+from arena.study.explanation.tree import SearchTree, list_nodes
 from arena.tournament.positions import read_opening
 
 LIMIT = 200
@@ -26,24 +25,15 @@ _LEAST_DEPTH = 2
 _DEFAULT_NODES = 10 * MAX_NODES  # For an agent that pays no heed to depth.
 
 
-class Explanation(NamedTuple):
-    """A search's last finished depth."""
+class Explanation(SearchTree):
+    """A search's last finished depth. A notebook shows it as a diagram."""
 
-    game: str
-    agent: str
-    move: str
-    pv: Sequence[str]
-    depth: int | None
-    nodes: int
-    """All that were searched, in `tree` or not."""
-    pruned: int
-    """The moves that cutoffs left unsearched."""
-    tree: Sequence[Node]
+    __slots__ = ()
 
-    @property
-    def omitted(self) -> int:
-        """The searched nodes that `tree` leaves out."""
-        return sum(node.omitted for node in self.tree)
+    def _repr_svg_(self) -> str:
+        from arena.study.explanation.diagram import svg
+
+        return svg(self)
 
 
 def explain(

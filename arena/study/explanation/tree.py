@@ -33,6 +33,26 @@ class Node(NamedTuple):
     """The nodes that were searched below it, where the tree is cut."""
 
 
+class SearchTree(NamedTuple):
+    """A search's last finished depth."""
+
+    game: str
+    agent: str
+    move: str
+    pv: Sequence[str]
+    depth: int | None
+    nodes: int
+    """All that were searched, in `tree` or not."""
+    pruned: int
+    """The moves that cutoffs left unsearched."""
+    tree: Sequence[Node]
+
+    @property
+    def omitted(self) -> int:
+        """The searched nodes that `tree` leaves out."""
+        return sum(node.omitted for node in self.tree)
+
+
 def list_nodes(root: Visit, path: Sequence[str], limit: int) -> list[Node]:
     """At most `limit` nodes, each before its children."""
     best = _follow(root, path)

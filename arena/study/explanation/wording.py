@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from arena.study.explanation.search import Explanation
-from arena.study.explanation.tree import Node, children_of
+from arena.study.explanation.tree import Node, SearchTree, children_of
 
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
 
@@ -57,12 +56,12 @@ def counted(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
 
 
-def title(explanation: Explanation) -> str:
+def title(explanation: SearchTree) -> str:
     depth = f", depth {explanation.depth}" if explanation.depth else ""
     return plain(f"{explanation.agent} in {explanation.game}{depth}")
 
 
-def summary(explanation: Explanation) -> list[str]:
+def summary(explanation: SearchTree) -> list[str]:
     value, path = number(explanation.tree[0].value), " ".join(explanation.pv)
     nodes = counted(explanation.nodes, "node", "nodes")
     pruned = counted(explanation.pruned, "branch", "branches")
