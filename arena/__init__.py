@@ -34,6 +34,7 @@ __all__ = [
     "OutOfBudget",
     "Picture",
     "Plan",
+    "Program",
     "Seen",
     "Shape",
     "Sprt",
@@ -72,6 +73,7 @@ _TOOLS = {
     "Entrant": "arena.tournament.plan",
     "Limits": "arena.api.limits",
     "Plan": "arena.tournament.plan",
+    "Program": "arena.programs.agent",
     "analyse": "arena.study.analysis",
     "charts": "arena.notebook.figures",
     "load_game": "arena.notebook.match",
@@ -99,6 +101,7 @@ if TYPE_CHECKING:
     from arena.kernel.boards.game import BoardGame
     from arena.notebook.figures import charts
     from arena.notebook.match import load_game, play_match
+    from arena.programs.agent import Program
     from arena.report.page import render_report
     from arena.results.database import Database
     from arena.results.transcripts import export_matches

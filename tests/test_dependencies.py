@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-FEATURES = ["chess", "cluster", "openspiel"]
+FEATURES = ["axelrod", "chess", "cluster", "openspiel"]
 
 
 def normalised(requirement):

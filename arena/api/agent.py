@@ -22,6 +22,16 @@ class Agent(ABC):
     games: ClassVar[Sequence[str]] = ()
     """The names of the only games that it plays. Empty means any."""
 
+    # For the bundled agents.
+    _yields_name: ClassVar[bool] = False
+    """Whether another plugin's agent of this name comes first, as in the releases before this."""
+    _runs_foreign_code: ClassVar[bool] = False
+    """Whether it runs code that an option names, which is then trusted no more than a drop-in."""
+    _libraries: ClassVar[tuple[str, ...]] = ()
+    """Modules to import before its process is forked, and so before its limits apply."""
+    _advice_if_late: ClassVar[str] = ""
+    """Added to the message of a timeout."""
+
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         set_up_subclass(cls)

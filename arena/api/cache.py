@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 VARIABLE = "ARENA_CACHE"
+PRIVATE = "private"
+"""The folder in the cache that a sandbox hides, since it holds copies of submissions."""
 _NAME = "game-agent-arena"
 
 

@@ -14,6 +14,7 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.manifest import PluginInfo
 from arena.discovery.objects import AgentLike, GameLike, Plugins, kind_of, paths_in
 from arena.discovery.options import split
+from arena.discovery.sources import PROGRAM_MANIFEST
 from arena.discovery.spec import Spec, build_game, build_trusted, prepared_game
 from arena.process.isolation import Isolation
 from arena.text.tracebacks import describe_error
@@ -48,6 +49,7 @@ def check(
     check_number("matches", matches, 1, 100_000)
     limits, named = limits or Limits(), paths_in([target])
     path = Path(named[0]).resolve() if named and _is_path(named[0]) else None
+    path = path.parent if path and path.name == PROGRAM_MANIFEST else path
     catalog = Catalog(plugins, sandboxed=isolation == "sandbox", limits=limits, submission=path)
     if named:
         results, specs = _load(catalog, path) if path else _look_up(catalog, fspath(named[0]))

@@ -9,6 +9,7 @@ import click
 
 from arena.cli import flags
 from arena.cli.output import emit
+from arena.scaffold.languages import LANGUAGES
 from arena.text.escaping import printable
 
 
@@ -16,6 +17,13 @@ from arena.text.escaping import printable
 @click.argument("kind", type=flags.choice(["agent", "game", "package"]))
 @click.argument("name")
 @click.option("--game", shell_complete=flags.names_of("game"), help="The game that an agent plays.")
+@click.option(
+    "--language",
+    type=flags.choice(["python", *LANGUAGES]),
+    default="python",
+    metavar="NAME",
+    help=f"An agent's: python, {', '.join(LANGUAGES)}.",
+)
 @click.option(
     "--into",
     type=click.Path(path_type=Path, file_okay=False),
@@ -28,6 +36,7 @@ def new(
     kind: Any,
     name: str,
     game: str | None,
+    language: str,
     into: Path,
     plugins: Sequence[Path],
     form: str,
@@ -35,20 +44,20 @@ def new(
 ) -> None:
     """Write an agent, a game or a package to start from.
 
-    It comes with a test, passes `arena check` as written, and overwrites nothing. A game starts as
-    a board game, and an agent for one, named with --game, as an evaluation function. A package
-    installs with pip, and holds a game and an agent.
+    It passes `arena check` as written, and overwrites nothing. In Python it comes with a test. A
+    game starts as a board game, and a Python agent for one, named with --game, as an evaluation
+    function. A package installs with pip, and holds a game and an agent.
     """
     from arena.scaffold import writing
 
-    started = writing.new(kind, name, game=game, folder=into, plugins=plugins)
+    started = writing.new(kind, name, game=game, language=language, folder=into, plugins=plugins)
     if form != "table":
         emit([{"file": str(path)} for path in started.files], form)
         return
     loading = [word for path in plugins for word in ("--plugins", str(path))]
     steps = [
         ["arena", "check", str(started.target), *(["--game", game] if game else []), *loading],
-        ["pytest", str(started.files[-1])],
+        *([["pytest", str(started.files[-1])]] if language == "python" else []),
         *([["pip", "install", "--editable", str(started.target)]] if kind == "package" else []),
     ]
     lines = [f"Wrote {path}" for path in started.files]

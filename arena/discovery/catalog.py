@@ -12,6 +12,7 @@ from arena.api.game import AnyGame
 from arena.api.hooks import ExpertJob
 from arena.api.limits import Limits
 from arena.discovery import options
+from arena.discovery.imports import import_closure
 from arena.discovery.manifest import Manifest, PluginInfo, describe, read_manifest
 from arena.discovery.objects import PLUGIN, Plugins, class_of, kind_of, objects_in, paths_in
 from arena.discovery.paths import is_for_a_log, locate, locate_path
@@ -157,9 +158,23 @@ class Catalog:
             if isinstance(value, str) and key not in has_choices:
                 located, named = self._locate(value, info.source, is_path=key in paths)
                 arguments[key] = Path(located) if key in paths else located
+                if key in paths and info.runs_foreign_code and Path(located).is_dir():
+                    named = [Path(located)]  # The folder is the submission.
                 files += [] if is_for_a_log(key) else named
-        settings = tuple(arguments.items())
-        return Spec(info.kind, info.name, info.source, settings, tidy, tuple(map(str, files)))
+        scripts = [file for file in files if info.runs_foreign_code and file.suffix == ".py"]
+        imported = {each for file in scripts for each in import_closure({file}, file.parent)}
+        return Spec(
+            info.kind,
+            info.name,
+            info.source,
+            tuple(arguments.items()),
+            tidy,
+            tuple(map(str, files)),
+            tuple(map(str, sorted(imported - {*files}))),
+            (*info.source.libraries, *info.libraries),
+            info.runs_foreign_code,
+            info.advice_if_late,
+        )
 
     def info_of(self, spec: Spec) -> PluginInfo:
         return self._described[spec.source, spec.kind, spec.name]
@@ -187,7 +202,9 @@ class Catalog:
 
     def player(self, given: object, game: AnyGame) -> Spec:
         """The spec of an agent, which is refused if it can't play the game."""
-        spec = self.spec("agent", given)
+        return self.fitted(self.spec("agent", given), game)
+
+    def fitted(self, spec: Spec, game: AnyGame) -> Spec:
         if reason := self.objection(self.info_of(spec), game):
             fitting = ", ".join(map(self.short_name, self.agents_for(game)[:20]))
             raise UsageError(
@@ -223,8 +240,12 @@ class Catalog:
         return value, []
 
     def _named(self, kind: Kind, name: str) -> list[PluginInfo]:
-        """An installed name comes before a drop-in's, and the exact letter case before another."""
+        """An installed name comes before a drop-in's, and the exact letter case before another.
+
+        A name that was bundled after the first release comes last.
+        """
         fitting = self._by_name.get((kind, name.lower()), [])
+        fitting = [info for info in fitting if not info.yields_name] or fitting
         exact = [info for info in fitting if name in (info.name, info.full_name)] or fitting
         return [info for info in exact if not info.source.is_drop_in] or exact
 

@@ -123,6 +123,8 @@ def _packages_of(source: Source) -> list[Package]:
     if source.is_object:  # A sandbox lacks its folder, unless it names a file there.
         folder = source.folder if source.folder.is_dir() else Path.cwd()
         return [Package(folder, [], source.stamp, is_own_folder=False)]
+    if source.manifest:
+        return [Package(source.folder, [], source.stamp, is_own_folder=False)]
     if not source.path.is_dir():
         return [Package(source.folder, [source.path], source.stamp, is_own_folder=False)]
     entries: dict[Path, list[Path]] = {source.path: []}

@@ -41,6 +41,10 @@ class PluginInfo(NamedTuple):
     evaluates_board: bool = False
     unused: tuple[str, ...] = ()
     """What `arena check` says of the methods that nothing calls."""
+    yields_name: bool = False
+    runs_foreign_code: bool = False
+    libraries: tuple[str, ...] = ()
+    advice_if_late: str = ""
     files: tuple[str, ...] = ()
     """The files that an object's code names."""
     attributes: tuple[tuple[str, Value], ...] = ()
@@ -109,6 +113,10 @@ def _describe_agent(cls: type[Agent]) -> dict[str, Any]:
         "traits": cls.plays.value,
         "games": [cls.games] if isinstance(cls.games, str) else list(cls.games),
         "bases": [vars(base)["name"] for base in cls.__mro__[1:] if "name" in vars(base)],
+        "yields_name": vars(cls).get("_yields_name"),
+        "runs_foreign_code": cls._runs_foreign_code,
+        "libraries": cls._libraries,
+        "advice_if_late": cls._advice_if_late,
     }
 
 
@@ -134,6 +142,10 @@ def _read_info(source: Source, info: Any) -> PluginInfo:
         tuple(map(_text, info.get("bases", ()))),
         bool(info.get("evaluates_board")),
         tuple(map(_text, info.get("unused", ()))),
+        bool(info.get("yields_name")),
+        bool(info.get("runs_foreign_code")),
+        () if source.is_drop_in else tuple(info.get("libraries", ())),
+        _text(info.get("advice_if_late", "")),
     )
 
 

@@ -13,6 +13,8 @@ def mounts_for(sources: Iterable[Source], files: Iterable[str] = ()) -> list[Pat
     """The installed packages, each drop-in with its helpers, and `files`."""
     paths = [*installed_packages(), *map(Path, files)]
     for source in sources:
+        if source.manifest:
+            paths.append(source.build_folder)
         if source.is_drop_in:
             paths += [source.path, *(source.path.with_name(name) for name in source.helpers)]
     return paths

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Iterable
 from functools import cache
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import Any, Literal
 
 import pluggy
@@ -84,6 +85,12 @@ class Plugin:
 @cache
 def load_plugin(source: Source) -> Plugin:
     """Run a plugin's code here. The host does so only for code that it trusts."""
+    if source.manifest:
+        from arena.discovery.programs.settings import agent_class
+
+        offered = hooks.hookimpl(lambda: [agent_class(source)])
+        vars(module := ModuleType(source.name)).update(arena_agents=offered)
+        return Plugin([module])
     if source.entry_point is None:
         return Plugin(home_of(source).import_modules())
     return Plugin([resolve_name(source.entry_point)])

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from arena.api.errors import ArenaError, summarise
 from arena.api.limits import Limits
 from arena.discovery.files import code_files
-from arena.discovery.manifest import Manifest, read_manifest
+from arena.discovery.manifest import Manifest, describe, read_manifest
 from arena.discovery.mounts import libraries_among, mounts_for
+from arena.discovery.plugin import load_plugin
 from arena.discovery.plugin_server import PluginServer
 from arena.discovery.sources import Source
 from arena.discovery.version import stamp_of
@@ -20,7 +22,7 @@ from arena.text.source import read_source
 
 
 def probe(sources: Sequence[Source], limits: Limits, *, sandboxed: bool) -> list[Manifest]:
-    sources = [_as_it_is_now(source) for source in sources]
+    sources = [source if source.manifest else _as_it_is_now(source) for source in sources]
     if sandboxed:
         return _probe_with_helpers(sources, limits)
     return _probe_all(sources, limits, sandboxed=False)
@@ -66,6 +68,19 @@ def _probe_with_helpers(sources: Sequence[Source], limits: Limits) -> list[Manif
     return [manifests[source.path] for source in sources]
 
 
+def _built(program: Source, limits: Limits, *, sandboxed: bool) -> Manifest:
+    """A program's manifest is only data, so it is read here."""
+    from arena.discovery.programs.building import build_program, stamp_of_program
+
+    try:
+        program = program._replace(stamp=stamp_of_program(program, sandboxed=sandboxed))
+        described = describe(load_plugin(program))
+        build_program(program, limits, sandboxed=sandboxed)
+    except (ArenaError, OSError) as error:
+        return Manifest(program, error=summarise(error))
+    return read_manifest(program, described)
+
+
 def _imported_neighbours(source: Source) -> set[Path]:
     """The files and packages beside a single file that it imports. A link is never one."""
     if source.path.is_dir():
@@ -77,7 +92,9 @@ def _imported_neighbours(source: Source) -> set[Path]:
 def _probe_all(sources: Iterable[Source], limits: Limits, *, sandboxed: bool) -> list[Manifest]:
     processes: set[AgentProcess] = set()
 
-    def describe(source: Source) -> Manifest:
+    def probe_one(source: Source) -> Manifest:
+        if source.manifest:
+            return _built(source, limits, sandboxed=sandboxed)
         process = plugin_process(source, limits, sandboxed=sandboxed)
         processes.add(process)
         try:
@@ -90,7 +107,7 @@ def _probe_all(sources: Iterable[Source], limits: Limits, *, sandboxed: bool) ->
 
     pool = ThreadPoolExecutor(core_count())
     try:
-        return list(pool.map(describe, sources))
+        return list(pool.map(probe_one, sources))
     finally:  # After Ctrl-C, don't wait for an import that hangs.
         pool.shutdown(wait=False, cancel_futures=True)
         for process in list(processes):

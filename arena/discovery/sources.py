@@ -7,11 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.api.cache import PRIVATE, cache_dir
 from arena.api.errors import UsageError
 from arena.api.hooks import PROJECT
 from arena.text.source import read_source
 
 DISTRIBUTION = "game-agent-arena"
+PROGRAM_MANIFEST = "arena-program.toml"
 _NOT_PLUGINS = re.compile(r"\.|__|test_|conftest\.py$|setup\.py$|venv$|node_modules$")
 _STRAY = re.compile(r"[^._].*\.(py|py\.\w+|ipynb|zip|tar|gz|tgz|7z|rar)", re.IGNORECASE)
 
@@ -31,10 +33,17 @@ class Source(NamedTuple):
     """The names of the neighbours that a single file imports, and that offer nothing themselves."""
     workplace: str = ""
     """Set for a Python object, whose `origin` is a copy of it: the folder in which it runs."""
+    manifest: str = ""
+    """Set for a program: the path of its manifest within its folder."""
 
     @property
     def is_object(self) -> bool:
         return bool(self.workplace)
+
+    @property
+    def build_folder(self) -> Path:
+        """The copy of a program's folder in which it is built and run."""
+        return cache_dir() / PRIVATE / "programs" / self.stamp
 
     @property
     def is_bundled(self) -> bool:
@@ -64,7 +73,8 @@ def find_sources(paths: Sequence[Path], submission: Path | None = None) -> list[
     def add(name: str, fallback: str, origin: str, entry_point: str | None = None) -> None:
         names = (name, f"{fallback}-{name}", f"{name}-{len(sources)}")
         unique = next(each for each in map(_plain, names) if each not in sources)
-        sources[unique] = Source(unique, origin, entry_point)
+        manifest = "" if entry_point else _manifest_in(Path(origin))
+        sources[unique] = Source(unique, origin, entry_point, manifest=manifest)
 
     for entry in installed_entry_points(tuple(map(_last_changed, sys.path))):
         add(*entry)
@@ -113,7 +123,11 @@ def _last_changed(folder: str) -> tuple[str, int | None]:
 def _drop_ins(path: Path) -> Iterator[Path]:
     path = path.resolve()
     try:
-        if path.is_dir():
+        if path.name == PROGRAM_MANIFEST and path.is_file():
+            yield path.parent
+        elif (path / PROGRAM_MANIFEST).is_file():
+            yield path
+        elif path.is_dir():
             yield from (each.resolve() for each in modules_in(path))
             if "arena" in read_source(path / "__init__.py"):
                 yield path / "__init__.py"
@@ -126,6 +140,14 @@ def _drop_ins(path: Path) -> Iterator[Path]:
         raise UsageError(
             f"can't read {path}: {error.strerror}", hint="check its permissions"
         ) from None
+
+
+def _manifest_in(submission: Path) -> str:
+    """An unpacked archive often has it a level or two down."""
+    for pattern in ("", "[!._]*/", "[!._]*/[!._]*/") if submission.is_dir() else ():
+        for found in sorted(submission.glob(pattern + PROGRAM_MANIFEST)):
+            return found.relative_to(submission).as_posix()
+    return ""
 
 
 def _plain(name: str) -> str:

@@ -25,6 +25,19 @@ class Spec(NamedTuple):
     """The files that its options name, or that an object's code does."""
     imported: tuple[str, ...] = ()
     """The neighbours that the Python files among those import. No sandbox shows them."""
+    libraries: tuple[str, ...] = ()
+    """The installed modules to load before it."""
+    runs_foreign_code: bool = False
+    advice_if_late: str = ""
+
+    @property
+    def is_bundled(self) -> bool:
+        """Whether only the arena's own code plays, which needs nothing done for it."""
+        return self.source.is_bundled and not self.runs_foreign_code
+
+    @property
+    def is_untrusted(self) -> bool:
+        return self.source.is_drop_in or self.runs_foreign_code
 
     def load(self) -> Any:
         """The class. This runs the plugin's code."""

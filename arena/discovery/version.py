@@ -11,7 +11,7 @@ from arena.discovery.plugin import load_plugin
 from arena.discovery.sources import Source
 from arena.discovery.spec import Spec, build_trusted
 from arena.discovery.written import note, written_by
-from arena.text.source import hash_source
+from arena.text.source import hash_contents, hash_source
 
 CODE = "*.py"
 """In `Version.digests`, the name of all the Python files together."""
@@ -19,6 +19,7 @@ _LENGTH = 12
 _OUTPUTS = (".log", ".pyc")
 
 Signature = tuple[int, ...] | None
+_SIZE = 1
 
 
 class Version:
@@ -59,7 +60,8 @@ class Version:
     def changes_during_play(self) -> list[str]:
         """The names of the files that someone has edited or removed since this was made.
 
-        A data file that has appeared meanwhile is taken for the agent's own output.
+        A data file that has appeared meanwhile is taken for the agent's own output. So is one that
+        has only grown, if the agent is a program, whose writes can't be seen.
         """
         if all(_signature(path) == then for path, then in self._signatures.items()):
             return []
@@ -68,11 +70,21 @@ class Version:
         now = Version(self._spec, self._database)
         own = written_by(self._spec.source).files
         added = [path for name, path in now._data.items() if name not in self.digests]
+        if self._spec.runs_foreign_code and not self._spec.source.manifest:
+            added += [path for name, path in self._data.items() if self._has_only_grown(name)]
         if added := [path for path in added if path not in own]:
             note(self._spec.source, "w", added)
         if not (changed := now.changes_since(self.digests)):
             self._signatures = now._signatures
         return changed
+
+    def _has_only_grown(self, name: str) -> bool:
+        path = self._data[name]
+        then, now = self._signatures.get(path), _signature(path)
+        if not (then and now and now[_SIZE] > then[_SIZE]) or path.suffix == ".py":
+            return False
+        with path.open("rb") as file:
+            return hash_contents([file.read(then[_SIZE])])[:_LENGTH] == self.digests[name]
 
 
 def stamp_of(source: Source) -> str:

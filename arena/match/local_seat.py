@@ -24,7 +24,7 @@ class LocalSeat:
 
     def __init__(self, game: Spec, entrant: ResolvedEntrant) -> None:
         self._agent = entrant.agent
-        self._is_bundled = entrant.agent.source.is_bundled
+        self._is_bundled = entrant.agent.is_bundled
         self._player = Player(game, entrant.agent, entrant.limits.cpu_time)
         self._start_up = start_up_allowance(entrant.limits.startup_time)
         self._output = Output()

@@ -75,7 +75,7 @@ class Player:
         self._seat, self._rng = seat, Random(seeds.own)
         self._history: tuple[Seen, ...] = ()
         preparation = _prepare(game, spec)
-        if not spec.source.is_bundled:  # The bundled agents use only `turn.rng`.
+        if not spec.is_bundled:  # The bundled agents use only `turn.rng`.
             seed_generators(seeds.shared)
         agent: Agent = spec.build()
         if preparation:
@@ -137,13 +137,13 @@ def _text_of(game: AnyGame, move: Any) -> str:
 @cache
 def _prepare(game: Spec, agent: Spec) -> Preparation | None:
     """What happens once in a process. It must not depend on which match comes first."""
-    import_libraries(agent.source.libraries)
+    import_libraries(agent.libraries)
     rules = prepared_game(game, "agent")
-    if not agent.source.is_bundled:
+    if not agent.is_bundled:
         seed_generators(0)
     if reason := agent.load().objection(rules):
         raise ArenaError(f"{agent.name} can't play {rules.name}: {reason}")
-    if agent.source.is_bundled:  # They keep what they prepare in caches of their own.
+    if agent.is_bundled:  # They keep what they prepare in caches of their own.
         agent.build().prepare(rules)
         return None
     return Preparation(agent.build(), rules)

@@ -59,7 +59,7 @@ class Pool:
         game, source = self.game, entrant.agent.source
         files = *game.files, *entrant.agent.files
         mounts = mounts_for([game.source, source], files) if self.sandboxed else []
-        trusted = game, source.libraries, [] if source.is_drop_in else [source]
+        trusted = game, entrant.agent.libraries, [] if source.is_drop_in else [source]
         return AgentProcess(self._template, AgentServer, entrant.limits, trusted, mounts)
 
     def note_start(self, entrant: ResolvedEntrant, seconds: float) -> None:

@@ -77,5 +77,5 @@ class ProcessSeat:
 
     def _may_remember_secrets(self) -> bool:
         """Seatings share their cards and dice, so the sandbox lets no drop-in see them twice."""
-        is_suspect = self._pool.sandboxed and self._entrant.agent.source.is_drop_in
+        is_suspect = self._pool.sandboxed and self._entrant.agent.is_untrusted
         return is_suspect and prepared_game(self._pool.game, "referee").chance

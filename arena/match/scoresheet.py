@@ -91,7 +91,8 @@ class Scoresheet:
         logs, offences = [], self._offences()
         for seat, output in enumerate(outputs):
             if forfeit := offences.get(seat):
-                logs.append(LogRecord(seat, forfeit.message, forfeit.traceback, output))
+                message = forfeit.advised(self._spec.seats[seat].agent.advice_if_late)
+                logs.append(LogRecord(seat, message, forfeit.traceback, output))
             elif output:
                 logs.append(LogRecord(seat, None, None, output))
         return logs

@@ -6,7 +6,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import psutil
@@ -19,6 +18,7 @@ from arena.process.child import Child, describe_exit
 from arena.process.deadline import MAX_COMPILING, PERIOD, Allowance, Deadline, Timing
 from arena.process.family import Family
 from arena.process.forfeit import Forfeit
+from arena.process.sandbox import Mount
 from arena.process.server import Server
 from arena.process.template import Template
 from arena.process.usage import MEGABYTE, Usage
@@ -49,7 +49,7 @@ class AgentProcess:
         server: type[Server],
         limits: Limits,
         trusted: Sequence[Any],
-        mounts: Sequence[Path],
+        mounts: Sequence[Mount],
     ) -> None:
         self._sandboxed = template.sandboxed
         self._child = template.start(server, trusted, mounts)

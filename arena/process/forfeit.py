@@ -18,6 +18,11 @@ class Forfeit(Exception):
         self.message = storable(message, _MAX_MESSAGE)
         self.traceback = trace and storable(trace, MAX_TRACEBACK)
 
+    def advised(self, advice_if_late: str) -> str:
+        """The message, with the advice added to a timeout's."""
+        is_due = advice_if_late and self.kind == "timeout" and advice_if_late not in self.message
+        return f"{self.message}; {advice_if_late}" if is_due else self.message
+
     @classmethod
     def from_exception(cls, error: BaseException) -> "Forfeit":
         if isinstance(error, Forfeit):

@@ -6,10 +6,12 @@ import site
 import subprocess
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from arena.api.cache import VARIABLE, cache_dir
+from arena.api.cache import PRIVATE, VARIABLE, cache_dir
 from arena.api.errors import ArenaError, UsageError
 from arena.process.child import ENVIRONMENT
 
@@ -28,9 +30,34 @@ _CONTAINER_FLAGS = (
 _WAY_OUT = "or choose --isolation process"
 
 
-def command(paths: Iterable[Path]) -> list[str]:
+class Writable(NamedTuple):
+    folder: Path
+
+
+Mount = Path | Writable
+
+
+def command(paths: Iterable[Mount]) -> list[str]:
     """The words to put before a command, to run it in a sandbox that also shows `paths`."""
-    return [*_checked_base(), *_shown(paths), "--remount-ro", "/"]
+    private = cache_dir() / PRIVATE
+    with suppress(OSError):
+        private.mkdir(parents=True, exist_ok=True)
+    covered = [str(private)] if private.is_dir() else []
+    return [
+        *_checked_base(),
+        *(word for folder in covered for word in ("--tmpfs", folder)),
+        *_shown(paths),
+        *(word for folder in (*covered, "/") for word in ("--remount-ro", folder)),
+    ]
+
+
+def toolchains() -> tuple[list[Path], dict[str, str]]:
+    """What compilers need beyond the system's programs: more folders, and variables."""
+    prefixes = ("/usr", "/usr/local")
+    folders = [Path(prefix, name) for prefix in prefixes for name in ("include", "share")]
+    rustup = Path(os.environ.get("RUSTUP_HOME") or Path.home() / ".rustup")
+    proxies = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo") / "bin"
+    return [*folders, rustup, proxies], {"RUSTUP_HOME": str(rustup)}
 
 
 def check_hidden(secrets: Iterable[Path], paths: Iterable[Path]) -> None:
@@ -104,9 +131,16 @@ def _system_paths() -> tuple[Path, ...]:
     """Programs, libraries and the cache. A whole prefix could hold a user's files."""
     prefixes = ("/usr", "/usr/local", sys.base_prefix, sys.prefix)
     paths = [Path(prefix, name) for prefix in prefixes for name in _UNDER_PREFIX]
+    paths += [*Path("/etc").glob("java*"), Path("/usr/share/nodejs")]
     paths += [*map(Path, _SYSTEM), Path(site.getusersitepackages()), cache_dir()]
     return tuple(path for path in dict.fromkeys(paths) if path.exists() or path == cache_dir())
 
 
-def _shown(paths: Iterable[Path]) -> list[str]:
-    return [word for path in paths for word in ("--ro-bind-try", str(path), str(path))]
+def _shown(mounts: Iterable[Mount]) -> list[str]:
+    words: list[str] = []
+    for mount in mounts:
+        if isinstance(mount, Writable):
+            words += "--bind", str(mount.folder), str(mount.folder)
+        else:
+            words += "--ro-bind-try", str(mount), str(mount)
+    return words

@@ -38,7 +38,7 @@ class Template:
         self._process: tuple[Child, socket.socket] | None = None
 
     def start(
-        self, server: type[Server], trusted: Sequence[Any], mounts: Sequence[Path]
+        self, server: type[Server], trusted: Sequence[Any], mounts: Sequence[sandbox.Mount]
     ) -> "Child | Fork":
         """A new process. `trusted` goes to `Server.preload`, and a sandbox shows `mounts`."""
         wrapper = sandbox.command(mounts) if self.sandboxed else []

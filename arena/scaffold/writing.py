@@ -13,7 +13,9 @@ from arena.api.errors import ArenaError, UsageError, suggest, usage_error
 from arena.api.game import Game
 from arena.discovery.catalog import Catalog
 from arena.discovery.plugin import Kind, check_name
+from arena.discovery.sources import PROGRAM_MANIFEST
 from arena.discovery.spec import prepared_game
+from arena.scaffold.languages import LANGUAGES
 from arena.scaffold.naming import class_name, module_name
 
 Starter = Literal["agent", "game", "package"]
@@ -43,6 +45,7 @@ def new(
     name: str,
     *,
     game: str | None = None,
+    language: str = "python",
     folder: str | PathLike[str] = ".",
     plugins: Sequence[str | PathLike[str]] = (),
 ) -> Started:
@@ -54,9 +57,11 @@ def new(
         raise UsageError(f"can't write a new {kind!r}", hint=suggest(kind, get_args(Starter)))
     if game is not None and kind != "agent":
         raise UsageError("--game says what a new agent plays", hint="drop it")
+    if language != "python" and kind != "agent":
+        raise UsageError(f"a {kind} is written in Python", hint="drop --language")
     catalog, module = Catalog(plugins), module_name(name, kind)
     _check_free(catalog, "agent" if kind == "agent" else "game", name)
-    facts = {
+    facts: dict[str, Any] = {
         "name": name,
         "module": module,
         "game_class": class_name(module, "Game"),
@@ -71,6 +76,13 @@ def new(
             f"{module}/{module}/game.py": "game.py",
             f"{module}/{module}/agent.py": "player.py",
             f"{module}/tests/test_{module}.py": "test_game.py",
+        }
+    elif language != "python":
+        target, (file, build, run) = module, LANGUAGES[language]
+        facts |= _about(catalog, game) | {"build": build, "run": run}
+        sources = {
+            f"{module}/{PROGRAM_MANIFEST}": "programs/manifest.toml",
+            f"{module}/{file}": f"programs/{file}",
         }
     else:
         target = f"{module}.py"
@@ -90,7 +102,8 @@ def _check_free(catalog: Catalog, kind: Kind, name: str) -> None:
         check_name(name)
     except ArenaError as error:
         raise usage_error(error) from None
-    installed = [info.name for info in catalog.infos(kind) if not info.source.is_drop_in]
+    infos = catalog.infos(kind)
+    installed = [info.name for info in infos if not (info.source.is_drop_in or info.yields_name)]
     if name.lower() in map(str.lower, installed):
         raise UsageError(
             f"an installed {kind} is named {name!r}", hint=f"choose another, as 'my_{name}'"

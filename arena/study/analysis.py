@@ -77,7 +77,7 @@ class Analyst:
         self._game_spec, self._fallbacks = game, Fallbacks()
         self._entrant = ResolvedEntrant(agent.text, agent, settle_limits(self.game, limits))
         self._seeds = Seeds(*(derive_seed(seed, use) for use in Seeds._fields))
-        self._isolation: Isolation = isolation or ("process" if agent.source.is_drop_in else "none")
+        self._isolation: Isolation = isolation or ("process" if agent.is_untrusted else "none")
         self._is_patient = self._isolation == "none" and not limits.watchdog
 
     @classmethod
@@ -111,7 +111,8 @@ class Analyst:
         except Resignation:
             reply = MoveReply(RESIGN, NO_STATS, (0.0, 0.0, 0.0))
         except Forfeit as failure:
-            raise ArenaError(f"{self._entrant.label} failed: {failure}") from None
+            message = failure.advised(self._entrant.agent.advice_if_late)
+            raise ArenaError(f"{self._entrant.label} failed: {message}") from None
         finally:
             output = self._fallbacks.relay(self._entrant.label, agent_seat.finish(None) or "")
             sys.stderr.write(printable(output, lines=True))

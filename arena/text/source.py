@@ -38,7 +38,11 @@ def hash_source(files: Iterable[Path], *, salt: str = "", ordered: bool = False)
     :returns: 64 hexadecimal digits.
     :raises OSError: if a file that is not Python source can't be read.
     """
-    digests = [hashlib.sha256(_contents(file)).digest() for file in files]
+    return hash_contents(map(_contents, files), salt=salt, ordered=ordered)
+
+
+def hash_contents(contents: Iterable[bytes], *, salt: str = "", ordered: bool = False) -> str:
+    digests = [hashlib.sha256(each).digest() for each in contents]
     joined = b"".join(digests if ordered else sorted(digests))
     return hashlib.sha256(salt.encode() + joined).hexdigest()
 

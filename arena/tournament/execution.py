@@ -42,7 +42,9 @@ class Execution:
         if resolved.plan.isolation == "sandbox":
             sources = [each.source for each in resolved.catalog.manifests]
             drop_ins = [source.path for source in sources if source.is_drop_in]
+            named = [Path(file) for each in resolved.entrants for file in each.agent.files]
             sandbox.check_hidden([self.database, *drop_ins], [*installed_packages(), *drop_ins])
+            sandbox.check_hidden([self.database], named)
         resolved.prepare()
 
     def _on_cluster(self, address: str, resolved: ResolvedPlan) -> MatchExecutor:

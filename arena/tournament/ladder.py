@@ -11,6 +11,7 @@ from arena.api.errors import UsageError
 from arena.api.game import AnyGame
 from arena.api.limits import Limits, limits_given, settle_limits
 from arena.discovery.catalog import Catalog
+from arena.discovery.objects import name_of, paths_in
 from arena.discovery.spec import Spec
 from arena.discovery.version import Version
 from arena.match.spec import ResolvedEntrant
@@ -62,7 +63,9 @@ class LastCall:
             )
         limits = Limits(**limits_given(self.plan.limits) | limits_given(plan.limits))
         plan = replace(plan, limits=limits, directory=plan.directory or self.plan.directory)
-        return plan if plan.plugins else replace(plan, plugins=self.plan.plugins)
+        if paths_in(plan.plugins):
+            return plan
+        return replace(plan, plugins=[*self.plan.plugins, *plan.plugins])
 
     def check_game(self, spec: Spec, game: AnyGame, catalog: Catalog) -> None:
         then, version = self.stored.record, Version(spec, self.database)
@@ -110,7 +113,8 @@ class LastCall:
         found = []
         for entrant, kept in zip(self.plan.entrants, self.stored.entrants, strict=True):
             try:
-                found.append((entrant, catalog.player(entrant.agent, game, kept.plugin)))
+                spec = catalog.stored("agent", name_of(entrant.agent), kept.plugin, kept.files)
+                found.append((entrant, catalog.fitted(spec, game)))
             except UsageError as error:
                 if kept.agent not in plan.withdraw:
                     log.warning(f"{kept.agent} leaves the ladder: {error.problem}")

@@ -51,6 +51,7 @@ def resolve(
     if person is None:
         members = last.members(plan, catalog, game) if last else []
         entrants = resolve_entrants(plan, catalog, game, members)
+        plan = replace(plan, gauntlet=reference_names(plan, list(entrants)))
     else:
         entrants = seat_person(plan, catalog, game, person)
     if last:
@@ -72,7 +73,6 @@ def resolve(
         plan,
         game=game_spec.text,
         agents=list(entrants),
-        gauntlet=reference_names(plan, list(entrants)),
         seed=secrets.randbits(_SEED_BITS) if plan.seed is None else plan.seed,
         opening_plies=default_plies if plan.opening_plies is None else plan.opening_plies,
         openings=openings,
@@ -90,9 +90,7 @@ def resolve(
     return resolved
 
 
-def restore(
-    stored: StoredTournament, plugins: Plugins, database: File
-) -> ResolvedPlan:
+def restore(stored: StoredTournament, plugins: Plugins, database: File) -> ResolvedPlan:
     """A stored tournament's plan, as it was resolved. `plugins` says where its drop-ins are now."""
     record, plan = stored.record, from_json(stored.record.plan)
     plan = replace(plan, plugins=[*(paths_in(plugins) or plan.plugins), *objects_in(plugins)])

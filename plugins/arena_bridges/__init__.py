@@ -3,9 +3,12 @@
 from typing import Any
 
 import arena
+from arena_bridges.axelrod import Axelrod
+from arena_bridges.connectx import ConnectX
 from arena_bridges.openspiel.bot import OpenSpielMCTS
 from arena_bridges.openspiel.game import OpenSpiel
 from arena_bridges.pgn import write_pgn
+from arena_bridges.program import Command
 from arena_bridges.uci.agent import UCI
 
 
@@ -16,11 +19,15 @@ def arena_games() -> list[type[arena.Game[Any, Any]]]:
 
 @arena.hookimpl
 def arena_agents() -> list[type[arena.Agent]]:
-    return [OpenSpielMCTS, UCI]
+    return [OpenSpielMCTS, UCI, Command, ConnectX, Axelrod]
 
 
 @arena.hookimpl
 def arena_agent_files(agent: arena.Agent) -> list[str]:
+    if isinstance(agent, Command):
+        return [agent.executable]
+    if isinstance(agent, Axelrod):
+        return [agent.source]
     return [agent.program] if isinstance(agent, UCI) else []
 
 

@@ -13,6 +13,7 @@ import arena
 from arena.executors.cluster import scheduler
 from tests.cells import run_cell
 from tests.executors.dask_cluster import Cluster
+from tests.programs.bots import submit
 from tests.submissions import NIM
 from tests.waiting import wait_until
 
@@ -95,6 +96,16 @@ def test_python_objects_play_on_a_cluster_as_they_do_here(terminal, cluster, mon
     arena.run(plan, cluster=cluster.address)
     arena.run(plan, db="local.db")
     assert terminal.sql(PLAY) == terminal.sql(PLAY, "local.db") != []
+    assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("played",)]
+
+
+def test_a_program_is_built_on_each_worker_and_plays_there(terminal, cluster, monkeypatch):
+    monkeypatch.setenv("ARENA_CACHE", str(terminal.folder / "the host's own"))
+    submit(
+        terminal, "ann", manifest="build = 'echo 1 > built'", start="open('built'); say('ready')"
+    )
+    words = "run", "rps:rounds=2", "ann", "random", "--plugins", "class", "--seed", 1
+    terminal(*words, "--cluster", cluster.address)
     assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("played",)]
 
 

@@ -16,7 +16,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.api.errors import ArenaError
+from arena.api.limits import Limits
 from arena.discovery.mounts import installed_packages
+from arena.discovery.programs.building import build_program
 from arena.discovery.spec import Spec, build_game, build_trusted
 from arena.executors.cluster.bundle import Bundle
 from arena.executors.cluster.versions import Versions, check_versions
@@ -61,7 +63,8 @@ class RemoteWorker:
             if job.isolation == "sandbox":
                 sandbox.check_hidden([self._folder], installed_packages())
             agents = [self._moved.get(each, each) for each in job.installed_agents]
-            pickle.dump((self._moved[job.game], agents), child.requests)
+            programs = {each.source for each in self._moved.values() if each.source.manifest}
+            pickle.dump((self._moved[job.game], agents, programs, job.isolation), child.requests)
             child.requests.flush()
             failure = child.replies.read().decode()
         finally:
@@ -146,12 +149,14 @@ def _play_batch(key: str, pickled_specs: bytes) -> bytes:
 def main() -> None:
     """The process that prepares. It replies with what went wrong, if anything did."""
     requests, replies = take_pipes()
-    game_spec, agents = pickle.load(requests)
+    game_spec, agents, programs, isolation = pickle.load(requests)
     try:
         game = build_game(game_spec)
         game.prepare()
         for agent in agents:
             build_trusted(agent).prepare(game)
+        for program in programs:
+            build_program(program, Limits(), sandboxed=isolation == "sandbox")
     except Exception as error:
         replies.write(describe_error(error).encode(errors="backslashreplace"))
         replies.flush()
