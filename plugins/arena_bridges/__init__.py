@@ -3,7 +3,7 @@
 from typing import Any
 
 import arena
-from arena_bridges.axelrod import Axelrod
+from arena_bridges.axelrod.agent import Axelrod
 from arena_bridges.connectx import ConnectX
 from arena_bridges.openspiel.bot import OpenSpielMCTS
 from arena_bridges.openspiel.game import OpenSpiel
@@ -27,7 +27,7 @@ def arena_agent_files(agent: arena.Agent) -> list[str]:
     if isinstance(agent, Command):
         return [agent.executable]
     if isinstance(agent, Axelrod):
-        return [agent.source]
+        return [agent.version_file]
     return [agent.program] if isinstance(agent, UCI) else []
 
 

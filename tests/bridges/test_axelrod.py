@@ -1,14 +1,20 @@
-"""Axelrod's strategies, against that library's own matches. It is slow to import, so only one
-process of the tests does."""
+"""Axelrod's strategies, against that library's own matches.
 
+They come from a second bare copy of it. With `WHOLE_AXELROD=1` they come from `import axelrod`,
+which takes half a minute, and the slow strategies are compared too.
+"""
+
+import os
 from importlib import import_module
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import pytest
 
 import arena
-from arena_bridges.axelrod import Axelrod
+from arena_bridges.axelrod.agent import Axelrod
 
+IS_WHOLE = bool(os.environ.get("WHOLE_AXELROD"))
 pytestmark = [
     pytest.mark.skipif(not find_spec("axelrod"), reason="axelrod is absent"),
     pytest.mark.xdist_group("axelrod"),
@@ -17,29 +23,34 @@ pytestmark = [
 
 @pytest.fixture(scope="module")
 def axl():
-    return import_module("axelrod")
+    if IS_WHOLE:
+        return import_module("axelrod")
+    with import_module("arena_bridges.axelrod.library").bare_package() as package:
+        package.DEFAULT_TURNS = 200
+        match = import_module("axelrod.match").Match
+    return SimpleNamespace(**vars(package.strategies), Match=match)
 
 
 @pytest.mark.parametrize(
-    "names",
+    ("names", "classes"),
     [
-        ("Tit For Tat", "alternator"),
-        ("BackStabber", "Grudger"),  # It counts on the match's length.
-        ("evolved_ann", "Prober"),
-        ("Winner12", "SecondByTester"),
+        (["Tit For Tat", "alternator"], ["TitForTat", "Alternator"]),
+        (["BackStabber", "Grudger"], ["BackStabber", "Grudger"]),  # It knows the match's length.
+        (["evolved_ann", "Meta Hunter"], ["EvolvedANN", "MetaHunter"]),
     ],
 )
-def test_the_moves_and_the_scores_are_axelrods(axl, names):
+def test_the_moves_and_the_scores_are_axelrods(axl, names, classes):
     match = arena.play_match("dilemma:rounds=30", [f"axelrod:strategy={each}" for each in names])
-    theirs = axl.Match([type(Axelrod(each)._player)() for each in names], turns=30)
+    theirs = axl.Match([getattr(axl, each)() for each in classes], turns=30)
     assert match.moves == [str(action) for pair in theirs.play() for action in pair]
     assert match.payoffs == list(theirs.final_score())
 
 
 def test_every_strategy_plays_as_it_does_there_given_its_seed(axl):
     game, pattern = arena.load_game("dilemma:rounds=8"), "CDDCCDCD"
-    slow = {each for each in axl.all_strategies if axl.Classifiers["long_run_time"](each())}
-    for cls in (each for each in axl.all_strategies if each not in slow):
+    quick = [each for each in axl.all_strategies if not each.classifier.get("long_run_time")]
+    assert len(quick) > 200
+    for cls in axl.all_strategies if IS_WHOLE else quick:
         agent, state = Axelrod(cls.__name__), game.start()
         agent.start(game, 0)
         for move in pattern:
@@ -48,7 +59,7 @@ def test_every_strategy_plays_as_it_does_there_given_its_seed(axl):
         theirs = axl.Match([player, opponent], turns=8)
         player.set_seed(arena.Turn.at(game, state).rng.getrandbits(32))
         expected = [str(theirs.simultaneous_play(player, opponent)[0]) for _ in pattern]
-        assert list(state.played[0]) == expected or cls is axl.Darwin, cls
+        assert list(state.played[0]) == expected, cls
 
 
 def test_under_noise_it_answers_the_moves_that_came_out():

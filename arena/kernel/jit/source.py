@@ -37,7 +37,8 @@ class NotCompilable(Exception):
 def definition_of(code: CodeType) -> Definition:
     """A fresh copy of the tree that this code was compiled from."""
     if code in shipped_definitions:
-        return deepcopy(shipped_definitions[code])
+        shipped: Definition = copy_of(shipped_definitions[code])
+        return shipped
     for text in _texts(code.co_filename):
         with suppress(SyntaxError, ValueError):
             for node, compiled in _functions(text):

@@ -5,6 +5,7 @@ import inspect
 import re
 from contextlib import suppress
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 import arena
@@ -22,11 +23,11 @@ class Axelrod(arena.Agent):
     name = "axelrod"
     games = ("dilemma",)
     _yields_name = True
-    _libraries = ("axelrod",)
+    _libraries = ("arena_bridges.axelrod.library",)
 
     def __init__(self, strategy: str, **options: str) -> None:
         require("axelrod", "axelrod", self.name)
-        import axelrod
+        from arena_bridges.axelrod.library import axelrod
 
         cls = _find(strategy)
         try:
@@ -38,7 +39,8 @@ class Axelrod(arena.Agent):
             ) from None
         self._opponent = axelrod.Player()
         self._rounds_asked = 0
-        self.source = inspect.getfile(next(c for c in cls.__mro__ if "strategy" in vars(c)))
+        self._actions = axelrod.Action
+        self.version_file = str(Path(axelrod.__file__).with_name("version.py"))
 
     def start(self, game: Any, seat: int) -> None:
         for each in (self._player, self._opponent):
@@ -46,14 +48,12 @@ class Axelrod(arena.Agent):
 
     def choose(self, turn: arena.Turn) -> str:
         """A strategy may count its calls, so it is asked about an opening's rounds too."""
-        from axelrod import Action
-
         if self._rounds_asked == 0:
             self._player.set_seed(turn.rng.getrandbits(_SEED_BITS))
         own, other = turn.view.played[turn.seat], turn.view.played[1 - turn.seat]
         for round_ in range(self._rounds_asked, len(own) + 1):
             if round_:
-                last = Action[own[round_ - 1]], Action[other[round_ - 1]]
+                last = self._actions[own[round_ - 1]], self._actions[other[round_ - 1]]
                 self._player.update_history(*last)
                 self._opponent.update_history(*reversed(last))
             action = self._player.strategy(self._opponent)
@@ -63,17 +63,17 @@ class Axelrod(arena.Agent):
 
 def _find(name: str) -> Any:
     """By the name of its class or of the strategy, in any case and with any punctuation."""
-    import axelrod
+    from arena_bridges.axelrod.library import axelrod
 
-    exported = [each for each in vars(axelrod).values() if isinstance(each, type)]
-    classes = [*axelrod.all_strategies, *exported]
+    exported = [each for each in vars(axelrod.strategies).values() if isinstance(each, type)]
+    classes = [*axelrod.strategies.all_strategies, *exported]
     players = [each for each in classes if axelrod.Player in each.__mro__[1:]]
     for spell in (str, _letters):
         for attribute in ("__name__", "name"):
             for each in players:
                 if spell(getattr(each, attribute)) == spell(name):
                     return each
-    known = {_letters(each.__name__): each.__name__ for each in axelrod.all_strategies}
+    known = {_letters(each.__name__): each.__name__ for each in players}
     near = get_close_matches(_letters(name), known, 1)
     raise arena.UsageError(
         f"Axelrod has no strategy {name[:100]!r}",
@@ -87,8 +87,8 @@ def _letters(name: str) -> str:
 
 def _literal(text: str) -> Any:
     """A number, a truth, a list, or an action such as `C`; or else the text."""
-    from axelrod import Action
+    from arena_bridges.axelrod.library import axelrod
 
     with suppress(ValueError, SyntaxError):
         return ast.literal_eval(text.capitalize() if text in ("true", "false", "none") else text)
-    return Action[text] if text in ("C", "D") else text
+    return axelrod.Action[text] if text in ("C", "D") else text
