@@ -14,7 +14,7 @@ nor the kernel's module is imported. The functions take no decorator, and keep t
 - A global list of integers, or of equal lists, is a constant table: `KNIGHT[square]`,
   `PLACES[piece, square]`. So is a NumPy array of under a megabyte. Plain Python may build them.
   A tuple stays a tuple, which suits a short loop.
-- Nothing is allocated, nothing is raised, and no index is checked. Numba stumbles on `if x := y`.
+- Nothing is allocated, nothing is raised, and no index is checked.
 """
 
 from arena.kernel.boards.evaluation import BoardEvaluation
@@ -22,6 +22,7 @@ from arena.kernel.boards.game import BoardGame
 from arena.kernel.boards.grid import GridGame
 from arena.kernel.chance_game import ChanceKernelGame, KernelForm, find_kernel_form
 from arena.kernel.game import KernelGame
+from arena.kernel.jit.intrinsics import reject_result
 from arena.kernel.loading import load_rules
 from arena.kernel.native import compiled
 from arena.kernel.primitives import (
@@ -85,6 +86,7 @@ __all__ = [
     "offset",
     "popcount",
     "prefetch",
+    "reject_result",
     "repeats",
     "scratch",
     "shift_right",

@@ -14,6 +14,8 @@ Item = TypeVar("Item")
 ALL_BITS = (1 << 64) - 1
 FAILED = -(1 << 62)
 """What `call_python` returns once an exception is on its way."""
+CATCHABLE = (IndexError, KeyError, ZeroDivisionError)
+"""The errors that a user's compiled method can catch."""
 
 
 class Array(Generic[Item]):

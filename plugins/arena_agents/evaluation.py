@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import arena
-from arena.kernel import BoardEvaluation, BoardGame, KernelGame
+from arena.kernel import BoardEvaluation, BoardGame, KernelGame, reject_result
 
 
 def has_kernel(game: arena.Game[Any, Any]) -> bool:
@@ -57,6 +57,11 @@ class Evaluation(NamedTuple):
     board: BoardEvaluation | None = None
     """The `evaluate_board` behind the function, the agent's or the game's."""
 
+    @property
+    def program(self) -> object:
+        """The machine code of `board`, if there is any."""
+        return self.board and self.board.program
+
 
 def find_evaluation(
     agent: arena.Agent, game: arena.Game[Any, Any], *, early: bool = False
@@ -72,10 +77,11 @@ def find_evaluation(
         # Without this check, a forgotten `return` could go unnoticed.
         value = agent.evaluate(state, seat)
         if not hasattr(value, "__float__") or value != value:
-            raise arena.ArenaError(f"evaluate returned {value!r:.40}", hint="return a number")
+            method = agent.evaluate if is_own else game.evaluate
+            reject_result(method, f"{value!r:.40}", hint="return a number")
         return value
 
-    if getattr(agent.evaluate, "__func__", None) is not EvaluatingAgent.evaluate:
+    if is_own := getattr(agent.evaluate, "__func__", None) is not EvaluatingAgent.evaluate:
         return Evaluation(checked, in_kernel=False, is_own=True)
     if hasattr(agent, "evaluate_board"):
         agent.game = game

@@ -1,10 +1,11 @@
 """Evaluations in the styles that students write. Each must compile, and equal its Python form."""
 
 # ruff: noqa
+import copy
 import itertools
 import math
 import sys
-from collections import namedtuple
+from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -387,6 +388,78 @@ class Found(Four):
         return board[cell] + cell[1] + sum(found) + (0, 1, 2.5)[board[5, 3]] + sum(marks.flat)
 
 
+class Floods(Othello):
+    def fill(self, board, r, c, seen, order):
+        if (r, c) in seen or not inside(board, r, c) or not board[r, c]:
+            return
+        seen.add((r, c))
+        order.append(r - c)
+        for dr, dc in LINES:
+            self.fill(board, r + dr, c + dc, seen, order)
+
+    def evaluate_board(self, board, player):
+        queue, distance, parent = deque([(3, 3)]), {}, dict()
+        distance[3, 3] = 0
+        while queue:
+            r, c = queue.popleft()
+            for dr, dc in AROUND:
+                if inside(board, *(cell := (r + dr, c + dc))) and cell not in distance:
+                    if board[cell] == player:
+                        distance[cell], parent[cell] = distance[r, c] + 1, (r, c)
+                        queue.append(cell)
+        seen, order = set(), []
+        starts = [(3, 3), (4, 4)]
+        while starts:
+            self.fill(board, *starts.pop(), seen, order)
+        return sum(distance.values()) + sum(r for r, _ in parent.values()) + len(seen) * order[-1]
+
+
+class Counts(Four):
+    def evaluate_board(self, board, player):
+        counts, heights, shares, out = Counter(board[5]), defaultdict(int), {}, []
+        for c in range(COLS):
+            if (cell := board[5, c]) == player:
+                out = out + [c] if c % 2 else [c] + out
+            heights[cell] += (n := np.count_nonzero(board[:, c])) * n
+            shares[c % 2] = shares.get(c % 2, 0) + cell / 4
+        rows = [board[5].tolist()] * 2
+        grid = copy.deepcopy(rows)
+        grid[0][0] = 5
+        score = (
+            counts[player] + counts[9] + len(counts) + counts.most_common(1)[0][0] + sum(out[:2])
+        )
+        return score + heights[9] + len(heights) + heights[1] + shares[1] + grid[1][0] + rows[0][0]
+
+
+class Tries(Four):
+    def cell(self, board, r, c):
+        try:
+            return board[r][c]
+        except IndexError:
+            return 7
+
+    def run(self, board, r, c):
+        return sum(board[r + i, c + i] for i in range(3))
+
+    def evaluate_board(self, board, player):
+        score = 0
+        for r in range(3, 6):
+            for c in range(COLS):
+                try:
+                    score += 1
+                    if board[r][c] == board[r][c + 1] == player:
+                        score += self.run(board, r, c) + 10
+                    score += 12 // int(board[r, c] + 1) + PIECE_VALUES[c]
+                except ZeroDivisionError:
+                    continue
+                except (KeyError, IndexError) as error:
+                    score -= 3 * c
+                else:
+                    score += 100
+                score += self.cell(board, r + 1, c - 8)
+        return score
+
+
 def scaled(factor):
     class Closed(Four):
         def evaluate_board(self, board, player):
@@ -399,4 +472,5 @@ def scaled(factor):
 STYLES = [
     *(Corners, Table, Frontier, Tutorial, Phases, Arrays, Masks, Regions, Search, Listed),
     *(Generated, Vectorised, Tallies, Material, Men, MoreMen, Lines, Found, scaled(0.3)),
+    *(Floods, Counts, Tries),
 ]

@@ -147,6 +147,10 @@ def off_the_flat_board(self, board, player):
     return board.flat[14 * np.count_nonzero(board)]
 
 
+def off_by_a_built_tuple(self, board, player):
+    return board[tuple([2 * np.count_nonzero(board), 0])]  # noqa: C409
+
+
 def by_zero(self, board, player):
     return 1 / (3 - np.abs(board).sum())
 
@@ -172,6 +176,7 @@ def endless(self, board, player):
         (off_a_list, IndexError),
         (off_by_an_array, IndexError),
         (off_the_flat_board, IndexError),
+        (off_by_a_built_tuple, IndexError),
         (by_zero, ZeroDivisionError),
         (missing_key, KeyError),
         (unassigned, UnboundLocalError),

@@ -96,6 +96,35 @@ def test_common_habits_compile_to_numpys_results(caplog):
         assert program(state, 1) == habits(None, game.cells(state), -1)
 
 
+def columns(board):
+    for column in range(9):
+        yield board[0, column]
+
+
+def catches_what_python_never_raises(self, board, player):
+    try:
+        for cell in columns(board):
+            if cell == 0:
+                return 1
+    except IndexError:
+        return 2
+
+
+def catches_an_overflow_that_python_has_not(self, board, player):
+    try:
+        return (2 + player * player) ** 50 % 2
+    except Exception:
+        return 2
+
+
+@pytest.mark.parametrize(
+    "function", [catches_what_python_never_raises, catches_an_overflow_that_python_has_not]
+)
+def test_except_catches_only_pythons_own_errors(function, caplog):
+    assert evaluation(function)(ConnectFour().start(), 0) == 1
+    assert "it keeps giving up" in caplog.text
+
+
 @pytest.mark.parametrize("result", [None, float("nan"), (None, 5), W])
 def test_a_result_that_is_no_number_is_reported_at_the_method(result):
     def evaluate_board(self, board, player):
@@ -104,6 +133,16 @@ def test_a_result_that_is_no_number_is_reported_at_the_method(result):
     with pytest.raises(arena.ArenaError, match="evaluate_board returned") as raised:
         evaluation(evaluate_board, compiled=False)(ConnectFour().start(), 0)
     assert describe_error(raised.value).endswith(place(evaluate_board))
+
+
+def test_a_bad_result_of_evaluate_is_reported_at_the_method():
+    class Mine(AlphaBeta):
+        def evaluate(self, state, seat):
+            pass
+
+    with pytest.raises(arena.ArenaError, match="evaluate returned None") as raised:
+        found(Mine(), ConnectFour(), ConnectFour().start(), depth=1)
+    assert describe_error(raised.value).endswith(place(Mine.evaluate))
 
 
 class Row(arena.BoardGame):

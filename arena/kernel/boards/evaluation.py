@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 from arena.api.game import AnyGame
 from arena.kernel.boards import scores
@@ -31,7 +32,9 @@ class _Scorer:
     """The methods that are compiled. They take addresses, and also run as Python."""
 
     def __init__(self, evaluator: Any, game: AnyGame) -> None:
-        self.evaluator, self.player, self.is_narrow = evaluator, 1, False
+        self.evaluator, self.game = evaluator, game
+        self.settings = as_board([1, False])
+        """The player, and whether scores are narrow. Compiled code reads an array in place."""
         self._is_fixed = getattr(game, "_has_one_shape", False)
         writer = getattr(game, "_cell_writer", None)
         shape = writer and getattr(game, "grid_shape", None)
@@ -54,9 +57,14 @@ class _Scorer:
             board = new_board(self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns)
             cells = address_of(board)
             call_kernel(self.write_cells, state, cells)
-        score = self.score_of_board(cells, self.player)
-        score = scores.narrow(score) if self.is_narrow else score
-        return score if 1 - 2 * words_at(state, 1)[SEAT] == self.player else -score
+        player = int(self.settings[0])
+        score = self.score_of_board(cells, player)
+        score = scores.narrow(score) if self.settings[1] else score
+        return score if 1 - 2 * words_at(state, 1)[SEAT] == player else -score
+
+
+_scorers = WeakValueDictionary[tuple[int, int], _Scorer]()
+"""One for each evaluator and game. A program rereads all its data when it gets another."""
 
 
 class BoardEvaluation:
@@ -77,7 +85,9 @@ class BoardEvaluation:
     ) -> None:
         from arena.kernel.jit.program import program_for
 
-        self._game, self._scorer = game, _Scorer(evaluator, game)
+        key = id(evaluator), id(game)
+        self._game, self._scorer = game, _scorers.get(key) or _Scorer(evaluator, game)
+        _scorers[key] = self._scorer
         self.program: Program | None = None
         """The compiled code, if there is any."""
         if compiled:
@@ -107,10 +117,9 @@ class BoardEvaluation:
         :returns: the address of a function that can be a kernel's `evaluate`.
         """
         assert self.program
-        scorer, settings = self._scorer, (1 - 2 * seat, narrow)
-        if (scorer.player, scorer.is_narrow) != settings or self.program.owner is not scorer:
-            scorer.player, scorer.is_narrow = settings
-            self.program.take(scorer)
+        self._scorer.settings[:] = 1 - 2 * seat, narrow
+        if self.program.owner is not self._scorer:
+            self.program.take(self._scorer)
         return self.program.addresses["score_of_state"]
 
     def _is_bound(self) -> bool:

@@ -16,7 +16,7 @@ from arena.kernel.boards import notation
 from arena.kernel.boards.evaluation import BoardEvaluation
 from arena.kernel.boards.layout import FIRST_CELL
 from arena.kernel.jit.division import strict_division
-from arena.kernel.jit.intrinsics import length, number_from, reject, win_from
+from arena.kernel.jit.intrinsics import length, number_from, reject_result, win_from
 from arena.kernel.rules import RULE_METHODS
 
 if TYPE_CHECKING:
@@ -117,7 +117,9 @@ class BoardGame(Game[bytes, Any]):
             with strict_division():
                 listed = () if has_lost else self.legal_moves(self._array(state), 1 - 2 * seat)
                 if not isinstance(listed, Iterable):
-                    reject(self.legal_moves, f"{listed!r:.40}", hint="return a list of moves")
+                    reject_result(
+                        self.legal_moves, f"{listed!r:.40}", hint="return a list of moves"
+                    )
                 moves = _plain_moves(listed)
             vars(self)["_last_moves"] = state, moves
         return list(moves)
@@ -128,7 +130,7 @@ class BoardGame(Game[bytes, Any]):
             wins = not self._is_pass(move) and win_from(self.make_move, board, player, move)
             following = -player if wins else self.next_player(board, player, move)
         if following not in (1, -1):
-            reject(self.next_player, f"{following!r:.40}", hint="return 1 or -1")
+            reject_result(self.next_player, f"{following!r:.40}", hint="return 1 or -1")
         return _HEADER.pack(bool(following < 0), 0, bool(wins)) + board.tobytes()  # type: ignore[no-any-return]
 
     def is_over(self, state: bytes) -> bool:

@@ -9,14 +9,16 @@ import builtins
 import pickle
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from arena.kernel.jit.source import NotCompilable
-from arena.kernel.jit.values import Kind, is_data, kind_of
+from arena.kernel.jit.values import CONTAINERS, SCALARS, Kind, kind_of
 
+_LIBRARIES = ("builtins", "collections", "itertools", "math", "numpy")
 MISSING = object()
 """The value at the end of a path that leads nowhere."""
 
@@ -111,7 +113,7 @@ def kind_or_none(value: Any) -> Kind | None:
 def fingerprint(value: Any) -> bytes:
     """Bytes that change when the value does. An array is read in place, so its place will do."""
     if type(value) is np.ndarray and value.flags.c_contiguous and value.dtype.isnative:
-        return repr(value.__array_interface__).encode()
+        return f"{value.ctypes.data} {value.shape} {value.dtype.char}".encode()
     try:
         return pickle.dumps(value)
     except Exception:  # It holds something that is not data, so it won't compile either.
@@ -124,12 +126,18 @@ def library_of(value: Any) -> str:
     return str(module).partition(".")[0]
 
 
+@cache
+def _is_data(kind: Any) -> bool:
+    return issubclass(kind, SCALARS + CONTAINERS)
+
+
 def _identity(value: Any) -> Any:
-    if isinstance(value, FunctionType):
+    kind: Any = type(value)
+    if kind is FunctionType:
         return value.__code__
-    if is_data(value):
-        return "data"
-    if isinstance(value, MethodType):
+    if kind is MethodType:
         return "method"
-    is_library = callable(value) and library_of(value) in ("builtins", "math", "numpy", "itertools")
+    if _is_data(kind):
+        return "data"
+    is_library = callable(value) and library_of(value) in _LIBRARIES
     return value if is_library or value is MISSING else "object"

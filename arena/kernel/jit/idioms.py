@@ -20,6 +20,7 @@ _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.GeneratorExp, ast.SetC
 # For each way to consume items: the statements before the loop, in it and after it.
 _CONSUMERS = {
     "list": ("_all = []", "_all.append(ITEM)", "return _all"),
+    "lazy": ("jit.hide_errors(); _all = []", "_all.append(ITEM)", "return _all"),
     "set": ("_all = jit.new_set()", "_all.add(ITEM)", "return _all"),
     "sum": ("_all = 0", "_all = _all + ITEM", "return _all"),
     "any": ("pass", "if ITEM: return True", "return False"),
@@ -135,12 +136,22 @@ def rewrite_call(name: str, node: ast.Call) -> Any:
             if not isinstance(mode, ast.Constant) or mode.value not in _MODES:
                 raise NotCompilable("the mode must be written as 'valid', 'same' or 'full'")
             return call("jit.convolved", one, other, ast.Constant(_MODES.index(mode.value)))
-        case ("list", []):
+        case ("collections.deque", given) if options or len(given) > 1:
+            raise NotCompilable("a deque's maxlen does not compile; use popleft")
+        case ("list" | "collections.deque", [] | [ast.List([])]):
             return expression("[]")
+        case ("collections.deque", [items]):
+            return call("builtins.list", items)
+        case (("dict" | "collections.Counter") as family, []) if not options:
+            return call(f"jit.new_{family.removeprefix('collections.')}", ast.Constant(0))
+        case ("collections.defaultdict", [ast.Name("int" | "float" as kind)]):
+            return call("jit.new_defaultdict", ast.Constant(0 if kind == "int" else 0.0))
+        case ("collections.defaultdict", _):
+            raise NotCompilable("a defaultdict compiles only as defaultdict(int) or (float)")
         case ("map", [apply, items]):
-            return expression("[F(_item) for _item in ITEMS]", F=apply, ITEMS=items)
+            return expression("(F(_item) for _item in ITEMS)", F=apply, ITEMS=items)
         case ("filter", [test, items]):
-            return expression("[_item for _item in ITEMS if F(_item)]", F=test, ITEMS=items)
+            return expression("(_item for _item in ITEMS if F(_item))", F=test, ITEMS=items)
         case ("itertools.product", axes):
             return _product(axes * _constant(options.get("repeat", ast.Constant(1))))
         case (("min" | "max" | "sorted") as choice, [first, *more]) if options or not more:
@@ -191,7 +202,7 @@ def collect_yields(body: list[Any]) -> list[Any]:
         return None
 
     return [
-        *statements("_yielded = []"),
+        *statements("jit.hide_errors(); _yielded = []"),
         *replaced(body, collected),
         *statements("return _yielded"),
     ]
@@ -276,7 +287,7 @@ def replaced(body: list[Any], replace: Any) -> list[Any]:
             result += [located(other, node) for other in others]
             continue
         if not isinstance(node, ast.FunctionDef):
-            for block in ("body", "orelse"):
+            for block in ("body", "orelse", "handlers"):
                 if hasattr(node, block):
                     setattr(node, block, replaced(getattr(node, block), replace))
         result.append(node)

@@ -90,7 +90,7 @@ def number_from(method: Any, board: Any, player: int) -> float:
     result = method(board, player)
     if getattr(result, "ndim", 0) or not hasattr(result, "__float__") or result != result:
         shown = "an array" if getattr(result, "ndim", 0) else f"{result!r:.40}"
-        reject(method, shown, hint="return a number")
+        reject_result(method, shown, hint="return a number")
     return float(result)
 
 
@@ -99,12 +99,18 @@ def win_from(make_move: Any, board: Any, player: int, move: Any) -> Any:
     wins = make_move(board, player, move)
     if hasattr(wins, "__len__"):
         hint = "change the board that it is given, and return True if the move wins"
-        reject(make_move, type(wins).__name__, hint=hint)
+        reject_result(make_move, type(wins).__name__, hint=hint)
     return wins
 
 
-def reject(method: Any, result: str, *, hint: str) -> NoReturn:
-    """Raise an error about a method's result, with a traceback that ends at its definition."""
+def reject_result(method: Any, result: str, *, hint: str) -> NoReturn:
+    """Raise an error about a method's result, with a traceback that ends at its definition.
+
+    :param method: the function or method.
+    :param result: what it returned, in words.
+    :param hint: the way out.
+    :raises ArenaError: always.
+    """
     code = getattr(inspect.unwrap(method), "__code__", None)
     error = ArenaError(f"{getattr(method, '__name__', 'it')} returned {result}", hint=hint)
     if code:

@@ -54,8 +54,7 @@ class Program:
         self._is_on_trial = False
 
     def function(self, name: str) -> Any:
-        words = [ctypes.c_int64] * (1 + self._arities.get(name, 0))
-        return ctypes.PYFUNCTYPE(*words)(self.addresses[name])
+        return _prototype(self._arities.get(name, 0))(self.addresses[name])
 
     def bind(self, owner: Any) -> bool:
         """Read the owner's data afresh, if the code fits it."""
@@ -203,6 +202,11 @@ def _code(translation: Translation, entries: Entries, label: str) -> bytes:
         reason, function, line = json.loads(code.removeprefix(_REFUSED))
         raise NotCompilable(reason).at(translation.functions[function].file, line)
     return code
+
+
+@cache
+def _prototype(arity: int) -> Any:
+    return ctypes.PYFUNCTYPE(*[ctypes.c_int64] * (1 + arity))
 
 
 @cache

@@ -100,6 +100,8 @@ class _Flow:
                 self.block(body, self._read(target, known))
                 self.block(orelse, known)
                 return known
+            case ast.Try(body, [handler], orelse):
+                return self.block(body + orelse, known) & self.block(handler.body, known)
             case ast.AugAssign(ast.Name(name) as target) if name not in known:
                 self.doubtful.add(target)
         known = self._read(node, known)

@@ -20,7 +20,9 @@ import numpy as np
 from arena.kernel.jit.source import NotCompilable
 
 Kind = tuple[Any, ...]
-"""A type: its name, then its parts. "frozen" is a tuple whose length is not part of its type."""
+"""A type: its name, then its parts. "frozen" is a tuple whose length is not part of its type, and
+"defaults" is a dict with a `__missing__`.
+"""
 
 BOOL: Kind = ("bool",)
 INT: Kind = ("int",)
@@ -84,7 +86,8 @@ def _item_kind(value: Any) -> Kind:
             return "frozen", _common(kinds)
         return "tuple", *kinds
     if isinstance(value, dict):
-        return "dict", _common(map(_item_kind, value)), _common(map(_item_kind, value.values()))
+        name = "defaults" if hasattr(value, "__missing__") else "dict"
+        return name, _common(map(_item_kind, value)), _common(map(_item_kind, value.values()))
     if isinstance(value, CONTAINERS):
         return "list", _common(map(_item_kind, value))
     raise NotCompilable(f"a table holds a {type(value).__name__}; keep only numbers in it")
@@ -120,7 +123,7 @@ def words_in(kind: Kind) -> int:
             return sum(map(words_in, parts))
         case ("array", _, dimensions):
             return int(5 + 2 * dimensions)
-    return {"list": 2, "frozen": 2, "dict": 6}.get(kind[0], 1)
+    return {"list": 2, "frozen": 2, "dict": 6, "defaults": 6}.get(kind[0], 1)
 
 
 class Layout:
@@ -145,7 +148,7 @@ class Layout:
                 items = [word for item in value for word in self._words(item, item_kind)]
                 payload = self._stored([len(value), len(value), 0, *items])
                 return [self._stored([0, 0, 0, payload]), 0]
-            case ("dict", key, item):
+            case ("dict" | "defaults", key, item):
                 parts = list(value), list(value.values()), _hash_table(list(value))
                 return self._words(parts, ("tuple", ("list", key), ("list", item), ("list", INT)))
             case ("array", name, _):

@@ -8,11 +8,13 @@ The target has contexts of its own, and so shares no compiled code with a user's
     functions   `jit`, `compiling` and `link`
     contexts    the types of operations, and the IR for each
     pipeline    the passes
+    inference   the pass that finds types
     lower       the last pass, which writes the IR
     shortcuts   short IR for the commonest operations
     errors      the calling convention
 """
 
+from arena.kernel.target.errors import has_caught, hide_errors
 from arena.kernel.target.functions import compiling, jit, link
 
-__all__ = ["compiling", "jit", "link"]
+__all__ = ["compiling", "has_caught", "hide_errors", "jit", "link"]

@@ -8,15 +8,17 @@ from numba.core import (
 )
 from numba.core.runtime.context import NRTContext
 
+from arena.kernel.primitives import CATCHABLE
+
 _CODE = callconv.errcode_t
-CATCHABLE = (IndexError, KeyError, ZeroDivisionError)
-"""A function returns 2, 3 or 4 for these errors, and 1 for any other."""
-_OTHER_ERROR = _CODE(1)
+_OTHER_ERROR, _FIRST_CATCHABLE = _CODE(1), 2
 
 
-def caught(builder: Any) -> Any:
-    """The code of the error that led to the current `except` block."""
-    return builder.load(_caught_error(builder))
+def has_caught(builder: Any, bits: Any) -> Any:
+    """Whether the error that led to this `except` is among some of `CATCHABLE`, given as bits."""
+    code = builder.zext(builder.load(_caught_error(builder)), bits.type)
+    by_code = builder.shl(bits, bits.type(_FIRST_CATCHABLE))
+    return builder.trunc(builder.lshr(by_code, code), cgutils.bool_t)
 
 
 def hide_errors(builder: Any) -> None:
@@ -34,7 +36,10 @@ class CallingConvention(callconv.MinimalCallConv):  # type: ignore[misc]
     """A function returns a code, which is positive for an error, and its result by a pointer."""
 
     def return_user_exc(self, builder: Any, exc: Any, *_: Any, **__: Any) -> None:
-        self._fail(builder, _CODE(CATCHABLE.index(exc) + 2) if exc in CATCHABLE else _OTHER_ERROR)
+        if exc in CATCHABLE:
+            self._fail(builder, _CODE(_FIRST_CATCHABLE + CATCHABLE.index(exc)))
+        else:
+            self.return_exc(builder)
 
     return_dynamic_user_exc = return_user_exc
 

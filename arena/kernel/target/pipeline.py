@@ -1,25 +1,29 @@
 """The passes from a function's bytecode to its LLVM IR."""
 
-from contextlib import nullcontext
+from functools import cached_property
+from itertools import pairwise
 from types import CodeType
 from typing import Any
 
 from llvmlite import binding
 from numba.core import (
+    bytecode,
     cgutils,
     compiler,
     funcdesc,
+    interpreter,
+    ir,
     ir_utils,
     rewrites,
     ssa,
     typed_passes,
-    typeinfer,
     typing,
     untyped_passes,
 )
 from numba.core.analysis import dead_branch_prune, rewrite_semantic_constants
 from numba.core.targetconfig import ConfigStack
 
+from arena.kernel.target.inference import Inferer
 from arena.kernel.target.lower import Lower
 
 
@@ -36,17 +40,16 @@ class Library:
         self.module = binding.parse_assembly(cgutils.normalize_ir_text(str(module)))
 
 
-class _Inferer(typeinfer.TypeInferer):  # type: ignore[misc]
-    def return_types_from_partial(self) -> Any:
-        """The type of a recursive call. Numba would infer it, slowly, even where it is declared."""
-        results = (self.typevars[each.name] for each in self._get_return_vars())
-        declared = next((each.getone() for each in results if each.locked), None)
-        return declared or super().return_types_from_partial()
+class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
+    def _remove_unused_temporaries(self) -> None:
+        """Numba would remove the value of a `:=`, which is used again."""
+        if not self._stores_a_copy:
+            super()._remove_unused_temporaries()
 
-
-class _NoWarnings:
-    def catch_warnings(self, **_: Any) -> Any:
-        return nullcontext()
+    @cached_property
+    def _stores_a_copy(self) -> bool:
+        steps = pairwise(each.opname for each in self.bytecode)
+        return any(one == "COPY" and other.startswith("STORE_FAST") for one, other in steps)
 
 
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
@@ -65,7 +68,8 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def _translate(self) -> None:
         """From bytecode to Numba's IR, in SSA form."""
         state = self.state
-        self._run(untyped_passes.TranslateByteCode, untyped_passes.FixupArgs)
+        state.func_ir = _Interpreter(state.func_id).interpret(state.bc)
+        self._run(untyped_passes.FixupArgs)
         if any(isinstance(each, CodeType) for each in state.func_id.code.co_consts):
             self._run(untyped_passes.InlineClosureLikes)
         rewrite_semantic_constants(state.func_ir, state.args)
@@ -75,8 +79,11 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
             for label in blocks:
                 while rewrite.match(state.func_ir, blocks[label], None, None):
                     blocks[label] = rewrite.apply()
+        self._run(untyped_passes.RewriteDynamicRaises)
+        for block in state.func_ir.blocks.values():
+            if isinstance(last := block.terminator, ir.DynamicRaise):  # Nobody reads its message.
+                block.body = [ir.StaticRaise(last.exc_class, None, last.loc)]
         self._run(
-            untyped_passes.RewriteDynamicRaises,
             untyped_passes.MakeFunctionToJitFunction,
             untyped_passes.FindLiterallyCalls,
             untyped_passes.LiteralUnroll,
@@ -88,9 +95,17 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         dead_branch_prune(state.func_ir, state.args)
         self._run(untyped_passes.LiteralPropagationSubPipelinePass)
 
+    def _translate_other(self, dispatcher: Any, arguments: tuple[Any, ...]) -> Any:
+        state = self.state
+        other = Pipeline(state.typingctx, state.targetctx, None, arguments, None, state.flags, {})
+        other.state.func_id = bytecode.FunctionIdentity.from_function(dispatcher.py_func)
+        other._run(untyped_passes.ExtractByteCode)
+        other._translate()
+        return other.state.func_ir
+
     def _infer_types(self) -> None:
         state = self.state
-        inferer = _Inferer(state.typingctx, state.func_ir, _NoWarnings())
+        inferer = Inferer(state.typingctx, state.func_ir, self._translate_other)
         with state.typingctx.callstack.register(
             state.targetctx.target, inferer, state.func_id, state.args
         ):

@@ -119,15 +119,19 @@ def search_root(search: Search, depth: int) -> int:
 class CompiledAlphaBeta(CompiledSearch):
     """The compiled form of a `Textbook` search with these switches."""
 
-    def __init__(self, game: Any, evaluation: Evaluation, **switches: bool) -> None:
+    def __init__(self, game: Any, evaluation: Evaluation, switches: dict[str, bool]) -> None:
         self._search, self._search_root = Search(**switches), compiled(search_root)
-        self.in_kernel = evaluation.in_kernel
+        self._settings = evaluation.program, switches
         if evaluation.in_kernel:
             adapter = KernelAdapter(game)
         else:
             adapter = OwnScaleAdapter(game, evaluation, wide=True)
             self._search.lift = BoardEvaluation.scores.WIDE_LIMIT
         super().__init__(self._search.context, adapter)
+
+    def serves(self, game: Any, evaluation: Evaluation, switches: dict[str, bool]) -> bool:
+        """Whether it was made for these."""
+        return game is self.game and self._settings == (evaluation.program, switches)
 
     def search_to(self, turn: arena.Turn, depth: int) -> SearchResult:
         search = self._search

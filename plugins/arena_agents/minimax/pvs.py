@@ -90,8 +90,7 @@ class PVS(EvaluatingAgent):
         self.game, turn.stats.nodes = turn.game, 0
         evaluation = find_evaluation(self, turn.game)
         # An agent's own evaluation may judge the seats differently, so a table serves one seat.
-        program = evaluation.board and evaluation.board.program
-        purpose = id(turn.game), turn.seat, evaluation.is_own, program
+        purpose = id(turn.game), turn.seat, evaluation.is_own, evaluation.program
         if self.__engine is None or purpose != self.__purpose:
             self.__engine, self.__purpose = self.__new_engine(turn.game, evaluation), purpose
         self.__engine.begin_move(turn.seat)

@@ -85,7 +85,7 @@ class Textbook(EvaluatingAgent):
         self.__begun, self.__evaluate = turn, evaluation.function
         if turn.trace is not None or not self.__compiles(game, evaluation):
             self.__compiled_search = None
-        elif not (kept and kept.game is game and kept.in_kernel and evaluation.in_kernel):
+        elif not (kept and kept.serves(game, evaluation, self.__switches())):
             self.__compiled_search = self.__new_compiled_search(game, evaluation)
 
     def __compiles(self, game: arena.Game[Any, Any], evaluation: Evaluation) -> bool:
@@ -95,8 +95,11 @@ class Textbook(EvaluatingAgent):
     def __new_compiled_search(self, game: Any, evaluation: Evaluation) -> "CompiledAlphaBeta":
         from arena_agents.compiled.alphabeta import CompiledAlphaBeta
 
-        switches = ("prunes", "ordering", "quiescence", "mate_distance")
-        return CompiledAlphaBeta(game, evaluation, **{n: getattr(self, n) for n in switches})
+        return CompiledAlphaBeta(game, evaluation, self.__switches())
+
+    def __switches(self) -> dict[str, bool]:
+        names = ("prunes", "ordering", "quiescence", "mate_distance")
+        return {name: getattr(self, name) for name in names}
 
     def static_value(self, state: Any, seat: int) -> float:
         """The result of `evaluate`, checked to be a number."""

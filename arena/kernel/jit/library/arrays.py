@@ -307,11 +307,11 @@ def tolist(items: Any) -> Any:
     return listed if isinstance(items, types.Array) else lambda items: items
 
 
-@overload(operator.getitem, strict=False)
+@overload(operator.getitem, {"boundscheck": True}, strict=False)
 def _item(items: Any, index: Any) -> Any:
     def cell(items: Any, index: Any) -> Any:
         if len(index) != 2:
-            raise IndexError
+            raise ValueError
         return items[index[0], index[1]]
 
     if not isinstance(items, types.Array):

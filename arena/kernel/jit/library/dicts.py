@@ -15,7 +15,7 @@ from numba.extending import (
 )
 
 from arena.kernel.jit.library.registry import NUMBERS, STAND_INS, stand_in
-from arena.kernel.jit.library.sequences import as_floats, listed
+from arena.kernel.jit.library.sequences import as_floats, listed, sorted_by
 from arena.kernel.jit.values import HASH_FACTOR, HASH_MASK
 
 
@@ -25,11 +25,31 @@ class Text(types.Type):  # type: ignore[misc]
 
 
 class Dict(types.IterableType):  # type: ignore[misc]
-    """One that was captured has a hash table. One that compiled code builds is searched."""
+    """One that was captured has a hash table. One that compiled code builds is searched.
 
-    def __init__(self, key: Any, value: Any) -> None:
+    `family` is "dict", "Counter", "defaultdict", or "captured" for one with a `__missing__` that
+    only Python can call. An empty one has no type of key until a store.
+    """
+
+    def __init__(self, key: Any, value: Any, family: str = "dict") -> None:
         self.parts = [types.List(each) for each in (key, value, types.int64)]
-        super().__init__(f"dict({key}, {value})")
+        self.family = family
+        super().__init__(f"{family}({key}, {value})")
+
+    def is_precise(self) -> bool:
+        return bool(self.parts[0].is_precise())
+
+    def unify(self, typing: Any, other: Any) -> Any:
+        is_alike = isinstance(other, Dict) and other.family == self.family
+        return other if is_alike and not self.is_precise() else None
+
+    def after_storing(self, key: Any, value: Any) -> Any:
+        """A value whose type is not known is worked out from the old one, and so is a number."""
+        number = self.parts[1].dtype
+        is_number = value is None or isinstance(value, types.Integer)
+        return Dict(
+            types.unliteral(key), number if is_number else types.unliteral(value), self.family
+        )
 
     @property
     def iterator_type(self) -> Any:
@@ -73,7 +93,25 @@ def _dict(_: Any, keys: Any, values: Any, places: Any) -> Any:
     return Dict(keys.dtype, values.dtype)(keys, values, places), _assembled
 
 
+@intrinsic
+def _like(_: Any, model: Any, keys: Any, values: Any, places: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _assembled(context, builder, signature, arguments[1:])
+
+    return Dict(keys.dtype, values.dtype, model.family)(model, keys, values, places), emit
+
+
+def _empty(family: str) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, _: Any) -> Any:
+        parts = [context.build_list(builder, kind, []) for kind in signature.return_type.parts]
+        return _assembled(context, builder, signature, parts)
+
+    return intrinsic(lambda _, zero: (Dict(types.undefined, zero, family)(zero), emit))
+
+
 STAND_INS["jit.text"] = _text
+STAND_INS.update({f"jit.new_{each}": _empty(each) for each in ("dict", "Counter", "defaultdict")})
+_new_counter = STAND_INS["jit.new_Counter"]
 
 
 @lower_builtin("getiter", Dict)
@@ -110,6 +148,17 @@ def dict_of_pairs(pairs: Any) -> Any:
     return built
 
 
+@stand_in("collections.Counter")
+def counted(items: Any) -> Any:
+    def count(items: Any) -> Any:
+        counts = _new_counter(0)
+        for item in items:
+            counts[item] += 1
+        return counts
+
+    return None if isinstance(items, Dict) else count
+
+
 @stand_in("jit.dict_of")
 def dict_of(keys: Any, values: Any) -> Any:
     return lambda keys, values: dict_of_pairs(zip(keys, values))  # noqa: B905
@@ -119,7 +168,7 @@ def dict_of(keys: Any, values: Any) -> Any:
 def widened(items: Any) -> Any:
     """A new list or dict of whole numbers, with floats."""
     if isinstance(items, Dict):
-        return lambda items: _dict(items.keys_, as_floats(items.values_), items.places_)
+        return lambda items: _like(items, items.keys_, as_floats(items.values_), items.places_)
     return lambda items: as_floats(items)
 
 
@@ -163,7 +212,29 @@ def _item(table: Any, key: Any) -> Any:
             raise KeyError
         return table.values_[index]
 
-    return item if isinstance(table, Dict) else None
+    def item_or_zero(table: Any, key: Any) -> Any:
+        index = index_of(table, key)
+        if index >= 0:
+            return table.values_[index]
+        if is_stored:
+            table[key] = zero
+        return zero
+
+    def item_or_give_up(table: Any, key: Any) -> Any:
+        index = index_of(table, key)
+        if index < 0:
+            raise RuntimeError
+        return table.values_[index]
+
+    if not isinstance(table, Dict):
+        return None
+    is_stored, value = table.family == "defaultdict", table.parts[1].dtype
+    if table.family == "dict":
+        return item
+    if table.family == "captured" or not isinstance(value, NUMBERS):
+        return item_or_give_up
+    zero = value.cast_python_value(0)
+    return item_or_zero
 
 
 @overload(operator.setitem, strict=False)
@@ -215,4 +286,19 @@ def _items(table: Any) -> Any:
 
 @overload_method(Dict, "copy", strict=False)
 def _copy(table: Any) -> Any:
-    return lambda table: _dict(table.keys_.copy(), table.values_.copy(), table.places_[:0])
+    return lambda table: _like(table, table.keys_.copy(), table.values_.copy(), table.places_[:0])
+
+
+@overload_method(Dict, "most_common", strict=False)
+def _most_common(table: Any, count: Any = None) -> Any:
+    def ranked(table: Any, count: Any = None) -> Any:
+        pairs = sorted_by(table.items(), table.values_, True)
+        return pairs if count is None else pairs[: max(count, 0)]
+
+    return ranked if table.family == "Counter" else None
+
+
+@overload(operator.truth, strict=False)
+@overload(bool, strict=False)
+def _truth(table: Any) -> Any:
+    return (lambda table: len(table) > 0) if isinstance(table, Dict) else None

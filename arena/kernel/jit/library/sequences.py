@@ -41,11 +41,43 @@ def as_list(items: Any) -> Any:
     return (lambda items: items) if is_list else lambda items: listed(items)
 
 
-@stand_in("copy.copy", "copy.deepcopy")
+@stand_in("copy.copy")
 def copied(items: Any) -> Any:
-    """A copy of an array or a list of numbers, for which a deep copy is the same."""
-    is_flat = isinstance(items, types.Array | types.List) and isinstance(items.dtype, NUMBERS)
-    return (lambda items: items.copy()) if is_flat else None
+    is_fixed = isinstance(items, (*NUMBERS, types.BaseTuple)) or is_frozen(items)
+    return (lambda items: items) if is_fixed else lambda items: items.copy()
+
+
+@stand_in("copy.deepcopy")
+def deep_copied(items: Any) -> Any:
+    """A row that is in a list twice is copied once, as in Python."""
+
+    def by_rows(items: Any) -> Any:
+        result = items.copy()
+        for index in range(len(items)):
+            first = 0
+            while items[first] is not items[index]:
+                first += 1
+            result[index] = result[first] if first < index else items[index].copy()
+        return result
+
+    if isinstance(items, types.List) and isinstance(items.dtype, types.List):
+        return by_rows if _is_flat(items.dtype) and not is_frozen(items) else None
+    return (lambda items: copied(items)) if _is_flat(items) else None
+
+
+def _is_flat(kind: Any) -> bool:
+    """Whether a container holds nothing that can be changed."""
+
+    def is_fixed(item: Any) -> bool:
+        return (
+            all(map(is_fixed, item))
+            if isinstance(item, types.BaseTuple)
+            else isinstance(item, NUMBERS)
+        )
+
+    return is_fixed(kind) or (
+        isinstance(kind, types.Array | types.List | types.Set) and is_fixed(kind.dtype)
+    )
 
 
 @stand_in("jit.indexable")
@@ -100,6 +132,8 @@ def all_of(items: Any) -> Any:
 
 def _first_best(name: str, is_better: Any) -> None:
     def best(items: Any, keys: Any) -> Any:
+        if not len(keys):
+            raise ValueError
         found = 0
         for index in range(1, len(keys)):
             if is_better(keys[index], keys[found]):
@@ -189,7 +223,7 @@ def _count(items: Any, wanted: Any) -> Any:
     return count
 
 
-@overload(operator.getitem, strict=False)
+@overload(operator.getitem, {"boundscheck": True}, strict=False)
 def _mixed_item(items: Any, index: Any) -> Any:
     """An item of a tuple that mixes whole numbers and floats, as a float."""
     is_mixed = isinstance(items, types.Tuple) and all(isinstance(each, NUMBERS) for each in items)

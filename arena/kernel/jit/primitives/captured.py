@@ -21,8 +21,8 @@ def numba_type(kind: Kind) -> Any:
             return types.BaseTuple.from_types([numba_type(part) for part in parts])
         case ("list" | "frozen" as name, item):
             return types.List(numba_type(item), reflected=name == "frozen")
-        case ("dict", key, value):
-            return Dict(numba_type(key), numba_type(value))
+        case ("dict" | "defaults" as name, key, value):
+            return Dict(numba_type(key), numba_type(value), name if name == "dict" else "captured")
         case ("array", name, dimensions):
             item = types.boolean if name == "bool" else getattr(types, name)
             return types.Array(item, dimensions, "C", readonly=True)
@@ -67,19 +67,19 @@ def _own(_: Any, items: Any) -> Any:
 
 
 def fit(name: str) -> Any:
-    """A function that passes a value on, if it may be stored in the container of this name."""
+    """A function that checks whether a value may be stored in the container of this name."""
 
     def choose(_: Any, items: Any, value: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             _check_own(context, builder, items, arguments[0])
-            return arguments[1]
+            return context.get_dummy_value()
 
         holder = items.parts[1] if isinstance(items, Dict) else items
         if isinstance(holder, types.List):
             is_narrow = isinstance(holder.dtype, WHOLE) and isinstance(value, types.Float)
             if is_narrow or (holder.dtype == types.boolean and isinstance(value, types.Integer)):
                 raise TypeError(f"[{name}] {NEEDS_FLOATS}")
-        return value(items, value), emit
+        return types.void(items, value), emit
 
     return intrinsic(choose)
 

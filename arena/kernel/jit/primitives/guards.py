@@ -1,4 +1,4 @@
-"""Gives up at a variable with no value, an endless loop, or too deep a recursion."""
+"""Gives up at a variable with no value, an endless loop, or too deep a recursion; and `try`."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from numba import types
 
 from arena.kernel.jit.intrinsics import HEAP_BYTES
 from arena.kernel.jit.primitives.emitting import WORD, control, give_up_if, primitive, variable
+from arena.kernel.target import has_caught, hide_errors
 
 _STACK_BYTES = 1 << 18
 _ROUNDS = 1 << 27
@@ -53,5 +54,21 @@ def _check_depth(_: Any) -> Any:
         limit = builder.load(variable(builder, "stack_limit"))
         give_up_if(context, builder, builder.icmp_unsigned("<", stack_pointer(builder), limit))
         return _count_round(context, builder)
+
+    return types.void(), emit
+
+
+@primitive("jit.has_caught")
+def _has_caught(_: Any, bits: Any) -> Any:
+    return types.boolean(types.int64), lambda _, builder, __, given: has_caught(builder, *given)
+
+
+@primitive("jit.hide_errors")
+def _hide_errors(_: Any) -> Any:
+    """For a generator, whose items are all listed at once. Python might not reach its error."""
+
+    def emit(context: Any, builder: Any, *_: Any) -> Any:
+        hide_errors(builder)
+        return context.get_dummy_value()
 
     return types.void(), emit

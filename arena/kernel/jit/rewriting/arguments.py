@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from arena.kernel.jit.captures import Step, default_of
-from arena.kernel.jit.idioms import expression
+from arena.kernel.jit.idioms import call
 from arena.kernel.jit.scopes import Closure, Outside, Static
 from arena.kernel.jit.source import NotCompilable, definition_of
 
@@ -55,16 +55,15 @@ def _default(callee: Closure, node: Any) -> Any:
 
 def _spread(given: list[Any], places: int) -> list[Any]:
     """Arguments with `*items` written out, as many as fill the places."""
-    count = places - len(given) + 1
-    return [
-        item
-        for each in given
-        for item in (
-            [
-                expression(f"jit.exactly(ITEMS, {count})[{at}]", ITEMS=each.value)
-                for at in range(count)
-            ]
-            if isinstance(each, ast.Starred)
-            else [each]
-        )
-    ]
+    count, spread = places - len(given) + 1, []
+    for each in given:
+        if not isinstance(each, ast.Starred):
+            spread.append(each)
+            continue
+        name = f"jit.spread{each.lineno}_{each.col_offset}"  # The items are worked out only once.
+        checked = call("jit.exactly", each.value, ast.Constant(count))
+        first = ast.NamedExpr(ast.Name(name, ast.Store()), checked)
+        for at in range(count):
+            items = ast.Name(name, ast.Load()) if at else first
+            spread.append(ast.Subscript(items, ast.Constant(at), ast.Load()))
+    return spread

@@ -1,6 +1,7 @@
 """Rewrites calls: of a container's methods, of libraries, and of the author's own functions."""
 
 import ast
+import collections
 import copy
 import math
 import sys
@@ -19,10 +20,18 @@ from arena.kernel.jit.scopes import Closure, Static, Unset
 from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.values import is_data
 
-_LIBRARIES = {"builtins": sys.modules["builtins"], "copy": copy, "math": math, "numpy": np}
+_LIBRARIES = {
+    "builtins": sys.modules["builtins"],
+    "collections": collections,
+    "copy": copy,
+    "math": math,
+    "numpy": np,
+}
 _NUMPY_METHODS = {"sum", "mean", "dot", "diagonal", "trace", "max", "min", "any", "all", "ravel"}
 _CHANGING_METHODS = {"pop", "remove", "reverse", "sort", "clear"}
 _GROWING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", "fill"}
+_AT_THE_FRONT = {"popleft": "pop", "appendleft": "insert"}
+"""A deque is compiled as a list."""
 _NEEDS: dict[str, Need] = {
     "builtins.len": "length",
     "jit.length": "length",
@@ -48,6 +57,9 @@ class Calls(Expressions):
         if not isinstance(node.func, ast.Attribute):
             raise NotCompilable("a function that is picked at run time does not compile; use `if`")
         receiver, method = node.func.value, node.func.attr
+        if method in _AT_THE_FRONT:
+            method = _AT_THE_FRONT[method]
+            node.args.insert(0, ast.Constant(0))
         if method in _NUMPY_METHODS or method == "tolist":
             name = "jit.tolist" if method == "tolist" else f"numpy.{method}"
             return self._library_call(

@@ -18,7 +18,7 @@ _MOST_UNROLLED = 8
 _HUGE = 1 << 53
 _DTYPES = {int: "int64", float: "float64", bool: "bool_"}
 REFUSED: dict[Any, str] = {
-    ast.Try: "`try` does not compile; test the index or the divisor first",
+    ast.TryStar: "`except*` does not compile; use `except`",
     ast.Global: "compiled code can't change a global; use a local variable",
     ast.Nonlocal: "`nonlocal` does not compile; return the value",
     ast.Import: "an import must be at the top of the file",
@@ -198,11 +198,11 @@ class Expressions(ast.NodeTransformer):
                     return (found.value is None) == isinstance(relation, ast.Is)
         return None
 
-    def visit_ListComp(self, node: ast.ListComp | ast.GeneratorExp) -> Any:
+    def visit_ListComp(self, node: ast.ListComp) -> Any:
         return self._rewritten(idioms.consume(node, "list"), node)
 
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
-        return self.visit_ListComp(node)
+        return self._rewritten(idioms.consume(node, "lazy"), node)
 
     def visit_SetComp(self, node: ast.SetComp) -> Any:
         return self._rewritten(idioms.consume(node, "set"), node)
@@ -211,7 +211,9 @@ class Expressions(ast.NodeTransformer):
         return self._rewritten(call("jit.dict_of_pairs", idioms.consume(node, "list")), node)
 
     def visit_Dict(self, node: ast.Dict) -> Any:
-        if not node.keys or None in node.keys:
+        if not node.keys:
+            return call("jit.new_dict", ast.Constant(0))
+        if None in node.keys:
             raise NotCompilable("a dict must be written with its keys, as in {1: 0, -1: 0}")
         keys, values = (ast.List(list[Any](each), ast.Load()) for each in (node.keys, node.values))
         return self._rewritten(call("jit.dict_of", keys, values), node)

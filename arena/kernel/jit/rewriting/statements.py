@@ -4,11 +4,13 @@ import ast
 from typing import Any
 
 from arena.kernel.jit import idioms
+from arena.kernel.jit.captures import Capture
 from arena.kernel.jit.idioms import call, expression, statements
 from arena.kernel.jit.rewriting.calls import Calls
 from arena.kernel.jit.scopes import Closure
 from arena.kernel.jit.source import NotCompilable, copy_of
 from arena.kernel.jit.values import SCALARS
+from arena.kernel.primitives import CATCHABLE
 
 
 class Statements(Calls):
@@ -51,6 +53,30 @@ class Statements(Calls):
         body = [*statements("jit.check_progress()"), *self.block(node.body)]
         return ast.While(self._test(node.test), body, self.block(node.orelse))
 
+    def visit_Try(self, node: ast.Try) -> Any:
+        """Any error but those that compiled code can tell apart makes it give up."""
+        if node.finalbody:
+            raise NotCompilable("`finally` does not compile; put its lines after the `try`")
+        choice = self.visit_Raise(node)
+        for handler in reversed(node.handlers):
+            if handler.name in idioms.names_in(handler):
+                problem = NotCompilable(f"an exception is no value here; leave {handler.name} out")
+                raise problem.at(self._function.file, handler.lineno)
+            caught = self._caught_by(handler.type) if handler.type else Exception
+            bits = sum(issubclass(each, caught) << at for at, each in enumerate(CATCHABLE))
+            test = call("jit.has_caught", ast.Constant(bits))
+            choice = [ast.If(test, self.block(handler.body), choice)]
+        orelse = node.orelse and self.block(node.orelse)
+        return ast.Try(self.block(node.body), [ast.ExceptHandler(None, None, choice)], orelse, [])
+
+    def _caught_by(self, node: ast.expr) -> Any:
+        if isinstance(node, ast.Tuple):
+            return tuple(map(self._caught_by, node.elts))
+        found = self._scope.static(node)
+        if not (isinstance(found, Capture) and isinstance(found.value, type)):
+            raise NotCompilable("`except` takes the names of errors, as in `except IndexError:`")
+        return found.value
+
     def visit_For(self, node: ast.For) -> Any:
         target, items = self.visit(node.target), self._items(node.iter)
         if (
@@ -85,13 +111,15 @@ class Statements(Calls):
                     scope.statics[name] = found
                     return []
         match node:
-            case ast.Assign([ast.Name(name) as target], ast.BinOp(ast.Name(left), ast.Add(), more)):
-                if name == left and scope.starts_empty(target):  # Only `extend` gives it a type.
-                    items, added = scope.variable(name), self._temporary()
-                    text = f"{added} = 0; {items}.extend({added}[:0]); {items} = {items} + {added}"
-                    steps = statements(text)
-                    steps[0].value = self.visit(more)
-                    return steps
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if _is_long(targets, values):
+                names = [self._temporary() for _ in targets]
+                steps = statements("; ".join(f"{name} = 0" for name in names))
+                for step, own, part in zip(steps, targets, values, strict=True):
+                    step.value = self._widened(own, copy_of(part), self.visit(part))
+                pairs = zip(targets, names, strict=True)
+                return steps + [
+                    ast.Assign([self.visit(one)], expression(two)) for one, two in pairs
+                ]
         original = copy_of(node.value)
         value, stores = self.visit(node.value), list[Any]()
         value = self._widened(node.targets[0], original, value)
@@ -106,8 +134,13 @@ class Statements(Calls):
         if all(isinstance(each, ast.Tuple) for each in (target, original, value)):
             parts = zip(target.elts, original.elts, value.elts, strict=False)
             value.elts[: len(target.elts)] = [self._widened(*each) for each in parts]
-        elif isinstance(target, ast.Name) and _is_new_container(original):
-            return call(f"widen.{self._scope.variable(target.id)}", value)
+        elif isinstance(target, ast.Name):
+            widen = f"widen.{self._scope.variable(target.id)}"
+            match value:
+                case ast.Call(ast.Name(name), [zero]) if name.startswith("jit.new_"):
+                    return call(name, call(widen, zero))
+            if _is_new_container(original):
+                return call(widen, value)
         return value
 
     def _deferred(self, target: Any, stores: list[Any]) -> Any:
@@ -137,20 +170,30 @@ class Statements(Calls):
         self._refuse_if_captured(target.value)
         if isinstance(target.value, ast.Attribute) and target.value.attr == "flat":
             target.value = expression("ITEMS.reshape(-1)", ITEMS=target.value.value)
-        items, index, root = self._temporary(), self._temporary(), target.value
+        items, index, item, root = *(self._temporary() for _ in range(3)), target.value
         while isinstance(root, ast.Subscript):
             root = root.value
         if operation:
             value = ast.BinOp(expression(f"{items}[{index}]"), operation, value)
         fit = ast.Name(f"fit.{self._scope.variable(getattr(root, 'id', ''))}", ast.Load())
-        steps = statements(f"{items} = 0; {index} = 0; {items}[{index}] = 0")
+        text = (
+            f"{items} = 0; {index} = 0; {item} = 0; FIT({items}, {item}); {items}[{index}] = {item}"
+        )
+        steps = statements(text, FIT=fit)
         steps[0].value, steps[1].value = self.visit(target.value), self._index(target.slice)
-        steps[2].value = ast.Call(fit, [expression(items), value], [])
+        steps[2].value = value
         return steps
 
     def _temporary(self) -> str:
         self._temporaries += 1
         return f"_temporary{self._temporaries}"
+
+
+def _is_long(targets: list[Any], values: list[Any]) -> bool:
+    """Whether Python builds a tuple to set these names, which would hide an empty list's type."""
+    are_names = all(isinstance(each, ast.Name) for each in targets)
+    is_spread = any(isinstance(each, ast.Starred) for each in values)
+    return are_names and not is_spread and len(targets) == len(values) > 3
 
 
 def _is_new_container(node: Any) -> bool:
