@@ -8,12 +8,16 @@ from itertools import permutations
 
 import numpy as np
 from scipy.linalg import orth
-from scipy.optimize import linprog, minimize
+from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
-from arena.api.errors import ArenaError
 from arena.ratings.elo import ELO
 from arena.ratings.results import Flags, Floats, Results, totals
+
+_GAP = 1e-15
+_SHARE = 0.2
+_TO_THE_EDGE = 0.9
+_MAX_STEPS = 200
 
 
 def measured_leads(results: Results, size: int, *, by_payoff: bool) -> Floats:
@@ -83,15 +87,23 @@ def maxent_nash(leads: Floats) -> Floats:
 def _support(leads: Floats) -> Flags:
     """The agents that some equilibrium uses.
 
-    By Tucker's theorem, there is an equilibrium in which each agent either has weight or loses.
+    An interior-point method ends at an equilibrium in which each agent either has weight or loses
+    (Goldman and Tucker). SciPy's `linprog` goes on to a vertex, which may leave out some of them.
     """
     size = len(leads)
-    found = linprog(
-        np.ones(size),
-        A_ub=np.vstack([leads, leads - np.eye(size)]),
-        b_ub=np.concatenate([np.zeros(size), -np.ones(size)]),
-    )
-    if found.x is None:
-        raise ArenaError(f"no equilibrium was found: {found.message}", hint="use --method elo")
-    used: Flags = found.x > -leads @ found.x
+    # An agent's slack is how far its lead over the mixture falls short of a bound, which tends to 0.
+    weights = np.full(size, 1 / size)
+    slacks = 2 - leads @ weights
+    system = np.block([[-leads, np.ones((size, 1))], [np.ones((1, size)), np.zeros((1, 1))]])
+    for _ in range(_MAX_STEPS):
+        if (gap := weights @ slacks / size) < _GAP:
+            break
+        # Newton's step towards the point at which each weight times its slack is a share of that.
+        wanted = _SHARE * gap / weights - slacks
+        step = np.linalg.solve(system + np.diag([*slacks / weights, 0]), [*wanted, 0])[:-1]
+        slack_step = wanted - slacks / weights * step
+        steepest = max(-(step / weights).min(), -(slack_step / slacks).min())
+        length = _TO_THE_EDGE / max(steepest, _TO_THE_EDGE)
+        weights, slacks = weights + length * step, slacks + length * slack_step
+    used: Flags = weights > slacks
     return used

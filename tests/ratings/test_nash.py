@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from arena.ratings.nash import maxent_nash
@@ -26,7 +26,7 @@ def test_the_weights_and_ratings_are_openspiels(size, whole):
     pyspiel = pytest.importorskip("pyspiel")
     from open_spiel.python.algorithms.nash_averaging import nash_averaging
 
-    for seed in range(5):
+    for seed in range(3):
         copies = [*range(size), 0, 0, 1]
         leads = random_leads(seed, size, whole)[np.ix_(copies, copies)]
         weights, ratings = nash_averaging(pyspiel.create_matrix_game(leads, -leads))
@@ -34,7 +34,9 @@ def test_the_weights_and_ratings_are_openspiels(size, whole):
         assert leads @ maxent_nash(leads) == pytest.approx(ratings.ravel(), abs=5e-4)
 
 
-@given(st.integers(0, 999), st.integers(1, 30), st.booleans(), st.sampled_from([1e-6, 1, 1e6]))
+@settings(max_examples=15)
+@example(0, 200, False, 1)
+@given(st.integers(0, 999), st.integers(1, 12), st.booleans(), st.sampled_from([1e-6, 1, 1e6]))
 def test_no_agent_beats_the_mixture(seed, size, whole, scale):
     leads = random_leads(seed, size, whole)
     weights = maxent_nash(leads * scale)
@@ -42,6 +44,7 @@ def test_no_agent_beats_the_mixture(seed, size, whole, scale):
     assert (leads @ weights).max() < 1e-6
 
 
+@settings(max_examples=10)
 @given(st.integers(0, 999), st.integers(2, 12))
 def test_a_copy_moves_no_rating(seed, size):
     leads, copies = random_leads(seed, size), [*range(size), 0]

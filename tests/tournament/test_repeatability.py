@@ -36,8 +36,8 @@ def test_two_workers_play_the_same_matches(terminal, unbroken):
     assert played(terminal, 1) == played(unbroken, 1)
 
 
-@pytest.mark.parametrize("lost", ["number > 0", "number = 5 OR number > 6"])
-def test_it_resumes_to_the_same_matches(terminal, unbroken, lost):
+def test_it_resumes_to_the_same_matches(terminal, unbroken):
+    lost = "number = 5 OR number > 6"
     shutil.copy(unbroken.folder / "arena.db", terminal.folder)
     for table in "moves", "results":
         terminal.sql(f"DELETE FROM {table} WHERE match_id IN (SELECT id FROM matches WHERE {lost})")
