@@ -91,7 +91,7 @@ def _support(leads: Floats) -> Flags:
     (Goldman and Tucker). SciPy's `linprog` goes on to a vertex, which may leave out some of them.
     """
     size = len(leads)
-    # An agent's slack is how far its lead over the mixture falls short of a bound, which tends to 0.
+    # An agent's slack is how far its lead over the mixture is below a bound that tends to 0.
     weights = np.full(size, 1 / size)
     slacks = 2 - leads @ weights
     system = np.block([[-leads, np.ones((size, 1))], [np.ones((1, size)), np.zeros((1, 1))]])
