@@ -34,7 +34,7 @@ def resolve_entrants(
     field = [(each, catalog.player(each.agent, game)) for each in plan.entrants]
     labels = {each.label for each in _labelled(field, plan, game).values()}
     field += [(entrant, spec) for entrant, spec in members if label_of(entrant) not in labels]
-    if plan.all or (plan.ladder and plan.plugins):
+    if plan.all or (plan.ladder and paths_in(plan.plugins)):
         named = {(spec.source, spec.name) for _, spec in field}
         others = [r for r in _submissions(plan, catalog, game) if (r.source, r.name) not in named]
         field += [(Entrant(spec.text), spec) for spec in others]

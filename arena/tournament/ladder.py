@@ -16,6 +16,7 @@ from arena.discovery.spec import Spec
 from arena.discovery.version import Version
 from arena.match.spec import ResolvedEntrant
 from arena.tournament import storage
+from arena.tournament.entrants import resolve_entrants
 from arena.tournament.openings import openings_of
 from arena.tournament.plan import Entrant, Plan, from_json
 from arena_db.queries import ladders, tournaments
@@ -108,22 +109,27 @@ class LastCall:
         if then != now:
             raise self._refusal("other openings", "leave out --openings")
 
-    def members(self, plan: Plan, catalog: Catalog, game: AnyGame) -> list[tuple[Entrant, Spec]]:
-        """The ladder's entrants that are still to be found, with their agents as they are now."""
-        found = []
+    def entrants(
+        self, plan: Plan, catalog: Catalog, game: AnyGame
+    ) -> dict[Entrant, ResolvedEntrant]:
+        """The call's entrants, and those of the ladder's that are still to be found.
+
+        They are in the order in which they first entered, so that each table keeps its order.
+        """
+        members, lost = [], {}
         for entrant, kept in zip(self.plan.entrants, self.stored.entrants, strict=True):
             try:
                 spec = catalog.stored("agent", name_of(entrant.agent), kept.plugin, kept.files)
-                found.append((entrant, catalog.fitted(spec, game)))
+                members.append((entrant, catalog.fitted(spec, game)))
             except UsageError as error:
-                if kept.agent not in plan.withdraw:
-                    log.warning(f"{kept.agent} leaves the ladder: {error.problem}")
-        return found
-
-    def in_order(self, entrants: dict[Entrant, ResolvedEntrant]) -> dict[Entrant, ResolvedEntrant]:
-        """As they first entered, so that each table keeps who follows whom."""
+                lost[kept.agent] = error.problem
+        field = resolve_entrants(plan, catalog, game, members)
+        accounted_for = {*(each.label for each in field.values()), *plan.withdraw}
+        for label, problem in lost.items():
+            if label not in accounted_for:
+                log.warning(f"{label} leaves the ladder: {problem}")
         places = {label: place for place, label in enumerate(self.labels)}
-        return dict(sorted(entrants.items(), key=lambda each: places.get(each[1].label, math.inf)))
+        return dict(sorted(field.items(), key=lambda each: places.get(each[1].label, math.inf)))
 
     def _differences(self, plan: Plan, game: AnyGame, unset: Plan) -> Iterator[str]:
         then, asked = settle_limits(game, self.plan.limits), limits_given(plan.limits)

@@ -49,13 +49,10 @@ def resolve(
     check_format(plan, game)
     plan = settle_adjudication(plan, game)
     if person is None:
-        members = last.members(plan, catalog, game) if last else []
-        entrants = resolve_entrants(plan, catalog, game, members)
+        entrants = (last.entrants if last else resolve_entrants)(plan, catalog, game)
         plan = replace(plan, gauntlet=reference_names(plan, list(entrants)))
     else:
         entrants = seat_person(plan, catalog, game, person)
-    if last:
-        entrants = last.in_order(entrants)
     entrants = without(entrants, plan.withdraw, last.labels if last else ())
     if plan.seeded_by is not None:
         entrants = seeded(entrants, plan.seeded_by, database)

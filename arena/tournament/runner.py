@@ -4,7 +4,7 @@ import sys
 from contextlib import ExitStack
 
 from arena.api.errors import ArenaError, UsageError
-from arena.discovery.objects import Plugins
+from arena.discovery.objects import Plugins, objects_in
 from arena.tournament import storage
 from arena.tournament.draft import draft_of
 from arena.tournament.execution import Execution
@@ -46,7 +46,8 @@ def run(
     if draft.is_stored:
         if progress and not resolved.format.size:
             print("Nothing has changed, so there is nothing to play.", file=sys.stderr)
-        plugins = resolved.plan.plugins
+        given = [*plan.plugins, plan.game, *(each.agent for each in plan.entrants)]
+        plugins = [*resolved.plan.plugins, *objects_in(given)]
         return resume(
             draft.follows, db=db, jobs=jobs, cluster=cluster, progress=progress, plugins=plugins
         )

@@ -176,3 +176,26 @@ def test_tables_of_three_keep_their_order_whichever_way_the_agents_are_named(ter
     terminal("ladder", game, *agents, *NAMED)
     terminal("ladder", game, "maxn:depth=2", *reversed(agents), *NAMED)
     assert size(terminal) == 4 * 3
+
+
+class Generation(arena.Agent):
+    def __init__(self, step: int):
+        self.step = step
+
+    def choose(self, turn):
+        return turn.moves[self.step % len(turn.moves)]
+
+
+def test_python_objects_keep_their_matches_while_they_are_given_again(terminal, caplog):
+    def call(*steps):
+        agents = [arena.Entrant(Generation(step), name=f"gen{n}") for n, step in enumerate(steps)]
+        plan = arena.Plan("tictactoe", agents, name="gens", ladder=True, isolation="none")
+        arena.run(plan, db=terminal.folder / "arena.db")
+        return size(terminal)
+
+    assert [call(0, 1), call(0, 1, 2), call(0, 1, 2), call(0, 1, 3)] == [2, 6, 6, 10]
+    for table, key in ("moves", "match_id"), ("results", "match_id"), ("matches", "id"):
+        terminal.sql(f"DELETE FROM {table} WHERE {key} > 7")
+    terminal.sql("UPDATE tournaments SET status = 'unfinished' WHERE id = 3")
+    assert call(0, 1, 3) == 10
+    assert "leaves the ladder" not in caplog.text
