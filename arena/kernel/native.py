@@ -6,6 +6,7 @@ from, where A digests the module's own file, the compiler, the loader and the pr
 leads to another name.
 """
 
+import gc
 import hashlib
 import inspect
 import os
@@ -76,7 +77,8 @@ def cached(digest: str, label: str, build: Callable[[Any], bytes]) -> bytes:
         with off_the_clock(), _locked(path.with_suffix(".lock")):
             if (code := _read(path)) is None:
                 _announce(label)
-                code = build(_machine())
+                with _collector_paused():
+                    code = build(_machine())
                 with suppress(OSError):
                     _write(path, code)
     return code
@@ -159,6 +161,18 @@ def _replace(path: Path, content: bytes) -> None:
     partial.replace(path)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Numba keeps most of what it made, and each scan of that is slow.
+        if was_collecting:
+            gc.enable()
+
+
 def _announce(name: str) -> None:
     is_kept = os.access(cache_dir() / "kernels", os.W_OK)
     outlook = "later runs find it in the cache" if is_kept else "the cache is read-only here"
@@ -170,9 +184,10 @@ def _compile(
 ) -> bytes:
     name = re.sub(r"^arena_drop_in_\w+\.", "", entry.module)  # That package is the host's own.
     _announce(f"{name}.{next(iter(exports))}" if len(exports) == 1 else name)
-    from arena.kernel.compiler import build
+    with _collector_paused():
+        from arena.kernel.compiler import build
 
-    code = build(exports, overrides, _machine())
+        code = build(exports, overrides, _machine())
     entry.write(code)
     return code
 

@@ -26,6 +26,8 @@ from arena.kernel.target import compiling, jit, link
 from arena.process.interrupts import interrupt_held
 
 _INLINING_THRESHOLD = 1_000
+_UNROLLING_THRESHOLD, _USUAL_UNROLLING_THRESHOLD = 600, 300
+"""Written out, a short loop over a board of 8 by 8 has constants for its table, and no branches."""
 _WRITES_READ_ONLY = (
     r"array is read-only|(setitem|>>> i(add|sub|truediv|floordiv|mod|and|or|xor))\(readonly"
 )
@@ -58,6 +60,11 @@ def build(
             _wrap(context, wrappers, name, result, index, on_error[name])
         module = link(wrappers, compiled.values())
         module.link_in(_runtime(module))
+        called = {callee for each in translation.functions for callee, _ in each.calls}
+        for name, entry in translation.entries.items():
+            if entry in called:  # Inlined in both its callers, it would be optimised twice.
+                shared = module.get_function(compiled[name].fndesc.mangled_name)
+                shared.add_function_attribute("noinline")
         _optimise(module, machine)
         if missing := _missing_symbols(module):
             raise _refusal(translation, f"it needs Numba's run-time library ({missing[0]})")
@@ -190,7 +197,9 @@ def _optimise(module: Any, machine: Any) -> None:
     tuning.inlining_threshold = _INLINING_THRESHOLD
     tuning.loop_vectorization = tuning.slp_vectorization = False
     passes = binding.create_pass_builder(machine, tuning)
+    binding.set_option("", f"-unroll-threshold={_UNROLLING_THRESHOLD}")
     passes.getModulePassManager().run(module, passes)
+    binding.set_option("", f"-unroll-threshold={_USUAL_UNROLLING_THRESHOLD}")
 
 
 def _missing_symbols(module: Any) -> list[str]:

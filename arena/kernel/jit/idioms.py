@@ -296,8 +296,12 @@ def replaced(body: list[Any], replace: Any) -> list[Any]:
 
 def located(new: Any, old: Any) -> Any:
     """Give the new nodes of a tree the line of the node that it replaces."""
-    node: Any
-    for node in ast.walk(new):
-        if "lineno" in node._attributes and not hasattr(node, "lineno") and hasattr(old, "lineno"):
-            node.lineno = old.lineno
+    waiting = [new] if hasattr(old, "lineno") else []
+    while waiting:
+        if isinstance(node := waiting.pop(), list):
+            waiting += node
+        elif isinstance(node, ast.AST):
+            if "lineno" in node._attributes:
+                vars(node).setdefault("lineno", old.lineno)
+            waiting += vars(node).values()
     return new

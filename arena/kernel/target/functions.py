@@ -1,6 +1,5 @@
 """The target's functions: making them, compiling them and linking them."""
 
-import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -35,18 +34,13 @@ def jit(function: Any, *, sees_constants: bool = True, **options: Any) -> Any:
 
 @contextmanager
 def compiling() -> Iterator[Any]:
-    """Compile for this target, with the garbage collector paused. It yields the target context."""
-    was_collecting = gc.isenabled()
+    """Compile for this target. It yields the target context."""
     with global_compiler_lock, target_extension.target_override(_NAME):
-        gc.disable()
         try:
             _TARGET.target_context.refresh()
             yield _TARGET.target_context
-        finally:
+        finally:  # A user's own Numba code may change what a built-in's type leads to.
             _TARGET.typing_context.signatures.clear()
-            gc.freeze()  # Numba keeps most of what it made, and each scan of that is slow.
-            if was_collecting:
-                gc.enable()
 
 
 def link(wrappers: Any, functions: Iterable[Any]) -> Any:

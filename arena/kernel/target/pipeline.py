@@ -16,6 +16,7 @@ from numba.core import (
     ir_utils,
     rewrites,
     ssa,
+    transforms,
     typed_passes,
     typing,
     untyped_passes,
@@ -70,6 +71,8 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         state = self.state
         state.func_ir = _Interpreter(state.func_id).interpret(state.bc)
         self._run(untyped_passes.FixupArgs)
+        # With more than one way back to a loop's start, LLVM would make nested loops of it.
+        state.func_ir.blocks = transforms.canonicalize_cfg(state.func_ir.blocks)
         if any(isinstance(each, CodeType) for each in state.func_id.code.co_consts):
             self._run(untyped_passes.InlineClosureLikes)
         rewrite_semantic_constants(state.func_ir, state.args)

@@ -1,4 +1,4 @@
-"""Short IR for the commonest operations: sums, `min` and `max`, ranges, and an array's cells.
+"""Short IR for the commonest operations: sums, extremes, ranges, `append`, and an array's cells.
 
 Numba's own forms are several times as long, and the time to compile goes with that length.
 """
@@ -11,6 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import Registry
+from numba.cpython.listobj import ListInstance
 
 REGISTRY = Registry("shortcuts")
 
@@ -81,10 +82,32 @@ def _iterate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 def _next(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     place, step, left = (builder.extract_value(arguments[0], index) for index in (0, 2, 3))
     value, rounds = builder.load(place), builder.load(left)
-    builder.store(builder.add(value, step), place)
-    builder.store(builder.sub(rounds, _WORD(1), flags=["nsw"]), left)
-    is_valid = builder.icmp_signed(">", rounds, _WORD(0))
+    with builder.if_then(is_valid := builder.icmp_signed(">", rounds, _WORD(0))):
+        builder.store(builder.add(value, step), place)
+        builder.store(builder.sub(rounds, _WORD(1), flags=["nsw"]), left)
     return assembled(builder, context.get_value_type(signature.return_type), [value, is_valid])
+
+
+# Lists
+
+_HEADER_BYTES = 24
+
+
+@REGISTRY.lower("list.append", types.List, types.Any)
+def _append(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """The allocator keeps spare room, so the list need not."""
+    kind = signature.args[0]
+    items = ListInstance(context, builder, kind, arguments[0])
+    size = items.size
+    longer = builder.add(size, _WORD(1))
+    item_bytes = _WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+    needed = builder.add(builder.mul(longer, item_bytes), _WORD(_HEADER_BYTES))
+    context.nrt.meminfo_varsize_realloc(builder, items.meminfo, needed)
+    payload = items._payload
+    payload.size = payload.allocated = longer
+    place = builder.gep(payload._get_ptr_by_name("data"), [size])
+    context.pack_value(builder, kind.dtype, arguments[1], place)
+    return context.get_dummy_value()
 
 
 # Arrays
