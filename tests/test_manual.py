@@ -6,6 +6,7 @@ exits with 0, so the databases that a page leaves are checked as well.
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from operator import attrgetter
@@ -30,6 +31,19 @@ SMALLER = {
     "run connect4 random": ["--nodes", 300],
 }
 BEGIN_WITH_RESULTS = {"report.md"}
+# aima-python is no package, so a game of its shape stands in: states hold dicts and lists.
+AIMA_GAMES = """
+    class TicTacToe:
+        initial = {"to_move": "X", "left": [1, 2, 3]}
+        def to_move(self, state): return state["to_move"]
+        def actions(self, state): return state["left"]
+        def terminal_test(self, state): return 3 not in state["left"]
+        def utility(self, state, player): return -1 if player == state["to_move"] else 1
+        def result(self, state, move):
+            left = [each for each in state["left"] if each != move]
+            return {"to_move": "XO"[state["to_move"] == "X"], "left": left}
+"""
+NEEDED_PROGRAMS = {"programs.md": "cc"}
 INTENDED_FAILURES = {"running-a-class.md": {("bob", "crash")}}
 FAILURES = """
     SELECT agent, coalesce(forfeit, ending) FROM results JOIN matches ON matches.id = match_id
@@ -66,6 +80,10 @@ def run_python(terminal, code):
 def run_page(terminal, name, text):
     if name in BEGIN_WITH_RESULTS:
         terminal("run", "tictactoe", "random", "greedy", "--isolation", "none")
+    if name == "bridges.md":
+        terminal.write("games.py", AIMA_GAMES)
+    if name in NEEDED_PROGRAMS and not shutil.which(NEEDED_PROGRAMS[name]):
+        pytest.skip(f"there is no {NEEDED_PROGRAMS[name]} on PATH")
     for language, code in BLOCK.findall(text):
         if language == "python":
             run_python(terminal, code)
