@@ -31,7 +31,7 @@ SMALLER = {
     "run connect4 random": ["--nodes", 300],
 }
 BEGIN_WITH_RESULTS = {"report.md"}
-# aima-python is no package, so a game of its shape stands in: states hold dicts and lists.
+# A game of aima-python's shape stands in for that library: its states hold dicts and lists.
 AIMA_GAMES = """
     class TicTacToe:
         initial = {"to_move": "X", "left": [1, 2, 3]}

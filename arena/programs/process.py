@@ -20,7 +20,7 @@ from arena.process.forfeit import Forfeit
 from arena.process.protocol import MAX_REPLY
 from arena.programs import lines
 
-FLUSH = "it must end each answer with a newline, and flush its output"
+FLUSH = "if it has answered, it must end the line and flush its output"
 
 _ANSWERS = ("ready", "info", "move")
 _FIRST_LOOK, _LONGEST_WAIT = 0.01, 0.5

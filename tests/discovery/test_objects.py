@@ -223,6 +223,17 @@ def test_resume_and_verify_say_what_they_need_and_take_the_objects_again(termina
     assert arena.verify(plugins=objects) == (6, 6, [])
 
 
+def test_a_ladder_plays_only_the_object_that_has_changed(terminal, caplog):
+    for last in (-1, -1, 0):
+        cells = run_cell(
+            f"def a(turn): return turn.moves[0]\ndef b(turn): return turn.moves[{last}]"
+        )
+        agents = [cells["a"], cells["b"], "random"]
+        arena.run(arena.Plan("tictactoe", agents, ladder=True, name="cells", isolation="none"))
+    assert terminal.sql("SELECT count(*) FROM matches GROUP BY tournament_id") == [(6,), (4,)]
+    assert "leaves" not in caplog.text
+
+
 def test_a_class_among_the_plugins_takes_options_by_its_name(terminal):
     cells = run_cell(CELL)
     agents, plugins = ["mine:depth=4", "random"], [cells["Mine"], cells["Stones"]]

@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 
 import arena
 from arena.results.tables import Rows
+from tests.waiting import wait_until
 
 
 def first(turn):
@@ -49,6 +50,7 @@ def test_the_replay_steps_through_the_match(browser, tmp_path):
     driver.get(page.as_uri())
     driver.switch_to.frame(0)
     try:
+        wait_until(lambda: driver.find_element("id", "seats").text)
         driver.find_element("id", "back").click()
         assert driver.find_element("id", "thought").text.startswith("6. first plays 6")
         assert '<b>&"x win' in driver.find_element("id", "seats").text

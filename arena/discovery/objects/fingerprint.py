@@ -7,6 +7,7 @@ the addresses of strings. Line numbers, comments and the names of files don't co
 import dis
 import hashlib
 import marshal
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -14,9 +15,12 @@ from pathlib import PurePath
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
+import numpy as np
+
 from arena.discovery.objects import pickling
 
-_ATOMS = {type(None), type(...), bool, int, float, complex, str, bytes, bytearray}
+_NUMBERS = {bool, int, float, complex}
+_ATOMS = {*_NUMBERS, type(None), type(...), str, bytes, bytearray}
 _WITHOUT_REFERENCES = 2  # Later versions of `marshal` show which objects are shared.
 _FEW = 100
 _LENGTH = 12
@@ -53,11 +57,9 @@ class Fingerprint:
                 parts = self._parts(value)
             except Exception as error:
                 raise Uncopyable(name, error) from None
-            self._add(len(parts))
-            is_named = isinstance(value, dict) and len(value) < _FEW and parts
-            for index, part in reversed(list(enumerate(parts))):
-                key = parts[index - 1] if is_named and index % 2 else None
-                pending.append((key if isinstance(key, str) else name, part))
+            if parts:
+                self._add(len(parts))
+                pending += reversed(_with_names(parts, name, is_mapping=isinstance(value, dict)))
         self.digest = self._hash.hexdigest()[:_LENGTH]
 
     def _add(self, *atoms: Any) -> None:
@@ -77,6 +79,8 @@ class Fingerprint:
                 self._add(self._seen[id(value)][0])
                 return []
             self._seen[id(value)] = len(self._seen), value
+        if kind is defaultdict:  # Tables of these are common, and large.
+            return [*self._items(value), value.default_factory]
         if kind in (tuple, list, set, frozenset, dict, Named):
             return self._items(value)
         if isinstance(value, type | FunctionType) and pickling.is_copied(value):
@@ -93,12 +97,17 @@ class Fingerprint:
         else:
             is_set = isinstance(collection, set | frozenset)
             items = sorted(collection, key=repr) if is_set else list(collection)
-        if len(items) > _FEW and all(map(_is_plain, items)):
+        are_numbers = _NUMBERS.issuperset(map(type, items))
+        if are_numbers or (len(items) > _FEW and all(map(_is_plain, items))):
             self._add(items)
             return []
         return items
 
     def _of_other(self, value: Any) -> list[Any]:
+        if type(value) is np.ndarray and value.dtype.kind in "biufc":  # A table may hold millions.
+            self._add(value.dtype.str, value.shape, value.tobytes())
+            self.libraries.add("numpy")
+            return []
         if isinstance(value, TypeVar):
             return [value.__name__]
         if type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
@@ -114,6 +123,15 @@ class Fingerprint:
             self._add(module, reduced or value.__qualname__)
             return []
         return [list(each) if isinstance(each, Iterator) else each for each in reduced]
+
+
+def _with_names(parts: list[Any], name: str, *, is_mapping: bool) -> list[tuple[str, Any]]:
+    """Each part with the variable or the attribute that holds it, for a message."""
+    named = [(name, part) for part in parts]
+    for index in range(1, len(parts), 2) if is_mapping and len(parts) < _FEW else ():
+        if isinstance(parts[index - 1], str):
+            named[index] = parts[index - 1], parts[index]
+    return named
 
 
 def _is_plain(value: Any) -> bool:

@@ -22,7 +22,7 @@ from arena.discovery.objects.pickling import copying_users_modules, dumps
 from arena.discovery.sources import Source
 from arena.kernel.jit.source import NotCompilable, definition_of
 
-_FILE = re.compile(r"[^\n\0]{1,1000}\.\w{1,20}")
+_FILE = re.compile(r"[^\n\0]{1,1000}[./\\][\w-]{1,100}")
 _FOLDER = re.compile(r"(?:\./)?(\w[\w .-]{0,200})(?:[/\\].*)?")
 
 

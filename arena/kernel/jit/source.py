@@ -3,6 +3,7 @@
 import ast
 import dis
 import linecache
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ from arena.text.source import read_source, shipped_definitions
 
 Definition = ast.FunctionDef | ast.Lambda
 
+_TIMED_CELL = re.compile(r"get_ipython\(\)\.run_cell_magic(\('time', .*\))$")
 _JUMPS = {*dis.hasjrel, *dis.hasjabs}
 # A notebook compiles a cell a statement at a time, which changes how some calls are set up.
 _IGNORED = {"PUSH_NULL", "EXTENDED_ARG", "NOP"}
@@ -64,6 +66,10 @@ def copy_of(tree: Any) -> Any:
 def _texts(file: str) -> Iterator[str]:
     yield read_source(Path(file))
     yield "".join(linecache.getlines(file))
+    if file == "<timed exec>":  # IPython keeps a cell under `%%time` only as this call's argument.
+        cells = ["".join(linecache.getlines(name)) for name in list(linecache.cache)]
+        for timed in filter(None, map(_TIMED_CELL.match, reversed(cells))):
+            yield ast.literal_eval(timed[1])[-1]
 
 
 @lru_cache(maxsize=32)
