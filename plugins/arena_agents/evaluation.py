@@ -78,7 +78,7 @@ def find_evaluation(
         value = agent.evaluate(state, seat)
         if not hasattr(value, "__float__") or value != value:
             method = agent.evaluate if is_own else game.evaluate
-            reject_result(method, f"{value!r:.40}", hint="return a number")
+            reject_result(method, f"{value!r:.40}", hint="return a number", name="evaluate")
         return value
 
     if is_own := getattr(agent.evaluate, "__func__", None) is not EvaluatingAgent.evaluate:

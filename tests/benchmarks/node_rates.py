@@ -16,6 +16,8 @@ JOBS = {
     "chance": [
         "2048 expectiminimax depth=3",
         "2048 expectiminimax depth=2",
+        "2048 expectiminimax nodes=300",
+        "2048 expectiminimax nodes=20000",
         "pig expectiminimax depth=8",
         "pig expectiminimax depth=5",
         "backgammon expectiminimax depth=2",

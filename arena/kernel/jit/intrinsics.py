@@ -103,16 +103,18 @@ def win_from(make_move: Any, board: Any, player: int, move: Any) -> Any:
     return wins
 
 
-def reject_result(method: Any, result: str, *, hint: str) -> NoReturn:
+def reject_result(method: Any, result: str, *, hint: str, name: str = "") -> NoReturn:
     """Raise an error about a method's result, with a traceback that ends at its definition.
 
     :param method: the function or method.
     :param result: what it returned, in words.
     :param hint: the way out.
+    :param name: what to call the method, if not by its own name.
     :raises ArenaError: always.
     """
     code = getattr(inspect.unwrap(method), "__code__", None)
-    error = ArenaError(f"{getattr(method, '__name__', 'it')} returned {result}", hint=hint)
+    name = name or getattr(method, "__name__", "it")
+    error = ArenaError(f"{name} returned {result}", hint=hint)
     if code:
         raising = compile("raise error", code.co_filename, "exec")
         place = {"co_name": code.co_name, "co_firstlineno": code.co_firstlineno}

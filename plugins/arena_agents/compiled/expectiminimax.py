@@ -210,14 +210,20 @@ class CompiledExpectiminimax:
         self.context, self.search.word = self.search.context, new_word()
         self.context.root = allocate(int, (MAX_LINE + 1) * (rules.words + 2 * rules.max_moves))
         self.context.paths = allocate(int, (MAX_PLY + 1) * PATH_ROW)
-        self._rules, self._root = rules, self.context.root
+        # Each read of a struct's field makes a new object, so those of every move are kept.
+        self._root, self._order, self._paths = (
+            self.context.root,
+            self.search.order,
+            self.context.paths,
+        )
+        self._moves, self._play, self._is_over = rules.moves, rules.play, rules.is_over
         self._root_moves, self._child = allocate(int, rules.max_moves), allocate(int, rules.words)
 
     def begin_move(self, turn: arena.Turn, words: bytes, prune: bool, table: bool) -> None:
         search, context = self.search, self.context
         root: Any = self._root
         memmove(root, words, len(words))
-        self._rules.moves(root, self._root_moves)
+        self._moves(root, self._root_moves)
         search.seat, search.prune, search.table, search.table_hits = turn.seat, prune, table, 0
         self._poll = poller(turn, NODES_BETWEEN_POLLS)
         context.poll, context.leaves, context.cutoffs = id(self._poll), 0, 0
@@ -232,13 +238,13 @@ class CompiledExpectiminimax:
 
     def ends_game(self, index: int) -> bool:
         """Whether one of the root's moves ends the game."""
-        self._rules.play(self._root, self._root_moves[index], self._child)
-        return self._rules.is_over(self._child)
+        self._play(self._root, self._root_moves[index], self._child)
+        return self._is_over(self._child)
 
     def search_to(self, turn: arena.Turn, depth: int, order: Sequence[int]) -> None:
         """Try the root's moves in this order. It raises `OutOfBudget` if it can't finish."""
         search, context, stats = self.search, self.context, turn.stats
-        indexes, search.count = search.order, len(order)
+        indexes, search.count = self._order, len(order)
         for place, index in enumerate(order):
             indexes[place] = index
         context.nodes, context.next_poll = stats.nodes or 0, 0
@@ -252,5 +258,5 @@ class CompiledExpectiminimax:
 
     def best_path(self, depth: int) -> list[int]:
         """The best path so far of the search to this depth, as indexes."""
-        paths, row = self.context.paths, (MAX_PLY - 1 - depth) * PATH_ROW
+        paths, row = self._paths, (MAX_PLY - 1 - depth) * PATH_ROW
         return [paths[row + 1 + step] for step in range(paths[row])]

@@ -16,13 +16,14 @@ class KernelSearch(RootSearch):
     ) -> None:
         self.engine, self.legal = engine, turn.game.moves(turn.state)
         self.indexes = {move: index for index, move in enumerate(self.legal)}
+        self.endings = {move for move, index in self.indexes.items() if engine.ends_game(index)}
         super().__init__(turn, evaluation)
         engine.search.scale = self.scale
         self.scale = engine.search.scale
 
     def payoff_after(self, path: list[Any]) -> float | None:
         # Most paths are one move that ends nothing, which the kernel tells much sooner.
-        if len(path) == 1 and not self.engine.ends_game(self.indexes[path[0]]):
+        if len(path) == 1 and path[0] not in self.endings:
             return None
         return super().payoff_after(path)
 

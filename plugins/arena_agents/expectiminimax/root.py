@@ -59,7 +59,8 @@ class RootSearch(ABC):
         """Search to one depth, and put the best move first for the next iteration."""
         value, path = self._best_line_in_scale(depth)
         certain, ending = certain_payoff(self.scale, value), self.payoff_after(path)
-        value = next(each for each in (ending, certain, value) if each is not None)
+        value = value if certain is None else certain
+        value = value if ending is None else ending
         is_extreme = certain is not None or ending in (self.low, self.high)
         is_final = is_extreme or not self.reached_horizon
         if is_final or ending is not None:

@@ -27,6 +27,7 @@ SLIDES = {
     "down": (COLUMNS, True),
 }
 """The lines that each move slides, and whether towards their ends."""
+SLIDES_BY_ENDS = [[move for at, move in enumerate(SLIDES) if ends >> at & 1] for ends in range(16)]
 
 CELL_NAMES = [f"{column}{row}" for row in "4321" for column in "abcd"]
 DROPS_AT = [(f"2@{name}", f"4@{name}") for name in CELL_NAMES]
@@ -83,13 +84,18 @@ def line_value(line: Line) -> float:
     return 6_000 + 3 * line.count(0) + 30 * pairs - 4.5 * disorder - 1.1 * clutter
 
 
-def can_slide(tiles: tuple[int, ...], move: str) -> bool:
-    lines, to_end = SLIDES[move]
-    for where in lines:
-        line = tiles[where]
-        if slide(line, to_end)[0] != line:
-            return True
-    return False
+@cache
+def open_ends(line: Line) -> int:
+    """1 if a slide to the line's start changes it, plus 2 if a slide to its end does."""
+    return (slide(line, False)[0] != line) + 2 * (slide(line, True)[0] != line)
+
+
+def legal_slides(tiles: tuple[int, ...]) -> list[str]:
+    across = down = 0
+    for row, column in zip(ROWS, COLUMNS, strict=True):
+        across |= open_ends(tiles[row])
+        down |= open_ends(tiles[column])
+    return [*SLIDES_BY_ENDS[across + 4 * down]]
 
 
 def encode(state: Grid) -> bytes | None:
@@ -125,7 +131,7 @@ class Twenty48(arena.Game[Grid, str]):
         tiles = state.tiles
         if state.drops:
             return [drop for cell, tile in enumerate(tiles) if not tile for drop in DROPS_AT[cell]]
-        return [move for move in SLIDES if can_slide(tiles, move)]
+        return legal_slides(tiles)
 
     def weights(self, state: Grid) -> Sequence[int]:
         return DROP_WEIGHTS * state.tiles.count(0)
@@ -143,7 +149,7 @@ class Twenty48(arena.Game[Grid, str]):
 
     def is_over(self, state: Grid) -> bool:
         tiles = state.tiles
-        return not (0 in tiles or can_slide(tiles, "left") or can_slide(tiles, "up"))
+        return not (0 in tiles or legal_slides(tiles))
 
     def payoffs(self, state: Grid) -> tuple[int]:
         return (state.score,)
