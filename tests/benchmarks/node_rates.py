@@ -3,15 +3,16 @@
 python -m tests.benchmarks.node_rates OTHER_ENVIRONMENT/bin/python [chance] [boards]
 
 Each installation runs this file in a process of its own, and they take turns at each job. A
-figure is the best of the turns.
+rate is the best of the turns, and a ratio is the median of the pairs of turns.
 """
 
 import subprocess
 import sys
 from random import Random
+from statistics import median
 from time import process_time
 
-PAIRS, POSITIONS, SECONDS = 7, 6, 0.04
+PAIRS, POSITIONS, SECONDS = 21, 6, 0.015
 JOBS = {
     "chance": [
         "2048 expectiminimax depth=3",
@@ -80,7 +81,8 @@ def compare(other, parts):
     for job in (job for part in parts or JOBS for job in JOBS[part]):
         pairs = [[ask(side, job) for side in sides] for _ in range(PAIRS)]
         own, theirs = map(max, zip(*pairs, strict=True))
-        print(f"{job:38} {own:12,.0f} a second, against {theirs:12,.0f}: {own / theirs:6.2f}")
+        ratio = median(one / other for one, other in pairs)
+        print(f"{job:38} {own:12,.0f} a second, against {theirs:12,.0f}: {ratio:6.2f}")
     for side in sides:
         side.communicate()
 
