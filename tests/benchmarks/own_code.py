@@ -5,6 +5,7 @@ python -m tests.benchmarks.own_code [rates|compiling]
 
 import os
 import runpy
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -101,18 +102,24 @@ print(process_time() - began)
 
 def compiling():
     """Seconds in a new process, importing Numba included, with the bundled game already cached."""
-    with tempfile.TemporaryDirectory() as cache:
-        environment = {**os.environ, "ARENA_CACHE": cache}
+    with tempfile.TemporaryDirectory() as folder:
+        bundled, cache = Path(folder, "bundled"), Path(folder, "cache")
 
-        def seconds(*steps):
+        def seconds(cache, *steps):
             command = [sys.executable, "-c", SCRIPT.format(*steps)]
-            done = subprocess.run(command, env=environment, capture_output=True, check=True)
-            return float(done.stdout)
+            environment = {**os.environ, "ARENA_CACHE": str(cache)}
+            return float(subprocess.check_output(command, env=environment, stderr=subprocess.PIPE))
 
-        for label, (ready, timed) in COMPILATIONS.items():
-            if ready:
-                seconds(ready, "")
-            print(f"{label:<28}{seconds(ready, timed):5.1f} s", flush=True)
+        seconds(bundled, ";".join({ready for ready, _ in COMPILATIONS.values() if ready}), "")
+        times = {label: [] for label in COMPILATIONS}
+        for _ in range(PASSES):
+            for label, (ready, timed) in COMPILATIONS.items():
+                if ready:
+                    shutil.copytree(bundled, cache)
+                times[label].append(seconds(cache, ready, timed))
+                shutil.rmtree(cache)
+    for label, each in times.items():
+        print(f"{label:<28}{min(each):5.1f} s")
 
 
 if __name__ == "__main__":

@@ -78,3 +78,14 @@ def test_a_ragged_table_is_named_with_the_line_that_reads_it():
     message = rf"test_primitives.py, line {line}\): the rows of the table RAGGED differ in length"
     with pytest.raises(arena.ArenaError, match=message):
         compiled(with_ragged_table)
+
+
+def largest(number: int) -> int:
+    return (found := max(number, 0, 1)) + found
+
+
+def test_a_users_own_numba_code_shares_nothing_with_compiled_code():
+    import numba
+
+    assert compiled(largest)(7) == 14
+    assert numba.njit(largest)(7) == 14

@@ -17,6 +17,8 @@ from numba.core import (
     registry,
     typing,
 )
+from numba.core.typing.templates import ConcreteTemplate
+from numba.core.utils import OPERATORS_TO_BUILTINS
 
 from arena.kernel.target import shortcuts
 from arena.kernel.target.errors import CallingConvention, Runtime
@@ -38,7 +40,7 @@ class TypingContext(typing.Context):  # type: ignore[misc]
     def __init__(self, jit: Callable[..., Any]) -> None:
         super().__init__()
         self._jit = jit
-        self.signatures: dict[Any, Any] = {}
+        self._resolved: dict[Any, Any] = {}
         self._copies: dict[Any, Any] = {}
         self.load_additional_registries = cache(super().load_additional_registries)
 
@@ -49,9 +51,28 @@ class TypingContext(typing.Context):  # type: ignore[misc]
             return super().resolve_function_type(function, arguments, keywords)
         if _is_extreme_of_two(function, plain := tuple(map(types.unliteral, arguments))):
             return plain[0](*plain)
-        if (key := (function, *arguments)) not in self.signatures:
-            self.signatures[key] = super().resolve_function_type(function, arguments, keywords)
-        return self.signatures[key]
+        if (key := (function, *arguments)) not in self._resolved:
+            signature = self._on_numbers(function, plain) or super().resolve_function_type(
+                function, arguments, keywords
+            )
+            is_built_in = signature and isinstance(function, types.Function)
+            self._resolved[key] = signature, is_built_in and function.get_impl_key(signature)
+        signature, implementation = self._resolved[key]
+        if implementation:  # Numba's own target shares the type, and may have changed this.
+            function._impl_keys[signature.args] = implementation
+        return signature
+
+    def _on_numbers(self, function: Any, arguments: tuple[Any, ...]) -> Any:
+        """An operator's signature from its table, without first trying the forms for arrays."""
+        are_numbers = all(isinstance(each, types.Number | types.Boolean) for each in arguments)
+        if are_numbers and getattr(function, "typing_key", None) in OPERATORS_TO_BUILTINS:
+            for kind in function.templates:
+                if issubclass(kind, ConcreteTemplate) and (
+                    found := kind(self).apply(arguments, {})
+                ):
+                    function._impl_keys[found.args] = kind(self).get_impl_key(found)
+                    return found
+        return None
 
     def resolve_value_type(self, value: Any) -> Any:
         """A function under Numba's own decorator is compiled anew, for this target."""
@@ -93,6 +114,9 @@ class Context(cpu.CPUContext):  # type: ignore[misc]
         if _is_extreme_of_two(function, signature.args):
             function = function.typing_key
         return super().get_function(function, signature, _firstcall)
+
+    def build_list(self, builder: Any, kind: Any, items: list[Any]) -> Any:
+        return shortcuts.new_list(self, builder, kind, items)
 
     def pair_first(self, builder: Any, pair: Any, _: Any) -> Any:
         return builder.extract_value(pair, 0)

@@ -36,11 +36,8 @@ def jit(function: Any, *, sees_constants: bool = True, **options: Any) -> Any:
 def compiling() -> Iterator[Any]:
     """Compile for this target. It yields the target context."""
     with global_compiler_lock, target_extension.target_override(_NAME):
-        try:
-            _TARGET.target_context.refresh()
-            yield _TARGET.target_context
-        finally:  # A user's own Numba code may change what a built-in's type leads to.
-            _TARGET.typing_context.signatures.clear()
+        _TARGET.target_context.refresh()
+        yield _TARGET.target_context
 
 
 def link(wrappers: Any, functions: Iterable[Any]) -> Any:

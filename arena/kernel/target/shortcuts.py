@@ -1,4 +1,4 @@
-"""Short IR for the commonest operations: sums, extremes, ranges, `append`, and an array's cells.
+"""Short IR for the commonest operations: sums, extremes, ranges, lists, and an array's cells.
 
 Numba's own forms are several times as long, and the time to compile goes with that length.
 """
@@ -11,7 +11,6 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import Registry
-from numba.cpython.listobj import ListInstance
 
 REGISTRY = Registry("shortcuts")
 
@@ -91,23 +90,72 @@ def _next(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 # Lists
 
 _HEADER_BYTES = 24
+_LENGTH, _ROOM, _ITEMS = 0, 1, 3
+
+
+def _fields(context: Any, builder: Any, kind: Any, owner: Any) -> Callable[[int], Any]:
+    """A function that gives the address of one of a list's fields."""
+    layout = context.get_data_type(types.ListPayload(kind)).as_pointer()
+    payload = builder.bitcast(context.nrt.meminfo_data(builder, owner), layout)
+    return lambda field: cgutils.gep_inbounds(builder, payload, 0, field)
+
+
+def _item_bytes(context: Any, kind: Any) -> int:
+    return int(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+
+
+def _set_length(builder: Any, field: Callable[[int], Any], length: Any) -> None:
+    """The allocator keeps spare room, so the list need not."""
+    builder.store(length, field(_LENGTH))
+    builder.store(length, field(_ROOM))
+
+
+def new_list(context: Any, builder: Any, kind: Any, items: list[Any]) -> Any:
+    size = _WORD(_HEADER_BYTES + _item_bytes(context, kind) * len(items))
+    owner = context.nrt.meminfo_new_varsize_dtor(builder, size, cgutils.voidptr_t(None))
+    field = _fields(context, builder, kind, owner)
+    _set_length(builder, field, _WORD(len(items)))
+    for index, item in enumerate(items):
+        context.pack_value(builder, kind.dtype, item, builder.gep(field(_ITEMS), [_WORD(index)]))
+    return assembled(builder, context.get_value_type(kind), [owner])
 
 
 @REGISTRY.lower("list.append", types.List, types.Any)
 def _append(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """The allocator keeps spare room, so the list need not."""
-    kind = signature.args[0]
-    items = ListInstance(context, builder, kind, arguments[0])
-    size = items.size
-    longer = builder.add(size, _WORD(1))
-    item_bytes = _WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
-    needed = builder.add(builder.mul(longer, item_bytes), _WORD(_HEADER_BYTES))
-    context.nrt.meminfo_varsize_realloc(builder, items.meminfo, needed)
-    payload = items._payload
-    payload.size = payload.allocated = longer
-    place = builder.gep(payload._get_ptr_by_name("data"), [size])
-    context.pack_value(builder, kind.dtype, arguments[1], place)
+    kind, owner = signature.args[0], builder.extract_value(arguments[0], 0)
+    length = builder.load(_fields(context, builder, kind, owner)(_LENGTH))
+    longer = builder.add(length, _WORD(1))
+    size = builder.add(builder.mul(longer, _WORD(_item_bytes(context, kind))), _WORD(_HEADER_BYTES))
+    context.nrt.meminfo_varsize_realloc(builder, owner, size)
+    field = _fields(context, builder, kind, owner)
+    _set_length(builder, field, longer)
+    context.pack_value(builder, kind.dtype, arguments[1], builder.gep(field(_ITEMS), [length]))
     return context.get_dummy_value()
+
+
+@REGISTRY.lower("getiter", types.List)
+def _iterate_list(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    place = cgutils.alloca_once(builder, _WORD)
+    builder.store(_WORD(0), place)
+    parts = builder.extract_value(arguments[0], 0), place
+    return assembled(builder, context.get_value_type(signature.return_type), parts)
+
+
+@REGISTRY.lower("iternext", types.ListIter)
+def _next_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind = signature.args[0].container
+    owner, place = (builder.extract_value(arguments[0], index) for index in range(2))
+    field, index = _fields(context, builder, kind, owner), builder.load(place)
+    pair = context.get_value_type(signature.return_type)
+    is_valid, before = builder.icmp_signed("<", index, builder.load(field(_LENGTH))), builder.block
+    with builder.if_then(is_valid):
+        item = context.unpack_value(builder, kind.dtype, builder.gep(field(_ITEMS), [index]))
+        builder.store(builder.add(index, _WORD(1)), place)
+        found, inside = assembled(builder, pair, [item, is_valid]), builder.block
+    result = builder.phi(pair)
+    result.add_incoming(pair(None), before)
+    result.add_incoming(found, inside)
+    return result
 
 
 # Arrays

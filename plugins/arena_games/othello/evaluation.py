@@ -6,7 +6,7 @@ from arena_games.othello.moves import legal_squares
 from arena_games.squares import COLUMN_A, COLUMN_H, ROW_1, ROW_8, around, beside
 
 ROWS, COLUMNS = ROW_1 | ROW_8, COLUMN_A | COLUMN_H
-EDGES = ROWS | COLUMNS
+EDGES, EVERYWHERE = ROWS | COLUMNS, -1
 
 # Each term's weight on an empty board and on a full one; in between they are blended. They are
 # rounded from a least-squares fit to the final scores of 4,000 games that `pvs` played itself.
@@ -25,27 +25,31 @@ PARITY = (40, 160)
 
 def evaluate(state: Words) -> int:
     mine, theirs = state[MINE], state[THEIRS]
-    discs = popcount(mine | theirs)
-    own = side_score(mine, theirs, state[LEGAL], discs)
-    other = side_score(theirs, mine, legal_squares(theirs, mine), discs)
-    return (own - other + blend(PARITY, discs) * (1 if discs & 1 else -1)) // 64
-
-
-def side_score(mine: int, theirs: int, legal: int, discs: int) -> int:
-    empty = ~(mine | theirs)
-    risky = around(CORNERS & empty)
-    return (
-        blend(MOBILITY, discs) * popcount(legal)
-        + blend(SAFE_MOBILITY, discs) * popcount(legal & ~risky)
-        + blend(EMPTY_NEIGHBOURS, discs) * popcount(around(mine) & empty)
-        + blend(FRONTIER, discs) * popcount(mine & around(empty))
-        + blend(CORNER, discs) * popcount(mine & CORNERS)
-        + blend(CORNER_IN_REACH, discs) * popcount(legal & CORNERS)
-        + blend(X_SQUARE, discs) * popcount(mine & risky & ~EDGES)
-        + blend(C_SQUARE, discs) * popcount(mine & risky & EDGES)
-        + blend(STABLE, discs) * popcount(stable_discs(mine))
-        + blend(DISC, discs) * popcount(mine)
+    discs, empty = popcount(mine | theirs), ~(mine | theirs)
+    my_moves, their_moves = state[LEGAL], legal_squares(theirs, mine)
+    total = (
+        blend(MOBILITY, discs) * lead(my_moves, their_moves, EVERYWHERE)
+        + blend(EMPTY_NEIGHBOURS, discs) * lead(around(mine), around(theirs), empty)
+        + blend(FRONTIER, discs) * lead(mine, theirs, around(empty))
+        + blend(DISC, discs) * lead(mine, theirs, EVERYWHERE)
+        + blend(PARITY, discs) * (1 if discs & 1 else -1)
     )
+    risky = around(CORNERS & empty)
+    total += (
+        blend(SAFE_MOBILITY, discs) * lead(my_moves, their_moves, ~risky)
+        + blend(CORNER_IN_REACH, discs) * lead(my_moves, their_moves, CORNERS)
+        + blend(X_SQUARE, discs) * lead(mine, theirs, risky & ~EDGES)
+        + blend(C_SQUARE, discs) * lead(mine, theirs, risky & EDGES)
+    )
+    if CORNERS & ~empty:
+        total += blend(CORNER, discs) * lead(mine, theirs, CORNERS)
+        total += blend(STABLE, discs) * lead(stable_discs(mine), stable_discs(theirs), EDGES)
+    return total // 64
+
+
+def lead(mine: int, theirs: int, squares: int) -> int:
+    """How many more of these squares are among mine than among theirs."""
+    return popcount(mine & squares) - popcount(theirs & squares)
 
 
 def blend(weights: tuple[int, int], discs: int) -> int:

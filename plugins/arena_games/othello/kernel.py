@@ -1,6 +1,6 @@
 """The Othello kernel: `play` and `outcome`, and the other functions imported from beside it."""
 
-from arena.kernel import ONGOING, REVERSIBLE, SEAT, Words, lowest_bit, mix, popcount
+from arena.kernel import ONGOING, REVERSIBLE, SEAT, Words, lowest_bit, mix, popcount, shift_right
 from arena_games.othello.evaluation import evaluate
 from arena_games.othello.layout import BY_DISCS, LEGAL, MINE, PASS, THEIRS, WORDS
 from arena_games.othello.moves import flips, legal_squares
@@ -32,6 +32,13 @@ def moves(state: Words, out: Words) -> int:
         squares &= squares - 1
         count += 1
     return count
+
+
+def random_move(state: Words, random: int) -> int:
+    squares = state[LEGAL]
+    for _ in range(shift_right(random, 32) * popcount(squares) >> 32):
+        squares &= squares - 1
+    return lowest_bit(squares) if squares else PASS
 
 
 def play(state: Words, move: int, child: Words) -> None:

@@ -17,6 +17,7 @@ from numba.extending import (
 from arena.kernel.jit.library.registry import NUMBERS, STAND_INS, stand_in
 from arena.kernel.jit.library.sequences import as_floats, listed, sorted_by
 from arena.kernel.jit.values import HASH_FACTOR, HASH_MASK
+from arena.kernel.target.shortcuts import assembled
 
 
 class Text(types.Type):  # type: ignore[misc]
@@ -77,10 +78,7 @@ for _field in _FIELDS:
 
 
 def _assembled(context: Any, builder: Any, signature: Any, parts: Any) -> Any:
-    whole = context.get_constant_null(signature.return_type)
-    for index, part in enumerate(parts):
-        whole = builder.insert_value(whole, part, index)
-    return whole
+    return assembled(builder, context.get_value_type(signature.return_type), parts)
 
 
 @intrinsic

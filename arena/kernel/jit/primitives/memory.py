@@ -9,15 +9,16 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from arena.kernel.jit.primitives.emitting import BIT, WORD, last, primitive
+from arena.kernel.target.shortcuts import assembled
 
 
 def _array(context: Any, builder: Any, kind: Any, address: Any, shape: list[Any]) -> Any:
-    array = context.make_array(kind)(context, builder)
     strides = [builder.mul(shape[1], WORD(8)), WORD(8)] if len(shape) > 1 else [WORD(8)]
-    array.data, array.itemsize = builder.inttoptr(address, WORD.as_pointer()), WORD(8)
-    array.nitems = reduce(builder.mul, shape)
-    array.shape, array.strides = (cgutils.pack_array(builder, each) for each in (shape, strides))
-    return array._getvalue()
+    layout = context.get_value_type(kind)
+    owners = (each(None) for each in layout.elements[:2])
+    data = builder.inttoptr(address, WORD.as_pointer())
+    sizes = (cgutils.pack_array(builder, each) for each in (shape, strides))
+    return assembled(builder, layout, [*owners, reduce(builder.mul, shape), WORD(8), data, *sizes])
 
 
 def _view(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
