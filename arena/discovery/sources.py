@@ -73,7 +73,7 @@ def find_sources(paths: Sequence[Path], submission: Path | None = None) -> list[
     def add(name: str, fallback: str, origin: str, entry_point: str | None = None) -> None:
         names = (name, f"{fallback}-{name}", f"{name}-{len(sources)}")
         unique = next(each for each in map(_plain, names) if each not in sources)
-        manifest = "" if entry_point else _manifest_in(Path(origin))
+        manifest = "" if entry_point else next(iter(manifests_in(Path(origin))), "")
         sources[unique] = Source(unique, origin, entry_point, manifest=manifest)
 
     for entry in installed_entry_points(tuple(map(_last_changed, sys.path))):
@@ -142,12 +142,12 @@ def _drop_ins(path: Path) -> Iterator[Path]:
         ) from None
 
 
-def _manifest_in(submission: Path) -> str:
-    """An unpacked archive often has it a level or two down."""
+def manifests_in(submission: Path) -> list[str]:
+    """The programs' manifests nearest the top. An archive often has them a level or two down."""
     for pattern in ("", "[!._]*/", "[!._]*/[!._]*/") if submission.is_dir() else ():
-        for found in sorted(submission.glob(pattern + PROGRAM_MANIFEST)):
-            return found.relative_to(submission).as_posix()
-    return ""
+        if found := sorted(submission.glob(pattern + PROGRAM_MANIFEST)):
+            return [each.relative_to(submission).as_posix() for each in found]
+    return []
 
 
 def _plain(name: str) -> str:

@@ -46,7 +46,7 @@ def command(paths: Iterable[Mount]) -> list[str]:
     return [
         *_checked_base(),
         *(word for folder in covered for word in ("--tmpfs", folder)),
-        *_shown(paths),
+        *_shown(_less_links_in_view(list(paths))),
         *(word for folder in (*covered, "/") for word in ("--remount-ro", folder)),
     ]
 
@@ -134,6 +134,16 @@ def _system_paths() -> tuple[Path, ...]:
     paths += [*Path("/etc").glob("java*"), Path("/usr/share/nodejs")]
     paths += [*map(Path, _SYSTEM), Path(site.getusersitepackages()), cache_dir()]
     return tuple(path for path in dict.fromkeys(paths) if path.exists() or path == cache_dir())
+
+
+def _less_links_in_view(mounts: list[Mount]) -> list[Mount]:
+    """Nothing can be mounted on a link that is shown already, such as `/usr/bin/python3`."""
+    shown = {*_system_paths(), *mounts}
+    return [
+        each
+        for each in mounts
+        if isinstance(each, Writable) or shown.isdisjoint(each.parents) or not each.is_symlink()
+    ]
 
 
 def _shown(mounts: Iterable[Mount]) -> list[str]:

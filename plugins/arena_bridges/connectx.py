@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import arena
@@ -39,7 +40,9 @@ class ConnectX(arena.Agent):
             raise ValueError(f"{self._file.name} is no Python file; give the {_ENTRY} from it")
 
     def start(self, game: Any, seat: int) -> None:
-        self._act = _last_callable(self._file)
+        self._neighbours = _Neighbours(self._file)
+        with self._neighbours:
+            self._act = _last_callable(self._file)
 
     def choose(self, turn: arena.Turn) -> Any:
         game: Any = turn.game
@@ -62,26 +65,37 @@ class ConnectX(arena.Agent):
             __raw_path__=str(self._file),
         )
         code = getattr(self._act, "__code__", None)
-        column = self._act(*(observation, configuration)[: code.co_argcount if code else 2])
+        with self._neighbours:
+            column = self._act(*(observation, configuration)[: code.co_argcount if code else 2])
         if isinstance(column, str) and column.isdecimal():  # The arena's texts count from 1.
             raise TypeError(f"it returned the text {column!r}, and not a column's number")
         return column
 
 
+class _Neighbours:
+    """Within the block, the modules beside a file can be imported. Outside it they are forgotten,
+    since another agent's may have their names."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._modules: dict[str, ModuleType] = {}
+
+    def __enter__(self) -> None:
+        self._outside = len(sys.modules), list(sys.path), sys.dont_write_bytecode
+        sys.modules.update(self._modules)
+        sys.path.append(str(self._file.parent))
+        sys.dont_write_bytecode = True
+
+    def __exit__(self, *_: object) -> None:
+        count, sys.path[:], sys.dont_write_bytecode = self._outside
+        newest = list(sys.modules)[count:] if len(sys.modules) > count else []
+        own = [name for name in newest if _is_beside(name, self._file)]
+        self._modules |= {name: sys.modules.pop(name) for name in own}
+
+
 def _last_callable(file: Path) -> Callable[..., Any]:
-    """Run the file anew, and forget the helpers that it imports: another may have their names."""
     namespace: dict[str, Any] = {"__file__": str(file)}
-    before, path, bytecode = set(sys.modules), list(sys.path), sys.dont_write_bytecode
-    sys.path.append(str(file.parent))
-    sys.dont_write_bytecode = True
-    try:
-        exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), namespace)
-    finally:
-        for name in sys.modules.keys() - before:
-            if _is_beside(name, file):
-                del sys.modules[name]
-        sys.path[:], sys.dont_write_bytecode = path, bytecode
-        sys.path_importer_cache.pop(str(file.parent), None)
+    exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), namespace)
     found: list[Callable[..., Any]] = [each for each in namespace.values() if callable(each)]
     if not found:
         raise arena.ArenaError(f"{file.name} defines no function", hint="end it with the agent")

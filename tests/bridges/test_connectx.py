@@ -82,9 +82,9 @@ def test_each_has_its_own_helper_and_seeded_generators(terminal, isolation):
     code = """
         import random
         import numpy as np
-        from helper import WEIGHT
 
         def agent(obs, config):
+            from helper import WEIGHT
             valid = [c for c in range(config.columns) if obs.board[c] == 0]
             return WEIGHT if obs.step < 2 else np.random.choice(random.sample(valid, 2))
     """

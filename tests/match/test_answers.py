@@ -27,7 +27,10 @@ def test_resigning_is_a_loss_and_no_forfeit(terminal, isolation):
 def test_the_others_play_on_after_one_of_three_resigns(terminal):
     hand_in(terminal, "quitter", "return arena.RESIGN")
     run(terminal, "pig:players=3,goal=10", "quitter", "random", "random")
-    own = "SELECT DISTINCT place, outcome, forfeit FROM results WHERE agent = 'quitter'"
+    own = """
+        SELECT DISTINCT place, outcome, forfeit FROM results JOIN matches ON id = match_id
+        WHERE agent = 'quitter' AND ending = 'resigned'
+    """
     assert terminal.sql(own) == [(3, "loss", None)]
 
 

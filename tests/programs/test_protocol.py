@@ -8,7 +8,7 @@ from hypothesis import given
 import arena
 from arena.match.stats import NAMES, clean_stats
 from arena.programs import lines
-from tests.levels import needs_linux
+from tests.levels import LEVELS, needs_linux
 from tests.programs.bots import ECHO, bot
 from tests.strategies import ANY_TEXT
 from tests.submissions import forfeits, hand_in
@@ -81,6 +81,12 @@ def test_its_statistics_and_its_chatter_are_stored(terminal):
     assert numbers == [12, 3, -0.5, "1 2"]
     assert json.loads(extra) == {"why": "it looks é good", "tokens": 7}
     assert all("thinking..." in text for (text,) in terminal.sql("SELECT output FROM logs"))
+
+
+@pytest.mark.parametrize("isolation", LEVELS)
+def test_it_plays_at_each_level_of_isolation(terminal, isolation):
+    terminal("run", "rps:rounds=2", bot(terminal), "random", "--isolation", isolation)
+    assert terminal.sql("SELECT ending FROM matches") == [("played",)] * 2
 
 
 def test_it_may_resign(terminal):

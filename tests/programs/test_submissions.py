@@ -14,14 +14,15 @@ QUICK = "--plugins", "class", "--isolation", "none"
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_each_starter_passes_the_check_as_written(terminal, language):
+def test_each_starter_builds_and_plays(terminal, language):
     tool = (LANGUAGES[language].build or LANGUAGES[language].run).split()[0]
     if not shutil.which(tool):
         pytest.skip(f"there is no {tool} on PATH")
     terminal("new", "agent", "mine", "--language", language, "--game", "connect4")
     isolation = "sandbox" if shutil.which("bwrap") else "process"
-    rows = terminal.rows("check", "mine", "--isolation", isolation)
-    assert {"loads", "legal moves", "repeats"} <= {row["check"] for row in rows}
+    words = "connect4", "mine", "--moves", "4 4", "--plugins", "mine", "--isolation", isolation
+    (row,) = terminal.rows("analyse", *words)
+    assert row["move"] in list("1234567") and row["nodes"] == 1
 
 
 def test_it_is_built_once_and_again_after_a_change_but_never_in_its_own_folder(terminal):
@@ -67,6 +68,12 @@ def test_its_manifest_declares_typed_options(terminal):
 def test_a_wrong_manifest_is_a_load_error_with_its_cause(terminal, text, complaint):
     terminal.write("class/ann/arena-program.toml", text)
     assert complaint in terminal.rows("plugins", "--plugins", "class")[-1]["error"]
+
+
+def test_two_programs_in_one_submission_are_refused(terminal):
+    submit(terminal, "ann/new")
+    submit(terminal, "ann/old")
+    assert "holds both new/" in terminal.rows("plugins", "--plugins", "class")[-1]["error"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -20,8 +20,9 @@ from arena.process.agent_process import AgentProcess
 from arena.process.child import describe_exit
 from arena.process.forfeit import Forfeit
 from arena.process.server import Server, serve
-from arena.process.template import Template
+from arena.process.template import Template, shared_template
 from arena.programs.process import find_command
+from arena.text.escaping import printable
 from arena.text.source import hash_contents
 
 LEAST_SECONDS = 120
@@ -52,6 +53,8 @@ def build_program(source: Source, limits: Limits, *, sandboxed: bool) -> None:
             shutil.rmtree(folder, ignore_errors=True)
             shutil.copytree(source.path, folder, symlinks=True, ignore=_left_out)
             if settings.build:
+                notice = f"Building {printable(source.name)}; later runs find it in the cache.\n"
+                sys.stderr.write(notice)
                 _run(settings.build, folder, place, limits, sandboxed=sandboxed)
         find_command(settings.run, place)
         done.touch()
@@ -72,8 +75,9 @@ def _run(command: str, folder: Path, place: Path, limits: Limits, *, sandboxed: 
     limits = replace(limits, startup_time=seconds, memory=max(LEAST_MEMORY, limits.memory or 0))
     tools, variables = sandbox.toolchains() if sandboxed else ([], {})
     mounts: list[sandbox.Mount] = [*installed_packages(), *tools, sandbox.Writable(folder)]
-    template = Template(sandboxed=sandboxed)
-    template.can_fork = False  # A sandboxed template's forks can't write, even where allowed.
+    template = Template(sandboxed=True) if sandboxed else shared_template(sandboxed=False)
+    if sandboxed:
+        template.can_fork = False  # Such a template sees every file as read-only, as would a fork.
     process = AgentProcess(template, Builder, limits, [], mounts)
     try:
         status = process.set_up("run", command, str(place), variables)

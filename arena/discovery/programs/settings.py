@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from arena.api.errors import ArenaError, suggest
 from arena.discovery.options import can_be_written
-from arena.discovery.sources import PROGRAM_MANIFEST, Source
+from arena.discovery.sources import PROGRAM_MANIFEST, Source, manifests_in
 from arena.programs.agent import Program
 from arena.text.files import read_text
 
@@ -32,6 +32,10 @@ class Settings(NamedTuple):
 
 
 def read_settings(source: Source) -> Settings:
+    if len(found := manifests_in(source.path)) > 1:
+        raise ArenaError(
+            f"it holds both {found[0]} and {found[1]}", hint="give each program a submission"
+        )
     try:
         given = tomllib.loads(read_text(source.path / source.manifest))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
