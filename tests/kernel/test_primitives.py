@@ -81,7 +81,7 @@ def test_a_ragged_table_is_named_with_the_line_that_reads_it():
 
 
 def largest(number: int) -> int:
-    return (found := max(number, 0, 1)) + found
+    return 2 * max(number, 0, 1)
 
 
 def test_a_users_own_numba_code_shares_nothing_with_compiled_code():
