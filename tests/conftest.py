@@ -1,4 +1,5 @@
 import gc
+import os
 from contextlib import nullcontext
 from unittest.mock import patch
 
@@ -9,6 +10,8 @@ from arena.executors.local import in_process
 from tests.clock import ManualClock
 from tests.terminal import Terminal
 
+# Other tests have the other cores, and OpenBLAS's threads would spin while they wait for those.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile(
     "arena",
     derandomize=True,

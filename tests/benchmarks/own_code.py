@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from operator import truediv
 from pathlib import Path
 from statistics import median
 from time import process_time
@@ -21,7 +22,7 @@ from tests.boards.evaluations import Corners, Frontier, Table, Tutorial
 from tests.boards.games import Four
 from tests.boards.searching import after
 
-PASSES, SECONDS = 3, 0.1
+PASSES, COMPILING_PASSES, SECONDS = 3, 5, 0.1
 EXAMPLES = Path(__file__).parents[2] / "plugins" / "examples"
 Gomoku = runpy.run_path(str(EXAMPLES / "gomoku.py"))["Gomoku"]
 Isolation = runpy.run_path(str(EXAMPLES / "isolation.py"))["Isolation"]
@@ -74,6 +75,7 @@ def rates():
             compare(label, (game, search), (game, interpreted(search)))
 
 
+GAMES = "Four", "Gomoku", "Isolation"
 COMPILATIONS = {
     "the Connect Four kernel": ("", "ConnectFour().prepare()"),
     **{
@@ -88,7 +90,8 @@ COMPILATIONS = {
             ("Tutorial", "ConnectFour"),
         )
     },
-    **{game: ("", f"{game}().prepare()") for game in ("Four", "Gomoku", "Isolation")},
+    **{game: (f"del {game}.evaluate_board", f"{game}().prepare()") for game in GAMES},
+    **{f"{game} with its evaluation": ("", f"{game}().prepare()") for game in GAMES},
 }
 SCRIPT = """
 from tests.benchmarks.own_code import *
@@ -112,14 +115,15 @@ def compiling():
 
         seconds(bundled, ";".join({ready for ready, _ in COMPILATIONS.values() if ready}), "")
         times = {label: [] for label in COMPILATIONS}
-        for _ in range(PASSES):
+        for _ in range(COMPILING_PASSES):
             for label, (ready, timed) in COMPILATIONS.items():
                 if ready:
                     shutil.copytree(bundled, cache)
                 times[label].append(seconds(cache, ready, timed))
                 shutil.rmtree(cache)
     for label, each in times.items():
-        print(f"{label:<28}{min(each):5.1f} s")
+        ratio = median(map(truediv, each, times["the Connect Four kernel"]))
+        print(f"{label:<32}{median(each):5.1f} s{ratio:6.2f}")
 
 
 if __name__ == "__main__":
