@@ -29,6 +29,7 @@ class LocalSeat:
         self._start_up = start_up_allowance(entrant.limits.startup_time)
         self._output = Output()
         self._generators: States | None = None
+        alarm.begin_match()
 
     def start(self, seat: int, seeds: Seeds) -> None:
         self._call(self._start_up, self._player.start, seat, seeds)

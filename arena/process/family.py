@@ -58,6 +58,13 @@ class Family:
                     process.kill()
             killed |= living
 
+    def disown_descendants(self) -> None:
+        """Those that it has now belong to no family, and nor does what they go on to start."""
+        with lock:
+            for process in self.find_descendants():
+                _owners[process.pid] = None
+            self.descendants.clear()
+
     def close(self) -> None:
         with lock:
             _marked.pop(self._mark or "", None)

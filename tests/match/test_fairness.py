@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import textwrap
 import time
 
@@ -189,3 +190,13 @@ def test_without_isolation_nobody_pays_for_the_child_of_an_agent_that_was_stoppe
     terminal("run", "tictactoe", "works", "sleeps", "--plugins", "class", *limits)
     losers = terminal.sql("SELECT agent FROM results WHERE forfeit = 'timeout'")
     assert losers == [("works",), ("works",)]
+
+
+def test_in_the_callers_process_no_agent_pays_for_the_callers_own_children(terminal):
+    hand_in(terminal, "naps", "time.sleep(0.3); return turn.moves[0]")
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as busy:
+        try:
+            [seconds] = play(terminal, "naps", "--isolation", "none")
+        finally:
+            busy.kill()
+    assert seconds < 0.05
