@@ -8,13 +8,16 @@ BIN = $(VENV)/bin
 # Every seat is a new Python process, and starts three times as fast from bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test test-slow lint benchmarks
 
 demo: $(VENV)/installed
 	$(BIN)/arena run connect4 random greedy minimax alphabeta --rounds 10
 
 test: $(VENV)/installed-test
-	$(BIN)/pytest -q -n $(TESTERS) --dist loadgroup
+	$(BIN)/pytest -q -n $(TESTERS) --dist loadgroup -m "not slow"
+
+test-slow: $(VENV)/installed-test
+	$(BIN)/pytest -q -n $(TESTERS) --dist loadgroup -m slow
 
 lint: $(VENV)/installed-test $(VENV)/installed-lint
 	$(BIN)/ruff check .

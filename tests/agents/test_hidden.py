@@ -22,6 +22,7 @@ from tests.self_play import after, final_state, payoffs_in_every_seat
     [(Leduc(), ISMCTS(), 150), (Holdem(), Equity(), 200), (Holdem(4), Equity(), 100)],
     ids=["ismcts", "equity", "equity-of-four"],
 )
+@pytest.mark.slow
 def test_it_beats_random_at_poker_beyond_the_interval(game, agent, deals):
     means = payoffs_in_every_seat(game, agent, Random(), range(deals), arena.Budget(nodes=60))
     assert mean(means) > 1.96 * stdev(means) / deals**0.5

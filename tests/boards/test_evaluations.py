@@ -51,6 +51,7 @@ def test_cells_are_the_board_and_mobility_counts_the_moves(name):
 
 
 @pytest.mark.parametrize("cls", STYLES)
+@pytest.mark.slow
 def test_a_style_compiles_and_equals_its_python_form(cls, caplog):
     game, agent = GAMES[cls.games[0]](), cls()
     agent.game = game

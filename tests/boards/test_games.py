@@ -20,6 +20,7 @@ Isolation = runpy.run_path(str(EXAMPLES / "isolation.py"))["Isolation"]
 
 
 @pytest.mark.parametrize("cls", [*STYLES, Gomoku, Isolation])
+@pytest.mark.slow
 def test_a_game_compiles_and_searches_as_its_python_form_does(cls, caplog):
     game = cls()
     game.prepare()

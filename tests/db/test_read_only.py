@@ -33,10 +33,13 @@ for _ in range(2):
     print(*next(arena.Database().sql("SELECT n FROM added")).values())
 """
 
-pytestmark = pytest.mark.skipif(
-    os.name != "posix" or (IS_ROOT and not shutil.which("setpriv")),
-    reason="it needs POSIX permissions, and root needs setpriv to give up its privileges",
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        os.name != "posix" or (IS_ROOT and not shutil.which("setpriv")),
+        reason="it needs POSIX permissions, and root needs setpriv to give up its privileges",
+    ),
+]
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from tests.submissions import NIM
 from tests.waiting import wait_until
 
 pytest.importorskip("distributed")
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
 PLAY = """
     SELECT number, ending, ply, moves.seat, move, nodes, value, agent, payoff, forfeit

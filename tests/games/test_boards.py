@@ -71,6 +71,7 @@ def test_the_evaluation_is_zero_sum_and_inside_the_payoff_range(game):
 
 
 @every_game
+@pytest.mark.slow
 def test_the_evaluation_beats_the_same_search_counting_only_material(game):
     class Materialist(AlphaBeta):
         def evaluate(self, state, seat):

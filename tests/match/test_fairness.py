@@ -115,6 +115,7 @@ def test_no_agent_thinks_on_its_opponents_time(terminal, limit):
 
 
 @pytest.mark.parametrize("level", ["none", "process"])
+@pytest.mark.slow
 def test_a_run_that_is_stopped_and_continued_costs_no_agent_its_time(terminal, level):
     """The agent answers as soon as the run goes on, which is long after its time."""
     thinking, go_on = terminal.folder / "thinking", terminal.folder / "go_on"

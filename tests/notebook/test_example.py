@@ -12,7 +12,7 @@ from tests.cells import run_cell
 from tests.terminal import Terminal
 
 nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
-pytestmark = pytest.mark.xdist_group("notebook")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("notebook")]
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "notebook.ipynb"
 

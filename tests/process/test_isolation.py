@@ -58,6 +58,7 @@ def test_a_drop_in_that_hangs_or_exits_on_import_is_a_load_error(terminal):
 
 
 @needs_bubblewrap
+@pytest.mark.slow
 def test_the_sandbox_hides_the_network_the_database_the_seed_and_other_submissions(terminal):
     """The same agent sees all of these at the default level, which shows that it looks well."""
     with socket.create_server(("127.0.0.1", 0)) as server:

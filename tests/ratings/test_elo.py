@@ -81,6 +81,7 @@ def test_a_high_score_against_the_weak_ranks_below_a_low_one_against_the_strong(
     ],
     ids=["independent", "pairs", "lopsided openings", "shared openings", "one round", "3 seats"],
 )
+@pytest.mark.slow
 def test_the_95_percent_intervals_cover_the_truth(play, elos, trials):
     assert 0.93 <= coverage(play, elos, trials) <= 0.97
 

@@ -26,6 +26,7 @@ FAVOURS = """
 
 @pytest.mark.parametrize(("cover", "spread"), [(elo_coverage, 200), (payoff_coverage, 1)])
 @pytest.mark.parametrize("entrants", [2, 5])
+@pytest.mark.slow
 def test_the_intervals_cover_the_truth_when_three_openings_are_cycled(cover, spread, entrants):
     assert cover(entrants, rounds=20, book=3, spread=spread, trials=200) >= 0.92
 

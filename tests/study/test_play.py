@@ -94,6 +94,7 @@ def test_a_persons_long_think_is_no_loss_on_time_for_anyone(terminal, manual_clo
 
 
 @pytest.mark.parametrize("status", [130, 1])
+@pytest.mark.slow
 def test_ctrl_c_and_ctrl_d_say_how_to_go_on_and_leave_no_process(terminal, status):
     keyboard = Keyboard(terminal, "tictactoe", "minimax:depth=2")
     keyboard.read()

@@ -127,6 +127,7 @@ def test_a_game_that_cant_be_judged_is_refused(terminal):
     assert "drop one" in terminal.error("review", 1, "--tournament", 1)
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_what_is_done_and_leaves_no_process(terminal):
     plan = arena.Plan("connect4", ["random", "random"], rounds=200, seed=1, isolation="none")
     arena.run(plan, db=terminal.folder / "arena.db", jobs=1)

@@ -12,6 +12,8 @@ from tests.submissions import hand_in, played
 from tests.terminal import Terminal
 from tests.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 # It waits from the tenth match on, for as long as the file `hold` exists.
 BODY = """
     while os.path.exists(HOLD) and len(STARTS) > 5:

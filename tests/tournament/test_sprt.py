@@ -59,6 +59,7 @@ def chances_at(elo, model):
 @pytest.mark.parametrize("model", ["normalized", "logistic"])
 @pytest.mark.parametrize(("elo", "wrong", "rate"), [(0, "H1", 0.1), (70, "H0", 0.2)])
 @pytest.mark.usefixtures("remembered_ratios")
+@pytest.mark.slow
 def test_the_error_rates_are_alpha_and_beta(model, elo, wrong, rate):
     rng, weights, trials, errors = random.Random(1), chances_at(elo, model), 120, 0
     for _ in range(trials):
@@ -101,6 +102,7 @@ def test_a_test_stops_at_the_same_pair_for_any_jobs(terminal):
     assert terminal.sql("SELECT DISTINCT status FROM tournaments") == [("finished",)]
 
 
+@pytest.mark.slow
 def test_an_interrupted_test_resumes_to_the_same_verdict(terminal):
     agent = f"""
         import arena, itertools, os, time
@@ -184,6 +186,7 @@ def solo_pair(round_, lead):
     [(1, -19, 1 / 20, "H1"), (-1, 19, 0.115, "H0")],  # These lead by 0 and by 50 normalized Elo.
 )
 @pytest.mark.usefixtures("remembered_ratios")
+@pytest.mark.slow
 def test_a_rare_large_payoff_does_not_raise_the_error_rates(usual, rare, chance, wrong):
     """A test that looks only at the leads seen is wrong in a half and a fifth of these."""
     rng, errors = random.Random(3), 0

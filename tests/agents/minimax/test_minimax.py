@@ -47,6 +47,7 @@ class RememberingMinimax(Minimax):
         return value, (*path, *rest)
 
 
+@pytest.mark.slow
 def test_both_play_every_tictactoe_position_perfectly_and_take_the_quickest_win():
     solve, remembering = brute_force(TICTACTOE), RememberingMinimax()
     for state in tictactoe_positions():
