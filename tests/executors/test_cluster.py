@@ -14,7 +14,7 @@ from arena.executors.cluster import scheduler
 from tests.cells import run_cell
 from tests.executors.dask_cluster import Cluster
 from tests.programs.bots import submit
-from tests.submissions import NIM
+from tests.submissions import NIM, hand_in, outputs
 from tests.waiting import wait_until
 
 pytest.importorskip("distributed")
@@ -97,6 +97,17 @@ def test_python_objects_play_on_a_cluster_as_they_do_here(terminal, cluster, mon
     arena.run(plan, db="local.db")
     assert terminal.sql(PLAY) == terminal.sql(PLAY, "local.db") != []
     assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("played",)]
+
+
+def test_swiss_rounds_are_played_as_here_and_by_the_same_processes(terminal, cluster):
+    hand_in(terminal, "ann", "print(__import__('os').getpid()); return turn.moves[0]")
+    words = "run", "tictactoe", "ann", *["random"] * 3, "--plugins", "class", "--seed", 1
+    words += "--pairing", "swiss", "--rounds", 3, "--isolation", "none"
+    terminal(*words, "--cluster", cluster.address)
+    terminal(*words, "--db", "local.db")
+    assert terminal.sql(PLAY) == terminal.sql(PLAY, "local.db") != []
+    processes = {pid for output in outputs(terminal, "ann") for pid in output.split()}
+    assert len(processes) == 1
 
 
 def test_a_program_is_built_on_each_worker_and_plays_there(terminal, cluster, monkeypatch):

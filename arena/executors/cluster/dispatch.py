@@ -8,8 +8,8 @@ import asyncio
 import logging
 import pickle
 import warnings
-from concurrent.futures import wait
-from contextlib import suppress
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 from typing import Any
 
@@ -28,25 +28,41 @@ log = logging.getLogger("arena")
 
 
 class ClusterExecutor:
-    """Plays a job's matches on the workers of the scheduler at `address`."""
+    """Plays a job's matches on the workers of the scheduler at `address`.
+
+    The connection and the workers' processes last from one `run` to the next, until it is closed.
+    """
 
     def __init__(self, address: str, job: Job) -> None:
         _check_workers(address, job)
         self._address = address
         self._job = job
+        self._session = ExitStack()
+        self._open: tuple[_Dispatcher, Future[None]] | None = None
 
     def run(self, batches: Batches[MatchSpec]) -> ResultStream[MatchRecord]:
-        dispatcher = _Dispatcher(batches, self._job)
-        finished = dispatcher.finished
-        with session(self._address, dispatcher.run) as dispatching:
+        dispatcher, dispatching = self._open = self._open or self._connect()
+        finished, played = dispatcher.finished, dispatcher.play(batches)
+        try:
             has_ended = False
             while not has_ended:
-                has_ended = bool(wait([dispatching], PULSE).done)
+                has_ended = bool(wait([played, dispatching], PULSE, FIRST_COMPLETED).done)
                 yield [finished.get() for _ in range(finished.qsize())]
-            dispatching.result()
+            if not played.done():
+                dispatching.result()
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
-        """Each `run` releases the workers as it ends."""
+        self._open = None
+        self._session.close()
+
+    def _connect(self) -> tuple["_Dispatcher", Future[None]]:
+        dispatcher = _Dispatcher(self._job)
+        dispatching = self._session.enter_context(session(self._address, dispatcher.run))
+        self._session.callback(dispatcher.close)
+        return dispatcher, dispatching
 
 
 def _check_workers(address: str, job: Job) -> None:
@@ -68,34 +84,55 @@ def _check_workers(address: str, job: Job) -> None:
 
 
 class _Dispatcher:
-    """Keeps two batches in flight for each thread of the cluster: one in play, and the next."""
+    """Keeps two batches in flight for each thread of the cluster: one in play, and the next.
+
+    The host's thread calls `play` and `close`. All else runs in the session's event loop.
+    """
 
     _scheduler: Scheduler
+    _batches: Batches[MatchSpec]
+    _played: Future[None]
 
-    def __init__(self, batches: Batches[MatchSpec], job: Job) -> None:
+    def __init__(self, job: Job) -> None:
         self.finished: SimpleQueue[MatchRecord] = SimpleQueue()
-        self._batches = batches
         self._job = pickle.dumps(job)
-        self._unplayed = batches.left
+        self._unplayed = 0
         self._handed_back: list[list[MatchSpec]] = []
         self._serving: dict[Machine, asyncio.Task[ArenaError | None]] = {}
         self._refused: set[Machine] = set()
         self._threads = 0
-        self._is_done = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._has_work = asyncio.Event()
+        self._is_closed = False
+
+    def play(self, batches: Batches[MatchSpec]) -> Future[None]:
+        """Take on more, once the last are played. The future is done when all are `finished`."""
+        self._batches, self._played = batches, Future()
+        if batches.left:
+            self._unplayed = batches.left  # Last, since it lets the feeders begin.
+        else:
+            self._played.set_result(None)
+        if self._loop:
+            with suppress(RuntimeError):  # The session has failed, as its own future tells.
+                self._loop.call_soon_threadsafe(self._has_work.set)
+        return self._played
+
+    def close(self) -> None:
+        self._is_closed = True
 
     async def run(self, scheduler: Scheduler) -> None:
-        self._scheduler = scheduler
+        self._scheduler, self._loop = scheduler, asyncio.get_running_loop()
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # "Large graph"
             job = scheduler.client.submit(bytes, self._job, pure=False)
         was_empty = False
         try:
-            while self._unplayed:
+            while not self._is_closed:
                 self._update_workers(await scheduler.list_workers(), job)
-                if self._unplayed and not (self._serving or was_empty):
+                is_empty = bool(self._unplayed) and not self._serving
+                if is_empty and not was_empty:
                     log.warning(f"{scheduler.address} has no worker; waiting for one to join")
-                was_empty = not self._serving
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._is_done.wait(), _LISTING_PERIOD)
+                was_empty = is_empty
+                await asyncio.sleep(_LISTING_PERIOD)
         finally:
             for task in self._serving.values():
                 task.cancel()
@@ -117,7 +154,7 @@ class _Dispatcher:
         self._threads = sum(machine.threads for machine in self._serving)
 
     async def _serve(self, machine: Machine, job: Any) -> ArenaError | None:
-        """Feed a worker until every match is played, or else return why it is of no use."""
+        """Feed a worker until the session ends, or else return why it is of no use."""
         remote = self._scheduler.submit_by_name(machine, open_remote_worker, job)
         feeders = []
         try:
@@ -134,9 +171,12 @@ class _Dispatcher:
         return None
 
     async def _feed(self, machine: Machine, remote: Any, is_spare: bool) -> None:
-        while self._unplayed:
+        while not self._is_closed:
             if not (batch := self._next_batch(is_spare)):
-                await asyncio.sleep(PULSE)
+                self._has_work.clear()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(PULSE):
+                        await self._has_work.wait()
                 continue
             task = self._scheduler.submit(machine, remote, pickle.dumps(batch))
             try:
@@ -150,10 +190,13 @@ class _Dispatcher:
             for record in records:
                 self.finished.put(record)
             self._unplayed -= len(records)
-        self._is_done.set()
+            if not self._unplayed:
+                self._played.set_result(None)
 
     def _next_batch(self, is_spare: bool) -> list[MatchSpec]:
         """None while the writer lags. Near the end, none that would wait while a thread idles."""
+        if not self._unplayed:
+            return []
         is_scarce = self._batches.left < self._threads
         if self.finished.qsize() > MAX_BACKLOG or (is_spare and is_scarce):
             return []
