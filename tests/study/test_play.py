@@ -119,7 +119,14 @@ def test_undo_does_not_roll_the_dice_again(terminal):
     play(terminal, ["left", "up", "right", "resign"], "2048")
     play(terminal, ["left", "up", "undo", "undo", "left", "up", "right", "resign"], "2048")
     assert moves(terminal, 1) == moves(terminal, 2)
-    assert terminal.sql("SELECT DISTINCT forfeit FROM results") == [("resigned",)]
+    assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("resigned",)]
+
+
+def test_a_person_who_resigns_loses_and_does_not_forfeit(terminal):
+    shown = play(terminal, ["resign"], "tictactoe", "random", "--isolation", "none")
+    results = terminal.sql("SELECT outcome, forfeit FROM results ORDER BY seat")
+    assert results == [("loss", None), ("win", None)]
+    assert "forfeit" not in shown
 
 
 def test_continuous_simultaneous_moves_are_taken_from_any_of_three_seats(terminal):

@@ -18,7 +18,7 @@ from arena.match.seats import MoveReply
 from arena.match.spec import ResolvedEntrant
 from arena.match.stats import NO_STATS, named
 from arena.process.deadline import Allowance
-from arena.process.forfeit import Forfeit
+from arena.process.forfeit import Forfeit, Resignation
 from arena.study.play.takeback import Takeback
 from arena.text.escaping import printable
 
@@ -111,7 +111,7 @@ class Person:
             case "undo":
                 self._undo()
             case "resign":
-                raise Forfeit("resigned", "gave up the match")
+                raise Resignation
             case "quit" | "exit":
                 raise PersonLeft
             case "moves":
