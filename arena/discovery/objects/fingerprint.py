@@ -7,6 +7,7 @@ the addresses of strings. Line numbers, comments and the names of files don't co
 import dis
 import hashlib
 import marshal
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -96,18 +97,31 @@ class Fingerprint:
             items = [each for pair in pairs for each in pair]
         else:
             is_set = isinstance(collection, set | frozenset)
-            items = sorted(collection, key=repr) if is_set else list(collection)
+            items = sorted(collection, key=_sort_key) if is_set else list(collection)
         are_numbers = _NUMBERS.issuperset(map(type, items))
         if are_numbers or (len(items) > _FEW and all(map(_is_plain, items))):
             self._add(items)
             return []
         return items
 
+    def _of_array(self, array: Any) -> list[Any]:
+        """The padding between fields, and in a long double, holds whatever the memory held."""
+        self.libraries.add("numpy")
+        self._add(array.dtype.str, array.shape, array.dtype.names)
+        if array.dtype.names:
+            return [array[name] for name in array.dtype.names]
+        if array.dtype.char in "gGT":  # The last is text of any length, which is held elsewhere.
+            return [list(map(str, array.flat))]
+        self._add(array.tobytes())  # A table may hold millions.
+        return []
+
     def _of_other(self, value: Any) -> list[Any]:
-        if type(value) is np.ndarray and value.dtype.kind in "biufc":  # A table may hold millions.
-            self._add(value.dtype.str, value.shape, value.tobytes())
-            self.libraries.add("numpy")
-            return []
+        if type(value) is np.ndarray and value.dtype.kind != "O":
+            return self._of_array(value)
+        if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
+            self.libraries.add("torch")
+            if value.layout == torch.strided:
+                return _of_tensor(value, torch)
         if isinstance(value, TypeVar):
             return [value.__name__]
         if type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
@@ -132,6 +146,22 @@ def _with_names(parts: list[Any], name: str, *, is_mapping: bool) -> list[tuple[
         if isinstance(parts[index - 1], str):
             named[index] = parts[index - 1], parts[index]
     return named
+
+
+def _of_tensor(tensor: Any, torch: Any) -> list[Any]:
+    """Its pickle holds the address of its storage."""
+    numbers = tensor.detach().cpu()
+    numbers = numbers.dequantize() if numbers.is_quantized else numbers
+    flat = torch.empty(numbers.numel(), dtype=numbers.dtype).copy_(numbers.flatten())
+    form = str(tensor.dtype), tuple(tensor.shape), tensor.requires_grad
+    return [type(tensor), form, flat.view(torch.uint8).numpy(), Named(vars(tensor))]
+
+
+def _sort_key(member: Any) -> str:
+    """A set within a set is written in an order that changes with the hash seed."""
+    if isinstance(member, frozenset):
+        return repr(sorted(map(_sort_key, member)))
+    return repr([*map(_sort_key, member)] if isinstance(member, tuple) else member)
 
 
 def _is_plain(value: Any) -> bool:
