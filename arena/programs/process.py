@@ -64,11 +64,8 @@ class Process:
                 command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, env=environment
             )
         except OSError as error:
-            raise ArenaError(
-                f"can't run {Path(command[0]).name}: {error.strerror}",
-                hint="check its #! line, or that it was built for this machine",
-            ) from None
-        self._log, self._last_logged = sys.stderr, ""
+            raise _cannot_run(folder / command[0], error) from None
+        self._log, self._last_logged, self._last_stray = sys.stderr, "", ""
         self._answers: SimpleQueue[tuple[str, str] | None] = SimpleQueue()
         self._reader = threading.Thread(target=self._read_answers, daemon=True)
         self._logger = threading.Thread(target=self._read_log, daemon=True)
@@ -77,6 +74,7 @@ class Process:
 
     def send(self, texts: Iterable[str]) -> None:
         assert self._process.stdin
+        self._last_stray = ""
         with suppress(OSError):  # It has ended, as `answers` will find.
             self._process.stdin.write("".join(texts).encode(errors="replace"))
             self._process.stdin.flush()
@@ -91,6 +89,8 @@ class Process:
                 is_stuck = self._is_stuck()
                 if is_stuck and was_stuck:
                     problem = f"the program waits for input, but its `{awaited}` has not arrived"
+                    if self._last_stray:
+                        problem += f"; it last wrote {self._last_stray[:80]!r}, which is no answer"
                     raise Forfeit("timeout", f"{problem}; {FLUSH}") from None
                 wait, was_stuck = (
                     _FIRST_LOOK if is_stuck else min(2 * wait, _LONGEST_WAIT),
@@ -125,6 +125,7 @@ class Process:
                 self._answers.put(answer)
             else:
                 self._log.write(text)
+                self._last_stray = text.strip() or self._last_stray
         self._answers.put(None)
 
     def _read_log(self) -> None:
@@ -154,6 +155,14 @@ class Process:
             root = psutil.Process(self._process.pid)
             return [*root.children(recursive=True), root]
         return []
+
+
+def _cannot_run(program: Path, error: OSError) -> ArenaError:
+    cause, hint = error.strerror, "check its #! line, or that it was built for this machine"
+    with suppress(OSError), program.open("rb") as file:
+        if (first := file.readline(MAX_REPLY)).startswith(b"#!") and first.endswith(b"\r\n"):
+            cause, hint = "its #! line ends in CRLF", "save it with Unix line endings"
+    return ArenaError(f"can't run {program.name}: {cause}", hint=hint)
 
 
 def _lines(pipe: IO[bytes] | None) -> Iterator[str]:

@@ -125,6 +125,23 @@ def test_one_that_forgets_to_flush_is_told_so_at_once(terminal, parts, awaited):
     assert f"waits for input, but its `{awaited}` has not" in message and "flush" in message
 
 
+@needs_linux
+def test_a_move_without_its_keyword_is_quoted_back(terminal):
+    terminal("run", "rps:rounds=1", bot(terminal, go="say(legal[0])"), "random")
+    (message,) = set(forfeits(terminal))
+    assert "`move` has not arrived; it last wrote 'R', which is no answer" in message
+
+
+@needs_linux
+def test_a_script_saved_on_windows_is_told_of_its_line_endings(terminal):
+    script = terminal.folder / "bot.sh"
+    script.write_bytes(b"#!/bin/sh\r\necho ready\r\n")
+    script.chmod(0o755)
+    terminal("run", "rps:rounds=1", f"program:command={script}", "random", "--isolation", "none")
+    (message,) = set(forfeits(terminal))
+    assert "ends in CRLF; save it with Unix line endings" in message
+
+
 def test_where_that_cannot_be_seen_the_timeout_says_so(terminal):
     go = "import time; print('move', legal[0]); time.sleep(9)"
     words = "analyse", "tictactoe", bot(terminal, go), "--move-time", 0.01
