@@ -8,6 +8,7 @@ from typing import Any, Literal, cast, get_args
 
 from arena.api.errors import UsageError, suggest
 from arena.api.limits import check_number
+from arena.discovery.objects import PLUGIN, name_of
 from arena.results.choices import Outcome, Table
 from arena.results.dates import read_time
 from arena.results.formats import bracket_of
@@ -82,6 +83,7 @@ class Database:
         """
         check_number("limit", limit, 1, _MAX_LIMIT)
         _check_choice("outcome", outcome, Outcome)
+        _check_labels(agent=agent, opponent=opponent, game=game)
         with storage.reading(self.path) as connection:
             wanted = history.Filter(
                 agent,
@@ -131,6 +133,7 @@ class Database:
         from arena.results.standings import game_standings, tournament_standings
 
         _check_choice("method", method, Method)
+        _check_labels(game=game, anchor=anchor)
         if game is not None and tournament is not None:
             raise UsageError(
                 "--game rates all of a game's tournaments", hint="drop it or the tournament"
@@ -188,6 +191,10 @@ class Database:
         with storage.reading(self.path) as connection:
             stored = tournaments.load(connection, tournaments.find(connection, tournament))
         plan = from_json(stored.record.plan)
+        objects = [each.agent for each in stored.entrants if each.plugin == PLUGIN]
+        objects += [stored.record.game] if stored.record.game_plugin == PLUGIN else []
+        if objects:
+            log.warning(f"a file can only name these Python objects: {', '.join(objects)}")
         has_one_order = stored.record.players < 3
         return config_text(replace(plan, fixed_order=False) if has_one_order else plan)
 
@@ -246,6 +253,14 @@ class Database:
         with storage.reading(self.path) as connection:
             found = None if tournament is None else tournaments.find_all(connection, tournament)
             yield from export.export(connection, table, found)
+
+
+def _check_labels(**given: object) -> None:
+    """An object won't do, since several entrants may be instances of one class."""
+    for parameter, value in given.items():
+        if not isinstance(value, str | None):
+            hint = f"write it as the standings do, such as {name_of(value)!r}"
+            raise UsageError(f"{parameter} takes a label, and not the object itself", hint=hint)
 
 
 def _check_choice(kind: str, choice: str | None, choices: Any) -> None:

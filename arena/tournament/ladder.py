@@ -11,7 +11,7 @@ from arena.api.errors import UsageError
 from arena.api.game import AnyGame
 from arena.api.limits import Limits, limits_given, settle_limits
 from arena.discovery.catalog import Catalog
-from arena.discovery.objects import name_of, paths_in
+from arena.discovery.objects import PLUGIN, name_of, paths_in
 from arena.discovery.spec import Spec
 from arena.discovery.version import Version
 from arena.match.spec import ResolvedEntrant
@@ -66,6 +66,12 @@ class LastCall:
         plan = replace(plan, limits=limits, directory=plan.directory or self.plan.directory)
         if paths_in(plan.plugins):
             return plan
+        for path in paths_in(self.plan.plugins):
+            if not Path(path).exists():
+                raise UsageError(
+                    f"the ladder {plan.name!r} has its plugins in {path}, which is gone",
+                    hint="say where they are now with --plugins",
+                )
         return replace(plan, plugins=[*self.plan.plugins, *plan.plugins])
 
     def check_game(self, spec: Spec, game: AnyGame, catalog: Catalog) -> None:
@@ -117,12 +123,14 @@ class LastCall:
         They are in the order in which they first entered, so that each table keeps its order.
         """
         members, lost = [], {}
+        present = {PLUGIN, *(each.source.name for each in catalog.manifests)}
         for entrant, kept in zip(self.plan.entrants, self.stored.entrants, strict=True):
             try:
                 spec = catalog.stored("agent", name_of(entrant.agent), kept.plugin, kept.files)
                 members.append((entrant, catalog.fitted(spec, game)))
             except UsageError as error:
-                lost[kept.agent] = error.problem
+                is_gone = kept.plugin not in present
+                lost[kept.agent] = f"the plugin {kept.plugin} is gone" if is_gone else error.problem
         field = resolve_entrants(plan, catalog, game, members)
         accounted_for = {*(each.label for each in field.values()), *plan.withdraw}
         for label, problem in lost.items():

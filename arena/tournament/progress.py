@@ -13,7 +13,7 @@ def progress_bar(total: int | None, unit: str, *, shown: bool, done: int = 0) ->
         total=total,
         initial=done,
         unit=f" {unit}",
-        disable=not shown,
+        disable=not shown or total == 0,
         dynamic_ncols=True,
         mininterval=0.1 if sys.stderr.isatty() else _LOG_PERIOD,
         miniters=1,  # Redrawn only on news, so that it does not write over a debugger's prompt.

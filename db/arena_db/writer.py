@@ -21,9 +21,11 @@ def add_tournament(
     table = schema.tournaments
     same_name = select(func.max(table.c.id)).where(table.c.name == tournament.name)
     if tournament.name and (taken := connection.scalar(same_name)) != follows:
+        status = connection.scalar(select(table.c.status).where(table.c.id == taken))
+        or_resume = f", or finish it with `arena resume {taken}`" if status == "unfinished" else ""
         raise QueryError(
             f"tournament {taken} is already named {tournament.name!r}",
-            hint=f"choose another name, or finish it with `arena resume {taken}`",
+            hint=f"choose another name{or_resume}",
         )
     if follows:
         _finish(connection, follows)

@@ -269,3 +269,17 @@ def test_a_lambda_and_a_partial_have_names_too(terminal):
     arena.run(arena.Plan("tictactoe", agents, isolation="none"))
     assert terminal.sql("SELECT agent FROM entrants ORDER BY id") == [("lambda",), ("nth",)]
     assert forfeits(terminal) == []
+
+
+def test_a_query_asks_for_an_objects_label_and_a_file_says_what_it_lacks(terminal, caplog):
+    first = run_cell("def first(turn): return turn.moves[0]")["first"]
+    database = arena.Database(terminal.folder / "arena.db")
+    arena.run(arena.Plan("tictactoe", [first, "random"], isolation="none"), db=database.path)
+    for query in (
+        partial(database.history, agent=first),
+        partial(database.standings, anchor=first),
+    ):
+        with pytest.raises(arena.UsageError, match=r"takes a label.*'first'"):
+            query()
+    database.config()
+    assert "can only name these Python objects: first" in caplog.text

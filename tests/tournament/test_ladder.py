@@ -87,7 +87,7 @@ def test_entrants_come_and_go_and_rounds_are_added(terminal, league):
     (terminal.folder / "class/bob.py").unlink()
     hand_in(terminal, "dan")
     done = terminal("ladder", "tictactoe", *NAMED, "--withdraw", "greedy", "--rounds", 3)
-    assert "bob leaves the ladder" in done.stderr
+    assert "bob leaves the ladder: the plugin bob is gone" in done.stderr
     rows = terminal.rows("standings", "league")
     assert by_agent(rows, "matches") == {"ann": 12, "cat": 12, "dan": 12}
     assert by_agent(rows, "change")["dan"] == "new"
@@ -118,7 +118,8 @@ def test_a_call_on_other_terms_is_refused_and_says_which(terminal, league):
         assert complaint in terminal.error(*LADDER, *words.split())
     assert "the game tictactoe, not pig" in terminal.error("ladder", "pig", *NAMED)
     assert "with --name" in terminal.error("ladder", "pig", "random", "random")
-    assert "already named" in terminal.error("run", "pig", "random", "random", *NAMED)
+    taken = terminal.error("run", "pig", "random", "random", *NAMED)
+    assert "already named" in taken and "resume" not in taken
     terminal("run", "tictactoe", "random", "random", "--name", "cup", "--isolation", "none")
     assert "is no ladder" in terminal.error("ladder", "tictactoe", "--name", "cup")
     with locked(terminal.folder / "arena.db", 1):
@@ -199,3 +200,10 @@ def test_python_objects_keep_their_matches_while_they_are_given_again(terminal, 
     terminal.sql("UPDATE tournaments SET status = 'unfinished' WHERE id = 3")
     assert call(0, 1, 3) == 10
     assert "leaves the ladder" not in caplog.text
+
+
+def test_a_moved_folder_is_asked_for_and_its_matches_still_count(terminal, league):
+    (terminal.folder / "class").rename(terminal.folder / "moved")
+    assert "where they are now with --plugins" in terminal.error("ladder", "tictactoe", *NAMED)
+    done = terminal("ladder", "tictactoe", *NAMED, "--plugins", "moved", "--withdraw", "greedy")
+    assert size(terminal) == 24 and "match/s" not in done.stderr
