@@ -87,6 +87,8 @@ def run_page(terminal, name, text):
     for language, code in BLOCK.findall(text):
         if language == "python":
             run_python(terminal, code)
+        elif named := re.match(r"# (\S+\.(?:toml|txt))\n", code):
+            terminal.write(named[1], code)
         elif language == "toml" and code.startswith("game ="):
             terminal("run", "--config", terminal.write("cup.toml", code), "--dry-run")
         elif language == "sh":

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from arena.api.errors import ArenaError, UsageError, suggest
 from arena.api.game import AnyGame
-from arena.api.limits import Limits, check_number
+from arena.api.limits import Limits, check_number, is_timed
 from arena.checks import CheckResult
 from arena.checks.agent import check_agent
 from arena.checks.rules import check_rules
+from arena.checks.search import ALGORITHMS, Algorithm
+from arena.checks.search.suite import SearchCheck, objection_to
 from arena.discovery.catalog import Catalog
 from arena.discovery.manifest import PluginInfo
 from arena.discovery.objects import AgentLike, GameLike, Plugins, kind_of, paths_in
@@ -26,6 +28,7 @@ def check(
     target: PathLike[str] | GameLike | AgentLike,
     *,
     game: GameLike | None = None,
+    algorithm: Algorithm | None = None,
     limits: Limits | None = None,
     matches: int = MATCHES,
     seed: int = 0,
@@ -38,6 +41,7 @@ def check(
 
     :param target: a drop-in's path; the name of a game, an agent or a plugin; or an object.
     :param game: the game to try agents on. By default the first that each plays.
+    :param algorithm: check instead that each agent's search is this one, as `--as` does.
     :param limits: what the agent may spend. By default the game's budget in nodes.
     :param matches: how many random matches to play of each game.
     :param seed: the seed of all that is random.
@@ -47,6 +51,11 @@ def check(
     :raises UsageError: if the target or the game can't be found.
     """
     check_number("matches", matches, 1, 100_000)
+    if algorithm not in (None, *ALGORITHMS):
+        way_out = suggest(str(algorithm), ALGORITHMS)
+        raise UsageError(f"there is no check of {algorithm!r}", hint=way_out)
+    if algorithm and limits and (limits.depth or limits.nodes or is_timed(limits)):
+        raise UsageError("--as sets the depth of each search itself", hint="drop the budget")
     limits, named = limits or Limits(), paths_in([target])
     path = Path(named[0]).resolve() if named and _is_path(named[0]) else None
     path = path.parent if path and path.name == PROGRAM_MANIFEST else path
@@ -60,6 +69,15 @@ def check(
             CheckResult(spec.text, "methods", each) for each in catalog.info_of(spec).unused
         ]
     games = [spec for spec in specs if spec.kind == "game"]
+    if algorithm:
+        agents = [spec for spec in specs if spec.kind == "agent"]
+        if games and not agents:
+            raise UsageError(f"{games[0].name} is a game, and --as checks agents", hint="drop it")
+        for agent in agents:
+            info = catalog.info_of(agent)
+            board = _game_for(catalog, info, game, games, algorithm)
+            results += SearchCheck(algorithm, board, limits, isolation, seed).run(agent, info)
+        return results
     for spec in games:
         results += _check_game(spec, matches, seed)
     if any(each.problem for each in results if each.subject in [g.text for g in games]):
@@ -134,7 +152,11 @@ def _check_game(spec: Spec, matches: int, seed: int) -> Iterator[CheckResult]:
 
 
 def _game_for(
-    catalog: Catalog, agent: PluginInfo, chosen: GameLike | None, own: Sequence[Spec]
+    catalog: Catalog,
+    agent: PluginInfo,
+    chosen: GameLike | None,
+    own: Sequence[Spec],
+    algorithm: Algorithm | None = None,
 ) -> Spec:
     """The game asked for, or else the first that the agent plays, its own plugin's first."""
     if chosen is not None:
@@ -143,7 +165,9 @@ def _game_for(
     infos = [info for info in infos if not info.needs_arguments]
     infos.sort(key=lambda info: info.source.origin != agent.source.origin)
     for spec in [*own, *_specs(catalog, infos)]:
-        if (game := _built(spec)) and not catalog.objection(agent, game):
+        if (game := _built(spec)) and not (
+            catalog.objection(agent, game) or (algorithm and objection_to(algorithm, game))
+        ):
             return spec
     raise UsageError(f"{agent.name} plays none of the games here", hint="name one with --game")
 

@@ -11,6 +11,7 @@ from arena.api.errors import ArenaError, UsageError, suggest, summarise
 from arena.cli import (
     bracket,
     check,
+    course,
     explain,
     export,
     ladder,
@@ -40,6 +41,7 @@ SECTIONS: dict[str, list[click.Command]] = {
         sprt.sprt,
         play.play,
     ],
+    "Run a class": [course.collect, course.grade, course.feedback],
     "Query the results": [
         queries.tournaments,
         queries.history,

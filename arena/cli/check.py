@@ -4,17 +4,29 @@ from typing import Any
 
 import click
 
+from arena.checks.search import ALGORITHMS
 from arena.cli import flags
 from arena.cli.output import emit
+from arena.cli.tables import Row
+from arena.text.escaping import printable
 
 
-@flags.command("arena check my_agent.py --game othello --move-time 1")
+@flags.command(
+    "arena check my_agent.py --game othello --move-time 1\narena check my_agent.py --as alphabeta"
+)
 @click.argument("target", metavar="PATH|NAME")
 @click.option("--game", shell_complete=flags.names_of("game"), help="The game to try agents on.")
+@click.option(
+    "--as",
+    "algorithm",
+    type=flags.choice(ALGORITHMS),
+    help="Check instead that the agent's search is this algorithm.",
+)
 @click.option("--matches", type=int, metavar="N", help="Random matches of a game.  [default: 20]")
 @flags.all_limits
 @flags.seed
 @flags.isolation
+@flags.interface_in_plugins
 @flags.common
 def check(target: str, db: object, form: str, **given: Any) -> int:
     """Test an agent or a game against the API's rules.
@@ -34,7 +46,14 @@ def check(target: str, db: object, form: str, **given: Any) -> int:
         {
             "subject": "subject",
             "check": "check",
-            "result": lambda row: f"FAILED: {row['problem']}" if row["problem"] else "ok",
+            "result": _result,
         },
     )
+    for each in results if form == "table" else ():
+        if tree := (each.problem or "").partition("\n")[2]:
+            print(f"\n{printable(tree, lines=True)}")
     return any(each.problem for each in results)
+
+
+def _result(row: Row) -> str:
+    return f"FAILED: {row['problem'].splitlines()[0]}" if row["problem"] else "ok"

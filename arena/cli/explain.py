@@ -30,6 +30,7 @@ _TREE_ONLY = ("output", "limit", "move_time", "cpu_time", "watchdog", "seed", "i
 @flags.budget
 @flags.seed
 @flags.isolation
+@flags.interface_in_plugins
 @flags.common
 def explain(
     game: str, agent: str | None, compare: bool, db: object, form: str, **given: Any
@@ -85,6 +86,8 @@ def _compare(game: str, agent: str | None, form: str, given: dict[str, Any]) -> 
     bounds = {"b^d": number("b_to_d", ",.0f"), "b^(d/2)": number("b_to_half_d", ",.0f")}
     print(f"Nodes, with b = {rows[0]['b']:.3g}")
     print(table(depths, {**_by_agent(rows, "nodes", ","), **bounds}))
+    print("\nValue found, for the seat to move")
+    print(table(depths, _by_agent(rows, "value", "z.3f")))
     print("\nEffective branching factor, nodes^(1/depth)")
     print(table(depths, _by_agent(rows, "branching_factor", ".2f")))
 

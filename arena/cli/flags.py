@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import fields
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ import click
 
 from arena.api import limits
 from arena.cli.output import reserve_output
+from arena.discovery.interface import Interface
 from arena.process.isolation import LEVELS
 from arena.tournament.config.settings import OUTPUT_FORMATS
 from arena.tournament.plan import DRAW_MOVES, METHODS, WIN_MOVES
@@ -72,6 +74,7 @@ def take_limits(given: dict[str, Any]) -> limits.Limits:
 
 
 FILE = click.Path(path_type=Path, dir_okay=False)
+PATH = click.Path(path_type=Path)
 
 game = click.argument("game", shell_complete=names_of("game"))
 agent = click.argument("agent", shell_complete=names_of("agent"))
@@ -94,6 +97,41 @@ output_format = click.option(
 )
 common = together(db, plugins, output_format)
 """Every command takes these, so that one set of flags serves a whole script."""
+
+interface = together(
+    click.option(
+        "--library",
+        type=PATH,
+        metavar="DIR",
+        multiple=True,
+        help="A folder that every submission may import from. Repeatable.",
+    ),
+    click.option("--adapter", type=FILE, help="A file that makes an agent of each submission."),
+    click.option(
+        "--forbid",
+        metavar="MODULE",
+        multiple=True,
+        help="Fail a submission that imports it. Repeatable.",
+    ),
+    click.option(
+        "--exempt",
+        type=PATH,
+        multiple=True,
+        help="The course's own drop-ins, which --adapter and --forbid leave alone.",
+    ),
+)
+
+
+def interface_in_plugins(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The flags of a course's interface, which reach the command as one of its `plugins`."""
+
+    @wraps(function)
+    def folded(**given: Any) -> Any:
+        terms = Interface.checked(*(given.pop(name) for name in Interface._fields))
+        return function(**given | {"plugins": [*given["plugins"], terms]})
+
+    return interface(folded)
+
 
 jobs = click.option("--jobs", "-j", type=int, metavar="N", help="Workers.  [default: all cores]")
 cluster = click.option("--cluster", metavar="tcp://HOST:8786", help="Play on this Dask cluster.")

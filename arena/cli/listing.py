@@ -33,6 +33,7 @@ def games(plugins: Sequence[Path], form: str, **_: object) -> None:
 
 @flags.command("arena agents --game backgammon")
 @click.option("--game", shell_complete=flags.names_of("game"), help="Only those that can play it.")
+@flags.interface_in_plugins
 @flags.common
 def agents(game: str | None, plugins: Sequence[Path], form: str, **_: object) -> None:
     """List the agents, with what they play and their options."""
@@ -51,6 +52,7 @@ def agents(game: str | None, plugins: Sequence[Path], form: str, **_: object) ->
 
 
 @flags.command("arena plugins --plugins submissions/")
+@flags.interface_in_plugins
 @flags.common
 def plugins(plugins: Sequence[Path], form: str, **_: object) -> None:
     """List the plugins, and why any failed to load."""

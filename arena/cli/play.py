@@ -17,6 +17,7 @@ from arena.cli.output import emit
 @flags.all_limits
 @flags.seed
 @flags.isolation
+@flags.interface_in_plugins
 @flags.common
 def play(game: str, agent: str | None, form: str, **given: Any) -> None:
     """Play against an agent, in the terminal.

@@ -32,6 +32,7 @@ _COUNTS: Columns = {"nodes": number("nodes", ","), "seconds": number("seconds", 
 @flags.budget
 @flags.seed
 @flags.isolation
+@flags.interface_in_plugins
 @flags.common
 def analyse(
     game: str, agent: str, seed: int | None, isolation: Any, plugins: Sequence[Path], **given: Any

@@ -23,6 +23,7 @@ from arena.tournament.plan import Method
     default=REPLAYS,
     help=f"The most matches to embed, as far as 10 MB allows.  [default: {REPLAYS}]",
 )
+@click.option("--anonymous", is_flag=True, help="Show aliases, and no errors or prints.")
 @flags.method
 @flags.common
 def report(
@@ -31,6 +32,7 @@ def report(
     anchor: str | None,
     method: Method | None,
     replays: int,
+    anonymous: bool,
     db: Path | None,
     plugins: Sequence[Path],
     **_: object,
@@ -50,6 +52,7 @@ def report(
             anchor=anchor,
             method=method,
             replays=replays,
+            anonymous=anonymous,
             progress=True,
         )
         file.write(page)

@@ -23,6 +23,7 @@ shared_flags = flags.together(
     flags.isolation,
     flags.jobs,
     flags.cluster,
+    flags.interface,
     flags.common,
 )
 """The flags that `run`, `ladder` and `sprt` all take."""
@@ -42,6 +43,7 @@ field_flags = flags.together(
         multiple=True,
         help="Play only this entrant's groups. Repeatable.",
     ),
+    click.option("--common-seeds", is_flag=True, help="Seed agents by the round, not the match."),
     flags.method,
 )
 """The flags that `run` and `ladder` both take."""
@@ -151,6 +153,7 @@ def config(tournament: str | None, db: Path | None, form: str, **_: object) -> N
 @click.option("--allow-changes", is_flag=True, help="Go on though some code has changed.")
 @flags.jobs
 @flags.cluster
+@flags.interface_in_plugins
 @flags.common
 def resume(tournament: str | None, db: Path | None, form: str, **terms: Any) -> int:
     """Finish a tournament that was interrupted.
@@ -167,6 +170,7 @@ def resume(tournament: str | None, db: Path | None, form: str, **terms: Any) -> 
 @flags.command("arena verify")
 @flags.tournament
 @flags.jobs
+@flags.interface_in_plugins
 @flags.common
 def verify(
     tournament: str | None, jobs: int | None, db: Path | None, plugins: Sequence[Path], form: str

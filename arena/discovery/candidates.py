@@ -12,6 +12,7 @@ from arena.text.source import read_source
 
 _HOOK = re.compile(r"hookimpl|def arena_")
 _SUBCLASS = re.compile(r"class\s+\w+\s*[(\[]")
+_ARENA = re.compile(r"^\s*(import|from)\s.*\barena", re.MULTILINE)
 _LEVELS_DOWN = 2
 
 
@@ -32,6 +33,19 @@ def entry_files(folder: Path) -> list[Path]:
     # A base class may also come from a library, such as a course's own.
     subclassing = ([f for f in level if _SUBCLASS.search(read_source(f))] for level in levels)
     return next(filter(None, subclassing), [])
+
+
+def plugin_files(files: Sequence[Path]) -> list[Path]:
+    """Those of a submission's files that may define an agent or a game, in the order given."""
+    own = {name for file in files for name in (file.stem, file.parent.name)}
+    trees = {file: _parsed(file) for file in files}
+    plain = _plain_classes(trees, own)
+    offering = [file for file in files if _may_offer(file, trees[file], plain, own)]
+    return offering or [file for file in files if _SUBCLASS.search(read_source(file))]
+
+
+def imports_arena(file: Path) -> bool:
+    return bool(_ARENA.search(read_source(file)))
 
 
 def is_script(file: Path) -> bool:

@@ -14,7 +14,15 @@ from arena.api.limits import Limits
 from arena.discovery import options
 from arena.discovery.imports import import_closure
 from arena.discovery.manifest import Manifest, PluginInfo, describe, read_manifest
-from arena.discovery.objects import PLUGIN, Plugins, class_of, kind_of, objects_in, paths_in
+from arena.discovery.objects import (
+    PLUGIN,
+    Plugins,
+    class_of,
+    interface_in,
+    kind_of,
+    objects_in,
+    paths_in,
+)
 from arena.discovery.paths import is_for_a_log, locate, locate_path
 from arena.discovery.plugin import MAX_NAME, Kind, load_plugin
 from arena.discovery.probing import probe
@@ -51,7 +59,12 @@ class Catalog:
         """The folder in which a relative path of an option was found, if any was."""
         sources = find_sources([Path(path) for path in paths_in(paths)], submission)
         self.manifests = [_manifest_of(source) for source in sources if not source.is_drop_in]
-        drop_ins = [source for source in sources if source.is_drop_in]
+        interface = interface_in(paths)
+        drop_ins = [
+            each if each.manifest else each._replace(interface=interface.for_drop_in(each.path))
+            for each in sources
+            if each.is_drop_in and each.path not in interface.paths
+        ]
         self.manifests += probe(drop_ins, limits or Limits(), sandboxed=sandboxed)
         self._by_name: dict[tuple[Kind, str], list[PluginInfo]] = {}
         self._described: dict[tuple[Source, Kind, str], PluginInfo] = {}

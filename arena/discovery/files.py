@@ -37,6 +37,11 @@ def data_roots(source: Source) -> list[Path]:
     return sorted(path for path in named if _exists(path))
 
 
+def course_files(source: Source) -> list[Path]:
+    """The files of the course's library and adapter."""
+    return sorted(path for path in walk(source.interface.paths) if path.is_file())
+
+
 def quoted_names(module: Path) -> set[str]:
     """The words in a module's strings that could name a file or a folder beside it."""
     return set(_QUOTED_NAME.findall(read_source(module)))

@@ -14,7 +14,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from arena.discovery.candidates import entry_files
+from arena.discovery.candidates import entry_files, imports_arena, plugin_files
+from arena.discovery.entry import entry_of, likely_files
 from arena.discovery.files import quoted_names
 from arena.discovery.importer import COPIED, PREFIX, Package
 from arena.discovery.sources import Source
@@ -47,11 +48,18 @@ class Home:
         self._source = source
         self._packages = _packages_of(source)
         self._recorder = Recorder(source)
+        self.entries = [file for each in self._packages for file in each.entries]
+        """The files that may hold the drop-in's hooks and classes."""
         first = next((each for each in self._packages if each.entries), self._packages[0])
         script = str(first.entries[0] if first.entries else source.path)
         folder = str(_working_folder(source, first))
         self._inside = _Surroundings(
-            folder, [script], list(sys.path), self._main(), first, self._recorder
+            folder,
+            [script],
+            [*source.interface.library, *sys.path],
+            self._main(),
+            first,
+            self._recorder,
         )
         self._outside: list[tuple[_Surroundings, int]] = []
         self._modules: dict[str, ModuleType] = {}
@@ -62,6 +70,16 @@ class Home:
         """The modules that may hold the drop-in's hooks and classes."""
         with self:
             return [module for each in self._packages for module in each.import_entries()]
+
+    def import_file(self, file: Path) -> ModuleType:
+        """Any file of the drop-in's. If it is the first to be run, its folder becomes the home."""
+        package = _package_for(file.parent, self._packages, self._source)
+        if not self.entries and Package.current is self._inside.package:
+            self.entries = [file]
+            folder = str(_working_folder(self._source, package))
+            self._inside = self._inside._replace(folder=folder, argv=[str(file)], package=package)
+            self._inside.restore()
+        return package.import_file(file)
 
     def watch(self, files: Iterable[str]) -> None:
         """Note it if the drop-in writes to these files too, which lie outside its folder."""
@@ -118,6 +136,27 @@ def home_of(source: Source) -> Home:
     return Home(source)
 
 
+def _entry_files(source: Source) -> list[Path]:
+    """Under an adapter, only code that is written for the arena is run unasked."""
+    if not source.path.is_dir():
+        files = [source.path]
+    elif entry_of(source):
+        files = plugin_files(likely_files(source))[:1]
+    else:
+        files = entry_files(source.path)
+    return [file for file in files if not source.interface.adapter or imports_arena(file)]
+
+
+def _package_for(folder: Path, packages: list[Package], source: Source) -> Package:
+    """It is added to `packages` if it is new, as are those above it."""
+    for package in packages:
+        if package.folder == folder:
+            return package
+    parent = _package_for(folder.parent, packages, source)
+    packages.append(Package(folder, [], source.stamp, parent, is_own_folder=True))
+    return packages[-1]
+
+
 def _packages_of(source: Source) -> list[Package]:
     """A package for the drop-in's folder, and one for each folder down to its entry files."""
     if source.is_object:  # A sandbox lacks its folder, unless it names a file there.
@@ -126,9 +165,9 @@ def _packages_of(source: Source) -> list[Package]:
     if source.manifest:
         return [Package(source.folder, [], source.stamp, is_own_folder=False)]
     if not source.path.is_dir():
-        return [Package(source.folder, [source.path], source.stamp, is_own_folder=False)]
+        return [Package(source.folder, _entry_files(source), source.stamp, is_own_folder=False)]
     entries: dict[Path, list[Path]] = {source.path: []}
-    for file in entry_files(source.path):
+    for file in _entry_files(source):
         for folder in reversed(file.relative_to(source.path).parents):
             entries.setdefault(source.path / folder, [])
         entries[file.parent].append(file)

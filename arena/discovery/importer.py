@@ -61,7 +61,7 @@ class Package:
         """By path, since a file's name need not be a module's: `alice.v2.py`, `my agent.py`."""
         root, initial = import_module(self.name), self.folder / "__init__.py"
         files = [entry for entry in self.entries if not (entry == initial and self._is_own_folder)]
-        return [*([root] if self._is_own_folder else []), *map(self._import_file, files)]
+        return [*([root] if self._is_own_folder else []), *map(self.import_file, files)]
 
     def spec(self) -> ModuleSpec:
         initial = self.folder / "__init__.py"
@@ -110,7 +110,8 @@ class Package:
             sys.modules.setdefault(name, sys.modules[f"{owner.name}.{name}"])
         return module if fromlist else import_module(f"{owner.name}.{top}")
 
-    def _import_file(self, file: Path) -> ModuleType:
+    def import_file(self, file: Path) -> ModuleType:
+        import_module(self.name)
         name = f"{self.name}.{file.stem.replace('.', '_')}"
         if name not in sys.modules:
             loader = _Loader(name, str(file))

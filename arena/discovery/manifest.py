@@ -70,20 +70,27 @@ class Manifest(NamedTuple):
     infos: tuple[PluginInfo, ...] = ()
     observes: bool = False
     error: str | None = None
+    traceback: str | None = None
+    files: tuple[str, ...] = ()
+    """Of a submission that offers one agent: the files that were run for it."""
+    classes: tuple[str, ...] = ()
+    """Its agent's class, and then those that were passed over."""
 
 
 def describe(plugin: Plugin) -> dict[str, Any]:
     """The plugin's manifest, in a form that JSON can hold."""
     infos = [_describe_game(cls) for cls in plugin.classes["game"].values()]
     infos += [_describe_agent(cls) for cls in plugin.classes["agent"].values()]
-    return {"offers": infos, "observes": plugin.implements(*OBSERVER_HOOKS)}
+    observes = plugin.implements(*OBSERVER_HOOKS)
+    return {"offers": infos, "observes": observes, "chosen": plugin.chosen}
 
 
 def read_manifest(source: Source, described: Any) -> Manifest:
     """The inverse of `describe`. It trusts nothing, since a drop-in's process wrote the text."""
     try:
         infos = tuple(_read_info(source, info) for info in described["offers"])
-        return Manifest(source, infos, bool(described["observes"]))
+        files, classes = (tuple(map(_text, each)) for each in described["chosen"])
+        return Manifest(source, infos, bool(described["observes"]), files=files, classes=classes)
     except (TypeError, ValueError, LookupError, OverflowError):
         return Manifest(source, error="its description is malformed; check its declarations")
     except ArenaError as error:

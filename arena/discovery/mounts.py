@@ -17,6 +17,7 @@ def mounts_for(sources: Iterable[Source], files: Iterable[str] = ()) -> list[Pat
             paths.append(source.build_folder)
         if source.is_drop_in:
             paths += [source.path, *(source.path.with_name(name) for name in source.helpers)]
+            paths += source.interface.paths
     return paths
 
 

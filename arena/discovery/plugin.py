@@ -1,7 +1,7 @@
 """Loading one plugin. Each has a pluggy manager of its own, so a fault in it stays in it."""
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pkgutil import resolve_name
 from types import ModuleType
@@ -13,7 +13,11 @@ from arena.api import hooks
 from arena.api.agent import Agent
 from arena.api.errors import ArenaError, suggest
 from arena.api.game import Game
+from arena.discovery.adapting import adapted
+from arena.discovery.entry import Entry, entry_of
+from arena.discovery.forbidding import check_imports, check_loaded
 from arena.discovery.home import home_of
+from arena.discovery.mounts import installed_modules
 from arena.discovery.sources import Source
 
 Kind = Literal["game", "agent"]
@@ -36,6 +40,8 @@ class Plugin:
             self._check_hooks(module)
             self._manager.register(module)
         self.classes = {kind: self._offered(kind) for kind in _BASES}
+        self.chosen: tuple[Sequence[str], Sequence[str]] = (), ()
+        """The `files` and `classes` of its manifest."""
 
     def implements(self, *names: str) -> bool:
         return any(getattr(self._manager.hook, name).get_hookimpls() for name in names)
@@ -85,15 +91,47 @@ class Plugin:
 @cache
 def load_plugin(source: Source) -> Plugin:
     """Run a plugin's code here. The host does so only for code that it trusts."""
+    if (entry := entry_of(source)) and entry.problem:
+        raise ArenaError(entry.problem)
     if source.manifest:
         from arena.discovery.programs.settings import agent_class
 
-        offered = hooks.hookimpl(lambda: [agent_class(source)])
-        vars(module := ModuleType(source.name)).update(arena_agents=offered)
-        return Plugin([module])
+        program = agent_class(source)
+        return _offering(program, source.name if entry else program.name)
     if source.entry_point is None:
-        return Plugin(home_of(source).import_modules())
+        with home_of(source):
+            return _load_drop_in(source, entry)
     return Plugin([resolve_name(source.entry_point)])
+
+
+def _load_drop_in(source: Source, entry: Entry | None) -> Plugin:
+    home, interface = home_of(source), source.interface
+    files = list(home.entries)
+    check_imports(source, files)
+    plugin = Plugin(home.import_modules())
+    agents = list(plugin.classes["agent"].values())
+    if interface.adapter and not (any(plugin.classes.values()) or plugin.implements(*_HOOKS)):
+        agent, files = adapted(source)
+        plugin = _offering(agent, source.name)
+        plugin.chosen = [file.relative_to(source.folder).as_posix() for file in files], ()
+    elif entry and agents:
+        places = {name: place for place, name in enumerate(entry.classes)}
+        agents.sort(key=lambda cls: places.get(cls.__name__, len(places)))
+        plugin = _offering(agents[0], source.name)
+        names = [file.relative_to(source.folder).as_posix() for file in files]
+        plugin.chosen = names, [cls.__name__ for cls in agents]
+    if interface.forbid:
+        check_loaded(source, plugin.classes["agent"].values())
+    return plugin
+
+
+def _offering(agent: type[Agent], name: str) -> Plugin:
+    """A plugin of one agent, which takes this name."""
+    if agent.__module__.partition(".")[0] in installed_modules():  # Others use that class too.
+        agent = type(agent.__name__, (agent,), {})
+    agent.name = name
+    vars(module := ModuleType(name)).update(arena_agents=hooks.hookimpl(lambda: [agent]))
+    return Plugin([module])
 
 
 def check_name(name: object) -> str:

@@ -21,7 +21,7 @@ class PluginServer(Server):
         import_libraries(*trusted)
 
     def describe(self, source: Source) -> dict[str, Any]:
-        if source.path.is_file() and is_script(source.path):
+        if source.path.is_file() and not source.interface.adapter and is_script(source.path):
             return describe(Plugin([]))
         random.seed(0)
         with home_of(source):

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from arena.api.errors import ArenaError, summarise
 from arena.api.limits import Limits
-from arena.discovery.files import code_files
+from arena.discovery.adapting import NOT_DEFINED
+from arena.discovery.files import code_files, course_files
 from arena.discovery.manifest import Manifest, describe, read_manifest
 from arena.discovery.mounts import libraries_among, mounts_for
 from arena.discovery.plugin import load_plugin
@@ -37,7 +38,8 @@ def plugin_process(source: Source, limits: Limits, *, sandboxed: bool) -> AgentP
 
 
 def _as_it_is_now(source: Source) -> Source:
-    words = {word for file in code_files(source) for word in re.findall(r"\w+", read_source(file))}
+    files = code_files(source) | {file for file in course_files(source) if file.suffix == ".py"}
+    words = {word for file in files for word in re.findall(r"\w+", read_source(file))}
     return source._replace(stamp=stamp_of(source), libraries=libraries_among(words))
 
 
@@ -52,13 +54,14 @@ def _probe_with_helpers(sources: Sequence[Source], limits: Limits) -> list[Manif
         for path in unread:
             imported[path] = _imported_neighbours(pending[path])
             for other in imported[path] - pending.keys():
-                pending[other] = _as_it_is_now(Source(other.stem, str(other)))
+                interface = pending[path].interface
+                pending[other] = _as_it_is_now(Source(other.stem, str(other), interface=interface))
     manifests: dict[Path, Manifest] = {}
     while pending:
         manifests.update(
             zip(pending, _probe_all(pending.values(), limits, sandboxed=True), strict=True)
         )
-        helpers = {path for path, each in manifests.items() if not (each.infos or each.error)}
+        helpers = {path for path, each in manifests.items() if _offers_nothing(each)}
         pending = {}
         for path, each in manifests.items():
             if names := {helper.name for helper in imported[path] & helpers} - {
@@ -66,6 +69,10 @@ def _probe_with_helpers(sources: Sequence[Source], limits: Limits) -> list[Manif
             }:
                 pending[path] = each.source._replace(helpers=(*each.source.helpers, *sorted(names)))
     return [manifests[source.path] for source in sources]
+
+
+def _offers_nothing(manifest: Manifest) -> bool:
+    return not manifest.infos and (manifest.error or NOT_DEFINED).startswith(NOT_DEFINED)
 
 
 def _built(program: Source, limits: Limits, *, sandboxed: bool) -> Manifest:
@@ -100,7 +107,7 @@ def _probe_all(sources: Iterable[Source], limits: Limits, *, sandboxed: bool) ->
         try:
             return read_manifest(source, process.set_up("describe", source))
         except Forfeit as failure:
-            return Manifest(source, error=failure.message)
+            return Manifest(source, error=failure.message, traceback=failure.traceback)
         finally:
             processes.discard(process)
             process.close()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from arena.api.cache import PRIVATE, cache_dir
 from arena.api.errors import UsageError
 from arena.api.hooks import PROJECT
+from arena.discovery.interface import Interface
 from arena.text.source import read_source
 
 DISTRIBUTION = "game-agent-arena"
@@ -35,6 +36,8 @@ class Source(NamedTuple):
     """Set for a Python object, whose `origin` is a copy of it: the folder in which it runs."""
     manifest: str = ""
     """Set for a program: the path of its manifest within its folder."""
+    interface: Interface = Interface()
+    """What a course lays down for a drop-in."""
 
     @property
     def is_object(self) -> bool:

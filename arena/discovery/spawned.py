@@ -4,10 +4,11 @@ import json
 import os
 
 from arena.discovery.home import VARIABLE, home_of
+from arena.discovery.interface import Interface
 from arena.discovery.sources import Source
 
 if __name__ == "__mp_main__":
-    name, origin, entry_point, stamp, *_ = json.loads(os.environ[VARIABLE])
-    home = home_of(Source(name, origin, entry_point, stamp))
+    name, origin, entry_point, stamp, *_, (library, *_) = json.loads(os.environ[VARIABLE])
+    home = home_of(Source(name, origin, entry_point, stamp, interface=Interface(tuple(library))))
     home.__enter__()
     home.import_modules()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from arena.discovery.files import code_files, data_roots, is_database_file, walk
+from arena.discovery.files import code_files, course_files, data_roots, is_database_file, walk
 from arena.discovery.imports import import_closure
 from arena.discovery.plugin import load_plugin
 from arena.discovery.sources import Source
@@ -89,7 +89,8 @@ class Version:
 
 def stamp_of(source: Source) -> str:
     """A quick mark of a drop-in's files as they are now. Its data is not read."""
-    data = sorted((str(path), _signature(path)) for path in walk(data_roots(source)))
+    paths = *walk(data_roots(source)), *course_files(source)
+    data = sorted((str(path), _signature(path)) for path in paths)
     return hash_source(code_files(source), salt=ascii(data))[:_LENGTH]
 
 
@@ -104,7 +105,7 @@ def installed_files(spec: Spec) -> set[Path]:
 def _data_entries(spec: Spec) -> dict[str, Path]:
     source, roots = spec.source, [Path(file) for file in (*spec.files, *spec.imported)]
     if source.is_drop_in:
-        roots += data_roots(source)
+        roots += [*data_roots(source), *source.interface.paths]
     elif spec.kind == "agent" and (plugin := load_plugin(source)).implements("arena_agent_files"):
         answers = plugin.call("arena_agent_files", agent=build_trusted(spec))
         roots += [Path(file).resolve() for answer in answers for file in answer]
@@ -117,6 +118,11 @@ def _data_entries(spec: Spec) -> dict[str, Path]:
 
 def _name(path: Path, source: Source) -> str:
     """A name that stays the same when the files are moved together."""
+    for root in source.interface.paths:
+        if path.is_relative_to(root):
+            return (
+                f"the course's {path.relative_to(root if root != path else root.parent).as_posix()}"
+            )
     if source.is_drop_in and path.is_relative_to(source.folder):
         return path.relative_to(source.folder).as_posix()
     return path.name

@@ -11,7 +11,7 @@ from arena.discovery.home import home_of
 from arena.discovery.plugin import load_plugin
 from arena.discovery.plugin_server import import_libraries
 from arena.discovery.spec import Spec, prepared_game
-from arena.match.player import News, Player, Seeds
+from arena.match.player import News, Player, Seeds, Traced
 from arena.process.server import Server, serve
 
 
@@ -43,7 +43,7 @@ class AgentServer(Server):
         return self._player.start(seat, Seeds(*seeds))
 
     def choose(
-        self, view: Any, moves: Any, news: Any, budget: tuple[Any, ...] | None, traced: bool
+        self, view: Any, moves: Any, news: Any, budget: tuple[Any, ...] | None, traced: Traced
     ) -> list[Any]:
         """`budget` is None where it is the same as for the last move."""
         if budget:

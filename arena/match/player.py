@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache, partial
 from itertools import islice
 from operator import attrgetter
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from arena.api.agent import Agent
 from arena.api.errors import ArenaError
@@ -20,6 +20,8 @@ from arena.match.cpu_turn import CpuTurn
 from arena.match.generators import seed_generators
 from arena.match.legality import identify
 from arena.match.preparation import Preparation
+from arena.match.recorded_trace import RecordedTrace
+from arena.match.recording import Recording
 from arena.match.stats import (
     EXTRA,
     MAX_EXTRA,
@@ -42,6 +44,11 @@ News = Sequence[tuple[int, str]]
 """What a seat has seen since its last request, each as the fields of a `Seen`."""
 
 
+RECORDED: Final = "recorded"
+Traced = bool | Literal["recorded"]
+"""Whether the reply is to hold a trace of the search, or the recording of its calls to the game."""
+
+
 class Seeds(NamedTuple):
     own: int
     """For `turn.rng`."""
@@ -56,7 +63,7 @@ class MoveRequest(NamedTuple):
     moves: Sequence[Any]
     news: News
     budget: Budget
-    traced: bool = False
+    traced: Traced = False
 
 
 class Player:
@@ -91,16 +98,33 @@ class Player:
         moves: Sequence[Any],
         news: News,
         budget: Budget,
-        traced: bool,
+        traced: Traced,
     ) -> list[Any]:
         """Takes a `MoveRequest`'s fields. Returns the move, the statistics and any trace."""
         assert self._agent is not None
         self._history += tuple(map(_as_seen, news))
         terms = self._game, self._seat, view, moves, self._history, self._rng, budget
         turn = Turn(*terms) if self._cpu_time is None else CpuTurn(self._cpu_time, *terms)
-        trace = turn.trace = Trace() if traced else None
-        move = identify(self._game, moves, self._agent.choose(turn))
-        return [move, self._reported(turn.stats), trace and trace.events]
+        chosen, trace = self._watch(turn, traced) if traced else (self._agent.choose(turn), None)
+        return [identify(self._game, moves, chosen), self._reported(turn.stats), trace]
+
+    def _watch(self, turn: Turn, traced: Traced) -> tuple[Any, Any]:
+        """The agent's answer, and its search. Users' searches need not keep a trace themselves."""
+        assert self._agent is not None
+        recording = Recording(self._game, turn.view)
+        if traced == RECORDED:
+            with recording.running():
+                chosen = self._agent.choose(turn)
+            return chosen, recording.as_data()
+        trace = turn.trace = Trace()
+        with nullcontext() if self._specs[1].is_bundled else recording.running():
+            chosen = self._agent.choose(turn)
+        if trace.root is None and not self._game.traits:
+            recorded = RecordedTrace(recording, self._seat, getattr(self._agent, "evaluate", None))
+            recorded.write_into(trace)
+            if recorded.depth and turn.stats.depth is None:
+                turn.stats.depth = recorded.depth
+        return chosen, trace.events
 
     def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> None:
         """Without payoffs, as after a game's error, the agent is dropped with no call."""

@@ -75,7 +75,8 @@ class Referee:
     def _start_seats(self) -> None:
         spec = self._spec
         for index, seat in enumerate(self._seats):
-            own, shared = (derive_seed(spec.seed, use, spec.number, index) for use in Seeds._fields)
+            stream = spec.streams[index] if spec.streams else spec.number
+            own, shared = (derive_seed(spec.seed, use, stream, index) for use in Seeds._fields)
             try:
                 seat.start(index, Seeds(own, shared))
             except Forfeit as forfeit:

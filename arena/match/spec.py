@@ -29,6 +29,8 @@ class MatchSpec(NamedTuple):
     max_plies: int
     isolation: Isolation
     adjudication: Adjudication | None = None
+    streams: tuple[str, ...] = ()
+    """For each seat, what its seeds are derived from in place of `number`."""
 
 
 def derive_seed(seed: int, *purpose: object) -> int:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection
@@ -38,7 +39,7 @@ class Contents:
     forfeits: list[Row]
     errors: Row
     stats: dict[str, Row]
-    charts: list[Chart]
+    by_ply: list[Row]
     format: str
     """A few words on the format, unless it is a plain one."""
     endings: dict[str, int]
@@ -69,13 +70,17 @@ class Contents:
             sorted(forfeits, key=lambda row: (-row["matches"], row["agent"])),
             incidents.errors(connection, tournament),
             {row["agent"]: row for row in means},
-            draw_charts(standings, by_ply, means),
+            by_ply,
             stored_format(stored.record).description,
             overview.endings(connection, tournament),
             bracket_of(connection, stored),
             swiss_lines(connection, stored),
             tournament_standings(connection, stored, None, "nash") if has_nash else [],
         )
+
+    @cached_property
+    def charts(self) -> list[Chart]:
+        return draw_charts(self.standings, self.by_ply, list(self.stats.values()))
 
     def worth_replaying(self) -> list[int]:
         """Matches, in the order that the page states: failures first, then a knockout's final."""

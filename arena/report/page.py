@@ -17,6 +17,7 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.objects import Plugins
 from arena.discovery.spec import prepared_game
 from arena.report import REPLAYS
+from arena.report.anonymity import Aliases, anonymised
 from arena.report.charts import SYMBOLS
 from arena.report.contents import Contents
 from arena.report.packing import as_json, pack_match, pack_pairing
@@ -50,6 +51,7 @@ def render_report(
     anchor: str | None = None,
     method: Method | None = None,
     replays: int = REPLAYS,
+    anonymous: bool = False,
     progress: bool = False,
 ) -> str:
     """Render a tournament as one page of HTML, which needs no server and no network.
@@ -60,6 +62,7 @@ def render_report(
     :param anchor: the agent to put at 0 Elo. By default the mean is 0.
     :param method: `nash` adds Nash averaging. By default the plan's method does, or a cycle.
     :param replays: the most matches to embed, as far as 10 MB allows.
+    :param anonymous: whether to show aliases for names, and to leave out errors and prints.
     :param progress: whether to show a progress bar on standard error.
     :returns: the page.
     :raises UsageError: if there is no such tournament or anchor.
@@ -73,6 +76,9 @@ def render_report(
         ranked = [dict(row) for row in Database(db).standings(found, anchor=anchor, method="elo")]
         contents = Contents.read(connection, found, ranked, method)
         chosen = contents.worth_replaying()[:replays]
+        aliases = Aliases(connection, contents.tournament) if anonymous else None
+        if aliases:
+            contents = anonymised(contents, aliases)
         game = _game_of(contents.tournament.record, Catalog(plugins)) if chosen else None
         embedded = Replays(game, contents.standings.ranks)
         # Measured as if with one replay, so that the viewer's own markup is counted.
@@ -81,8 +87,14 @@ def render_report(
             for match in chosen:
                 if embedded.room <= 0:
                     break
-                embedded.add(match, matches.load(connection, match).record)
+                record = matches.load(connection, match).record
+                if aliases:
+                    embedded.add(aliases.number(match), aliases.record(record))
+                else:
+                    embedded.add(match, record)
                 bar.update()
+    if anonymous:
+        embedded.packed.sort(key=lambda packed: packed["match"][0])
     return _render(contents, embedded, {packed["match"][0] for packed in embedded.packed})
 
 
@@ -130,6 +142,7 @@ def _render(contents: Contents, replays: Replays, replayed: set[int]) -> str:
         .get_template("page.html")
         .render(
             vars(contents),
+            charts=contents.charts,
             replayed=replayed,
             tie_break=TIE_BREAK,
             symbols=list(SYMBOLS.values()),

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from arena.discovery.catalog import Catalog
 from arena.tournament import storage
+from arena.tournament.entrants import label_of
 from arena.tournament.ladder import LastCall
 from arena.tournament.plan import Plan
 from arena.tournament.resolve import resolve
@@ -29,10 +31,10 @@ class Draft:
         return self.versions.tournament_record()._replace(size=self.resolved.format.size)
 
 
-def draft_of(plan: Plan, db: File) -> Draft:
+def draft_of(plan: Plan, db: File, catalog: Catalog | None = None) -> Draft:
     database = storage.database_path(db)
     last = LastCall.before(plan, database)
-    resolved = resolve(plan, database=database, last=last)
+    resolved = resolve(plan, database=database, last=last, catalog=catalog)
     versions = Versions(resolved, database)
     if last is None:
         return Draft(resolved, versions, versions.entrant_records())
@@ -47,4 +49,5 @@ def draft_of(plan: Plan, db: File) -> Draft:
 
 def _schedule_terms(plan: Plan) -> tuple[object, ...]:
     """The settings that a ladder may change from call to call, besides its entrants."""
-    return plan.rounds, plan.gauntlet, plan.isolation, plan.method
+    caps = {label_of(each): each.rounds for each in plan.entrants}
+    return plan.rounds, caps, plan.gauntlet, plan.isolation, plan.method

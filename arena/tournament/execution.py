@@ -45,6 +45,9 @@ class Execution:
             named = [Path(file) for each in resolved.entrants for file in each.agent.files]
             sandbox.check_hidden([self.database, *drop_ins], [*installed_packages(), *drop_ins])
             sandbox.check_hidden([self.database], named)
+            interface = resolved.plan.interface
+            submissions = [each for each in drop_ins if not interface.exempts(each)]
+            sandbox.check_hidden([self.database, *submissions], interface.paths)
         resolved.prepare()
 
     def _on_cluster(self, address: str, resolved: ResolvedPlan) -> MatchExecutor:

@@ -11,6 +11,7 @@ from arena.api.errors import UsageError
 from arena.api.game import AnyGame
 from arena.api.limits import Limits, limits_given, settle_limits
 from arena.discovery.catalog import Catalog
+from arena.discovery.interface import Interface
 from arena.discovery.objects import PLUGIN, name_of, paths_in
 from arena.discovery.spec import Spec
 from arena.discovery.version import Version
@@ -23,7 +24,7 @@ from arena_db.queries import ladders, tournaments
 from arena_db.queries.tournaments import StoredTournament
 
 _ADJUDICATION = "adjudicate_win", "win_moves", "adjudicate_draw", "draw_moves", "draw_after"
-_FIXED = "seed", "opening_plies", "max_plies", "fixed_order", *_ADJUDICATION
+_FIXED = "seed", "opening_plies", "max_plies", "fixed_order", "common_seeds", *_ADJUDICATION
 """With the game, the limits and the book, the settings that all a ladder's matches share."""
 
 log = logging.getLogger("arena")
@@ -64,6 +65,8 @@ class LastCall:
             )
         limits = Limits(**limits_given(self.plan.limits) | limits_given(plan.limits))
         plan = replace(plan, limits=limits, directory=plan.directory or self.plan.directory)
+        kept = {name: getattr(plan, name) or getattr(self.plan, name) for name in Interface._fields}
+        plan = replace(plan, **kept)
         if paths_in(plan.plugins):
             return plan
         for path in paths_in(self.plan.plugins):

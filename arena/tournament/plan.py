@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 from arena.api.agent import Agent
 from arena.api.errors import UsageError, suggest
 from arena.api.limits import Limits, check_number, limits_given
+from arena.discovery.interface import File, Interface
 from arena.discovery.objects import AgentLike, GameLike, Plugins, paths_in
 from arena.match.stats import MAX_COUNT, MAX_PLIES
 from arena.process.isolation import LEVELS, Isolation
@@ -36,9 +37,12 @@ class Entrant:
     _: KW_ONLY
     name: str | None = None
     limits: Limits = Limits()  # noqa: RUF009  (It is frozen.)
+    rounds: int | None = None
+    """In a ladder: it plays only so many of the rounds."""
 
     def __post_init__(self) -> None:
         _check_label(self.name)
+        check_number("rounds", self.rounds, 1, MAX_MATCHES)
 
 
 @dataclass(frozen=True)
@@ -120,6 +124,17 @@ class Plan:
     fixed_order: bool = False
     """Whether three or more seats keep one order round the table, in every round."""
     plugins: Plugins = ()
+    library: Sequence[File] = ()
+    """Folders that every drop-in may import from."""
+    adapter: File | None = None
+    """A file whose `adapt(submission)` makes an agent of each submission."""
+    forbid: Sequence[str] = ()
+    """Modules that no submission may import."""
+    exempt: Sequence[File] = ()
+    """The drop-ins that are the course's own, which `adapter` and `forbid` leave alone."""
+    common_seeds: bool = False
+    """Whether agents' generators depend on the round and the seat, and not on the match.
+    In a gauntlet, every entrant then meets the same luck in a reference."""
     all: bool = False
     sprt: Sprt | None = None
     """Stop when this test decides. Its `max_pairs` takes the place of `rounds`."""
@@ -136,7 +151,7 @@ class Plan:
             raise UsageError(
                 "--openings and --opening-plies both choose the openings", hint="drop one"
             )
-        for name in ("agents", "openings", "plugins", "withdraw"):
+        for name in ("agents", "openings", "plugins", "withdraw", "library", "forbid", "exempt"):
             if isinstance(given := getattr(self, name), str) or not isinstance(given, Iterable):
                 raise UsageError(f"{name} is a list", hint="write it as [first, second]")
         if not isinstance(self.limits, Limits):
@@ -165,6 +180,10 @@ class Plan:
     @property
     def entrants(self) -> list[Entrant]:
         return [each if isinstance(each, Entrant) else Entrant(each) for each in self.agents]
+
+    @property
+    def interface(self) -> Interface:
+        return Interface.checked(self.library, self.adapter, self.forbid, self.exempt)
 
     def _check_format(self) -> None:
         for name, choices in ("pairing", PAIRINGS), ("method", METHODS):
@@ -207,6 +226,7 @@ def to_json(plan: Plan) -> dict[str, Any]:
     return {each.name: getattr(plan, each.name) for each in fields(plan)} | {
         "agents": [
             {"agent": each.agent, "name": each.name, "limits": limits_given(each.limits)}
+            | ({"rounds": each.rounds} if each.rounds else {})
             for each in plan.entrants
         ],
         "limits": limits_given(plan.limits),
@@ -214,6 +234,10 @@ def to_json(plan: Plan) -> dict[str, Any]:
         "withdraw": list(plan.withdraw),
         "sprt": plan.sprt and asdict(plan.sprt),
         "plugins": [os.fspath(path) for path in paths_in(plan.plugins)],
+        "library": [os.fspath(path) for path in plan.library],
+        "adapter": plan.adapter and os.fspath(plan.adapter),
+        "forbid": list(plan.forbid),
+        "exempt": [os.fspath(path) for path in plan.exempt],
         "directory": plan.directory and os.fspath(plan.directory),
     }
 
@@ -221,6 +245,7 @@ def to_json(plan: Plan) -> dict[str, Any]:
 def from_json(stored: Mapping[str, Any]) -> Plan:
     agents = [Entrant(**each | {"limits": Limits(**each["limits"])}) for each in stored["agents"]]
     parts: dict[str, Any] = {"agents": agents, "limits": Limits(**stored["limits"])}
+    parts |= {name: tuple(stored.get(name, ())) for name in ("library", "forbid", "exempt")}
     if stored.get("sprt"):
         parts["sprt"] = Sprt(**stored["sprt"])
     # The first release knew only one order of a table, and its plans don't say so.

@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.api.errors import UsageError
 from arena.api.limits import Limits
 from arena.discovery.catalog import Catalog
-from arena.discovery.objects import Plugins, name_of, objects_in, paths_in
+from arena.discovery.objects import Plugins, interface_in, name_of, objects_in, paths_in
 from arena.discovery.spec import build_game, build_trusted
 from arena.match.spec import ResolvedEntrant
 from arena.tournament import storage
@@ -32,15 +32,18 @@ def resolve(
     person: int | None = None,
     database: File = None,
     last: LastCall | None = None,
+    catalog: Catalog | None = None,
 ) -> ResolvedPlan:
     """Fill in a plan's defaults, and look up what it names.
 
     Given `person`, a person has that seat, and the plan's one agent has every other. Given `last`,
-    the plan continues that ladder. `database` holds the tournament that seeds a knockout.
+    the plan continues that ladder. `database` holds the tournament that seeds a knockout. A caller
+    that gives the `catalog` has picked the whole field from it, so a ladder adds nobody.
     """
-    if last:
+    is_picked = catalog is not None
+    if last and not is_picked:
         plan = last.with_plugins(plan)
-    catalog = _catalog_for(plan).warn_of_failures()
+    catalog = catalog or catalog_for(plan).warn_of_failures()
     game_spec = catalog.spec("game", plan.game)
     game = build_game(game_spec)
     if last:
@@ -48,7 +51,9 @@ def resolve(
         plan = last.with_terms(plan, game)
     check_format(plan, game)
     plan = settle_adjudication(plan, game)
-    if person is None:
+    if is_picked:
+        entrants = resolve_entrants(replace(plan, ladder=False), catalog, game)
+    elif person is None:
         entrants = (last.entrants if last else resolve_entrants)(plan, catalog, game)
         plan = replace(plan, gauntlet=reference_names(plan, list(entrants)))
     else:
@@ -76,6 +81,10 @@ def resolve(
         openings_file=None,
         max_plies=plan.max_plies or game.max_plies,
         plugins=[Path(path).resolve() for path in paths_in(plan.plugins)],
+        library=plan.interface.library,
+        adapter=plan.interface.adapter or None,
+        forbid=plan.interface.forbid,
+        exempt=plan.interface.exempt,
         all=False,
         seeded_by=None,
         withdraw=(),
@@ -91,7 +100,8 @@ def restore(stored: StoredTournament, plugins: Plugins, database: File) -> Resol
     """A stored tournament's plan, as it was resolved. `plugins` says where its drop-ins are now."""
     record, plan = stored.record, from_json(stored.record.plan)
     plan = replace(plan, plugins=[*(paths_in(plugins) or plan.plugins), *objects_in(plugins)])
-    catalog = _catalog_for(plan)
+    moved = {name: value for name, value in interface_in(plugins)._asdict().items() if value}
+    catalog = catalog_for(plan := replace(plan, **moved))
     game_spec = catalog.stored("game", record.game, record.game_plugin, record.game_files)
     entrants = tuple(
         ResolvedEntrant(
@@ -106,9 +116,10 @@ def restore(stored: StoredTournament, plugins: Plugins, database: File) -> Resol
     return ResolvedPlan(plan, catalog, game_spec, build_game(game_spec), entrants, carried)
 
 
-def _catalog_for(plan: Plan) -> Catalog:
+def catalog_for(plan: Plan) -> Catalog:
     sandboxed = plan.isolation == "sandbox"
-    return Catalog(plan.plugins, sandboxed=sandboxed, limits=plan.limits, directory=plan.directory)
+    plugins = [*plan.plugins, plan.interface]
+    return Catalog(plugins, sandboxed=sandboxed, limits=plan.limits, directory=plan.directory)
 
 
 def _check(resolved: ResolvedPlan) -> None:

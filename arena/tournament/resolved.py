@@ -12,11 +12,12 @@ from arena.match.spec import MatchSpec, ResolvedEntrant
 from arena.match.steps import Opening
 from arena.text.tracebacks import describe_error
 from arena.tournament.adjudication import adjudication_of
+from arena.tournament.entrants import find_entrant
 from arena.tournament.formats.choice import format_of
 from arena.tournament.formats.format import Format, Pairing
 from arena.tournament.formats.ladder import Carried
 from arena.tournament.openings import openings_of
-from arena.tournament.plan import Plan
+from arena.tournament.plan import Plan, references_in
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,17 @@ class ResolvedPlan:
         plan, openings = self.plan, enumerate(openings_of(self.plan, self.game), 1)
         terms = plan.seed or 0, plan.max_plies or self.game.max_plies, plan.isolation
         reached, opening, adjudication = 0, Opening(), adjudication_of(plan)
+        places = (find_entrant(plan.entrants, text) for text in references_in(plan.gauntlet))
+        references = {self.entrants[place].label for place in places}
         for number, round_, seating in pairings:
             while reached < round_:
                 reached, opening = next(openings)
             seats = tuple(self.entrants[entrant] for entrant in seating)
-            yield MatchSpec(number, round_, self.game_spec, seats, opening, *terms, adjudication)
+            spec = MatchSpec(number, round_, self.game_spec, seats, opening, *terms, adjudication)
+            if plan.common_seeds:  # A reference has its own, which its opponents never learn.
+                labels = (each.label if each.label in references else "" for each in seats)
+                spec = spec._replace(streams=tuple(f"{round_} {label}" for label in labels))
+            yield spec
 
     def prepare(self) -> None:
         """Compile and train here, once, so that the workers find it done."""

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from arena.api.errors import ArenaError, UsageError
 from arena.discovery.objects import Plugins, objects_in
 from arena.tournament import storage
-from arena.tournament.draft import draft_of
+from arena.tournament.draft import Draft, draft_of
 from arena.tournament.execution import Execution
 from arena.tournament.lock import locked
 from arena.tournament.plan import Plan
@@ -41,13 +41,18 @@ def run(
     if not isinstance(plan, Plan):
         raise UsageError('run takes a plan, as in arena.Plan("tictactoe", ["random", "greedy"])')
     execution = Execution(storage.database_path(db), jobs, cluster)
-    draft = draft_of(plan, execution.database)
+    return play_draft(plan, draft_of(plan, execution.database), execution, progress=progress)
+
+
+def play_draft(plan: Plan, draft: Draft, execution: Execution, *, progress: bool) -> int:
+    """Store and play a plan that is drafted. Returns what `run` does."""
+    db, jobs, cluster = execution.database, execution.jobs, execution.cluster
     resolved, versions = draft.resolved, draft.versions
     if draft.is_stored:
         if progress and not resolved.format.size:
             print("Nothing has changed, so there is nothing to play.", file=sys.stderr)
         given = [*plan.plugins, plan.game, *(each.agent for each in plan.entrants)]
-        plugins = [*resolved.plan.plugins, *objects_in(given)]
+        plugins = [*resolved.plan.plugins, *objects_in(given), resolved.plan.interface]
         return resume(
             draft.follows, db=db, jobs=jobs, cluster=cluster, progress=progress, plugins=plugins
         )

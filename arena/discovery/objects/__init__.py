@@ -15,14 +15,16 @@ from typing import Any, Literal
 from arena.api.agent import Agent
 from arena.api.game import AnyGame, Game
 from arena.api.turn import Turn
+from arena.discovery.interface import Interface
 
 PLUGIN = "<object>"
 """The plugin's name that is stored for an object."""
 
 GameLike = str | type[AnyGame] | AnyGame
 AgentLike = str | type[Agent] | Agent | Callable[[Turn], Any]
-Plugins = Sequence[PathLike[str] | GameLike | AgentLike]
-"""Files and folders of drop-ins, and objects that are then known by their names."""
+Plugins = Sequence[PathLike[str] | GameLike | AgentLike | Interface]
+"""Files and folders of drop-ins, and objects that are then known by their names.
+An `Interface` among them holds for the drop-ins."""
 
 
 def name_of(given: object) -> str:
@@ -49,4 +51,8 @@ def paths_in(plugins: Plugins) -> list[str | PathLike[str]]:
 
 
 def objects_in(plugins: Plugins) -> list[Any]:
-    return [each for each in plugins if not isinstance(each, str | PathLike)]
+    return [each for each in plugins if not isinstance(each, str | PathLike | Interface)]
+
+
+def interface_in(plugins: Plugins) -> Interface:
+    return next((each for each in plugins if isinstance(each, Interface)), Interface())

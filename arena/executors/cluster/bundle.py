@@ -15,6 +15,8 @@ from arena.discovery.spec import Spec
 MAX_BYTES = 256 * 2**20
 MAX_FILES = 50_000
 
+_COURSE = Source("course", "the course's library", entry_point="")
+"""The owner of a library and an adapter, which travel once for all the submissions."""
 
 log = logging.getLogger("arena")
 
@@ -41,6 +43,9 @@ class Bundle(NamedTuple):
 
         if (source := spec.source).is_drop_in:
             source = source._replace(origin=here(source.origin), workplace=here(source.workplace))
+            library, adapter = tuple(map(here, source.interface.library)), source.interface.adapter
+            interface = source.interface._replace(library=library, adapter=here(adapter))
+            source = source._replace(interface=interface)
             if source.is_object:
                 source.folder.mkdir(parents=True, exist_ok=True)
         elif all(map(self._is_already_here, (*spec.files, *spec.imported))):
@@ -74,6 +79,8 @@ def pack(specs: Iterable[Spec], database: Path) -> Bundle:
     try:
         for source in dict.fromkeys(each.source for each in specs if each.source.is_drop_in):
             packer.add_drop_in(source)
+        for path in {path for each in specs for path in each.source.interface.paths}:
+            packer.add_named(path, _COURSE)
         for spec in specs:
             for named in (*spec.files, *spec.imported):
                 packer.add_named(Path(named), spec.source)

@@ -1,9 +1,11 @@
 """What pruning and ordering save: the same position searched by each, depth by depth."""
 
+import math
 from collections.abc import Iterator
 
-from arena.api.errors import UsageError
+from arena.api.errors import ArenaError, UsageError
 from arena.api.limits import Limits, check_number
+from arena.api.trace import read_trace
 from arena.api.turn import MAX_DEPTH
 from arena.discovery.catalog import Catalog
 from arena.discovery.objects import AgentLike, GameLike, Plugins
@@ -31,7 +33,8 @@ def compare(
     """Count the nodes that plain, pruning and ordered searches need, depth by depth.
 
     :param game: the game: `name` or `name:key=value`, or a class or an instance.
-    :param agent: one more search to compare. It needs an option `depth`.
+    :param agent: one more search to compare. It takes the depth from its option `depth`
+        or, if it is a drop-in, from `turn.budget`.
     :param position: a position's text. By default the start of the game.
     :param moves: moves played from there, with spaces between them.
     :param depth: the last depth. By default all stop where the first search does.
@@ -49,7 +52,7 @@ def compare(
     rules = prepared_game(spec, "referee")
     searches = catalog.experts("compare", rules)
     if agent is not None and (own := catalog.player(agent, rules)) not in searches:
-        if "depth" not in catalog.settings(own):
+        if "depth" not in catalog.settings(own) and not own.source.is_drop_in:
             raise UsageError(
                 f"{own.name} has no option `depth` to compare it by", hint="leave it out"
             )
@@ -58,7 +61,8 @@ def compare(
     rows: list[Row] = []
     with progress_bar(None, "searches", shown=progress) as bar:
         for search in searches:
-            for row in _deepen(spec, search, opening, depth or MAX_DEPTH, nodes):
+            has_option = "depth" in catalog.settings(search)
+            for row in _deepen(spec, search, has_option, opening, depth or MAX_DEPTH, nodes):
                 rows.append(row)
                 bar.update()
             depth = depth or rows[-1]["depth"]
@@ -71,12 +75,19 @@ def compare(
     ]
 
 
-def _deepen(game: Spec, search: Spec, opening: Opening, deepest: int, most: int) -> Iterator[Row]:
+def _deepen(
+    game: Spec, search: Spec, has_option: bool, opening: Opening, deepest: int, most: int
+) -> Iterator[Row]:
     counts = [1, 1]
     for depth in range(1, deepest + 1):
-        arguments = tuple((dict(search.arguments) | {"depth": depth}).items())
+        arguments = tuple(
+            (dict(search.arguments) | ({"depth": depth} if has_option else {})).items()
+        )
         limits = Limits(depth=depth, nodes=most)
-        found = Analyst(game, search._replace(arguments=arguments), limits).analyse(opening)
+        analyst = Analyst(game, search._replace(arguments=arguments), limits)
+        found = analyst.analyse(opening)
+        if search.source.is_drop_in and None in (found["nodes"], found["value"]):
+            found = _traced(analyst, opening) | {k: v for k, v in found.items() if v is not None}
         nodes = found["nodes"] or 1
         if depth > 1 and nodes == counts[-1] and found["ends_in"] is not None:
             return  # The game ends above this depth.
@@ -87,3 +98,15 @@ def _deepen(game: Spec, search: Spec, opening: Opening, deepest: int, most: int)
         # Pruning makes odd and even depths grow unlike, so go by the larger of the last two steps.
         if nodes * max(nodes / counts[-2], counts[-2] / counts[-3]) > most:
             return
+
+
+def _traced(analyst: Analyst, opening: Opening) -> Row:
+    """What the trace tells of a search that does not report its own figures."""
+    try:
+        root = read_trace(analyst.ask(opening, traced=True).trace)
+    except ValueError as error:
+        raise ArenaError(f"the agent sent a malformed trace: {error}") from None
+    figures = dict.fromkeys(("nodes", "leaves", "cutoffs", "value", "ends_in"))
+    if root is None:
+        return figures
+    return figures | {"nodes": root.nodes, "value": None if math.isnan(root.value) else root.value}

@@ -93,7 +93,7 @@ def explain(
         tracing = " or ".join(dict.fromkeys(r.name for r in catalog.experts("compare", rules)))
         raise UsageError(
             f"{player.text} records no trace of its search",
-            hint=f"explain {tracing}, or a subclass",
+            hint=f"explain {tracing}, a subclass, or a drop-in that searches with turn.game.play",
         )
     move = rules.move_text(reply.move)
     path = stats["pv"] or [move]

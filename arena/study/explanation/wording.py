@@ -28,6 +28,8 @@ def plain(text: str | None) -> str:
 def number(value: float | None) -> str:
     if value is None:
         return ""
+    if math.isnan(value):
+        return "?"
     if math.isinf(value):
         return "+∞" if value > 0 else "-∞"
     if abs(value) < 1e7:
@@ -49,7 +51,16 @@ def has_windows(nodes: Sequence[Node]) -> bool:
 
 
 def reason_for_cutoff(node: Node) -> str:
+    if is_unearned(node):
+        return "too early"
     return f"≥ {BETA}" if node.level == "MAX" else f"≤ {ALPHA}"
+
+
+def is_unearned(node: Node) -> bool:
+    """Whether a search has pruned at a node whose value had not left the window."""
+    if node.value is None or node.alpha is None or node.beta is None:
+        return False
+    return node.value < node.beta if node.level == "MAX" else node.value > node.alpha
 
 
 def counted(count: int, one: str, many: str) -> str:
@@ -92,6 +103,8 @@ def narrate(nodes: Sequence[Node]) -> list[Step]:
             moves = ", ".join(plain(child.move) for child in children[node.id] if child.pruned)
             cause = f"{worth} {reason_for_cutoff(node)} = {number(edge)}"
             effect = f"{rival} does as well or better elsewhere. Pruned: {moves}."
+            if is_unearned(node):
+                cause, effect = f"{worth} lies within the window", f"{moves} should be searched."
             yield Step(node.id, "prune", f"Cutoff: {cause}, so {effect}")
         qualifier = {"lower": "at least ", "upper": "at most "}.get(node.bound or "", "")
         yield Step(node.id, "leave", f"This {node.level} node is worth {qualifier}{worth}.")

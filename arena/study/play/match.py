@@ -1,14 +1,13 @@
 """A person's match, played out and stored as a tournament of one."""
 
 import sys
-from collections.abc import Sequence
 from dataclasses import replace
-from os import PathLike
 from typing import TextIO
 
 from arena.api.errors import ArenaError, UsageError
 from arena.api.game import AnyGame
 from arena.api.limits import Limits
+from arena.discovery.objects import Plugins, interface_in, paths_in
 from arena.match.pool import close_pool
 from arena.match.referee import Referee, take_seat
 from arena.match.spec import MatchSpec
@@ -44,7 +43,7 @@ def play(
     seed: int | None = None,
     isolation: Isolation = "process",
     db: File = None,
-    plugins: Sequence[str | PathLike[str]] = (),
+    plugins: Plugins = (),
     keys: TextIO | None = None,
     screen: TextIO | None = None,
 ) -> int | None:
@@ -59,7 +58,8 @@ def play(
         limits=limits or Limits(),
         opening_plies=0,
         isolation=isolation,
-        plugins=plugins,
+        plugins=paths_in(plugins),
+        **interface_in(plugins)._asdict(),
     )
     resolved = resolve(plan, person=seat)
     rules, seats = resolved.game, resolved.entrants

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.api.errors import UsageError
 from arena.discovery.catalog import Catalog
+from arena.discovery.interface import Interface
 from arena.discovery.sources import find_sources
 from arena.discovery.spec import build_game, build_trusted
 from arena.match.steps import reach
@@ -37,7 +38,13 @@ def _check_each(settings: Settings) -> Iterator[Location]:
         return
     sandboxed = settings.get("isolation") == "sandbox"
     limits, directory = limits_of(settings), settings.get("directory")
-    catalog = Catalog(paths, sandboxed=sandboxed, limits=limits, directory=directory)
+    given = {}
+    for name in (name for name in Interface._fields if name in settings):
+        yield (name,)
+        given[name] = settings[name]
+        Interface.checked(**given)
+    plugins = [*paths, Interface.checked(**given)]
+    catalog = Catalog(plugins, sandboxed=sandboxed, limits=limits, directory=directory)
     yield ("game",)
     game = build_game(catalog.spec("game", settings["game"]))
     entrants = Plan("", settings.get("agents", ())).entrants

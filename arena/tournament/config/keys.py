@@ -87,7 +87,8 @@ def _entrant(entry: Any, validate: Validate) -> Entrant:
     if "agent" not in given:
         forms = '"NAME", or { agent = "NAME", name = "Ada", nodes = 500 }'
         raise UsageError("this entrant names no agent", hint=f"write {forms}")
-    return Entrant(given["agent"], name=given.get("name"), limits=limits_of(given))
+    name, rounds = given.get("name"), given.get("rounds")
+    return Entrant(given["agent"], name=name, limits=limits_of(given), rounds=rounds)
 
 
 Whole = Annotated[int, _also(float, _whole)]
@@ -145,6 +146,7 @@ class LimitKeys(Keys):
 class EntrantKeys(LimitKeys):
     agent: str = "NAME:KEY=VALUE"
     name: str = "Ada"
+    rounds: Whole = 2
 
     @classmethod
     def check_alone(cls, name: str, value: Any) -> None:
@@ -193,6 +195,11 @@ class TournamentKeys(LimitKeys):
     sample: Whole = 1000
     fixed_order: bool = True
     plugins: Annotated[list[File], _also(str, lambda path: [path])] = ["submissions"]
+    library: Annotated[list[File], _also(str, lambda path: [path])] = ["library"]
+    adapter: File = "adapter.py"
+    forbid: Annotated[list[str], _also(str, lambda name: [name])] = ["MODULE"]
+    exempt: Annotated[list[File], _also(str, lambda path: [path])] = ["staff"]
+    common_seeds: bool = True
     directory: File = "."
     all: bool = True
     sprt: Annotated[SprtKeys, AfterValidator(lambda keys: Sprt(**keys.given()))] = SprtKeys()

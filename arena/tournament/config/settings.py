@@ -39,7 +39,9 @@ def settings_of(plan: Plan) -> Settings:
     settings = {field.name: getattr(plan, field.name) for field in fields(Plan)}
     settings |= limits_given(settings.pop("limits"))
     settings["agents"] = [_entry(entrant) for entrant in plan.entrants]
-    settings["plugins"] = [str(path) for path in plan.plugins]
+    for name in ("plugins", "library", "forbid", "exempt"):
+        settings[name] = list(map(str, settings[name]))
+    settings["adapter"] = plan.adapter and str(plan.adapter)
     settings["directory"] = plan.directory and str(plan.directory)
     if plan.sprt:
         test = {name: value for name, value in asdict(plan.sprt).items() if value is not None}
@@ -55,5 +57,6 @@ def settings_of(plan: Plan) -> Settings:
 
 def _entry(entrant: Entrant) -> str | Settings:
     extras = ({"name": entrant.name} if entrant.name else {}) | limits_given(entrant.limits)
+    extras |= {"rounds": entrant.rounds} if entrant.rounds else {}
     agent = name_of(entrant.agent)
     return {"agent": agent, **extras} if extras else agent

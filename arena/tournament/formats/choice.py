@@ -36,7 +36,8 @@ def format_of(plan: Plan, seats: int, carried: Carried = frozenset()) -> Format:
         whole = Gauntlet(*shape, references, fixed_order=fixed)
     if plan.sample and plan.sample < whole.groups_per_round:
         return Sample(*shape, plan.sample, plan.seed or 0, references, fixed_order=fixed)
-    return Ladder(whole, carried) if plan.ladder else whole
+    caps = {place: each.rounds for place, each in enumerate(plan.entrants) if each.rounds}
+    return Ladder(whole, carried, caps) if plan.ladder else whole
 
 
 def most_rounds(plan: Plan, entrants: int) -> int:
@@ -59,6 +60,8 @@ def check_format(plan: Plan, game: AnyGame) -> None:
         raise UsageError("a ladder is found again by its name", hint="give it one with --name")
     if plan.withdraw and not plan.ladder:
         raise UsageError("only a ladder has entrants to withdraw", hint="drop withdraw")
+    if any(each.rounds for each in plan.entrants) and not plan.ladder:
+        raise UsageError("only in a ladder has an entrant its own rounds", hint="drop them")
     if plan.method == "nash" and game.players == 1:
         raise UsageError(f"Nash averaging needs opponents, and {game.name} has one seat")
     if plan.pairing == "swiss" and game.ranked_by_payoff and plan.method != "nash":

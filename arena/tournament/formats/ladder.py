@@ -1,7 +1,7 @@
 """Ladder: the matches of a round robin or a gauntlet that its earlier tournaments lack."""
 
-from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from arena.tournament.formats.format import Format, Pairing, ResultsSoFar, Schedule, Seating
@@ -15,10 +15,12 @@ Carried = Set[tuple[int, Seating]]
 class Ladder(Format):
     whole: RoundRobin
     carried: Carried
+    caps: Mapping[int, int] = field(default_factory=dict)
+    """The last round of each entrant that does not play them all."""
 
     @cached_property
     def size(self) -> int:
-        return sum(1 for _ in self._lacking()) if self.carried else self.whole.size
+        return sum(1 for _ in self._lacking()) if self.carried or self.caps else self.whole.size
 
     @property
     def description(self) -> str:
@@ -29,4 +31,7 @@ class Ladder(Format):
         return Schedule(self.size, pairings)
 
     def _lacking(self) -> Iterator[tuple[int, Seating]]:
-        return (each for each in self.whole.seatings() if each not in self.carried)
+        for round_, seating in self.whole.seatings():
+            is_due = all(round_ <= self.caps.get(entrant, round_) for entrant in seating)
+            if is_due and (round_, seating) not in self.carried:
+                yield round_, seating

@@ -36,6 +36,18 @@ def briefs(connection: Connection, tournament: int, limit: int) -> list[Brief]:
     ]
 
 
+def seats_by_match(connection: Connection, tournament: int) -> list[list[Row]]:
+    """Each match's results, with its id and round."""
+    m = matches.c
+    query = select(m.id, m.round, *results.c[ResultRecord._fields]).select_from(
+        matches.join(results)
+    )
+    rows = rows_of(
+        connection, query.where(ladders.counts_in(connection, tournament)).order_by(m.round, m.id)
+    )
+    return [list(seats) for _, seats in groupby(rows, key=lambda row: row["id"])]
+
+
 def endings(connection: Connection, tournament: int) -> dict[str, int]:
     """How many matches had each ending."""
     query = select(matches.c.ending, func.count()).where(ladders.counts_in(connection, tournament))

@@ -1,0 +1,1 @@
+"""A course, from the download to the gradebook: collecting, grading, sheets and feedback."""

@@ -1,0 +1,185 @@
+"""From made-up downloads of each platform to sheets and pages."""
+
+import csv
+import io
+import json
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.course import searches
+from tests.terminal import Terminal
+
+EXAMPLE = Path(__file__).parents[2] / "plugins" / "examples" / "course"
+RUBRIC = """
+game = "tictactoe"
+depth = 3
+criteria = [
+    { kind = "no_forfeit", points = 20 },
+    { kind = "beats", opponent = "random", score = 0.5, rounds = 2, points = 40 },
+    { kind = "solves", positions = "wins.txt", points = 20 },
+    { kind = "implements", algorithm = "alphabeta", points = 20 },
+]
+"""
+OWN_SIGNATURE = "import noughts\ndef minimax(board): return noughts.actions(board)[0]\n"
+
+
+def agent(body, name="Mine"):
+    return (
+        f"import arena\nclass {name}(arena.Agent):\n    def choose(self, turn):\n        {body}\n"
+    )
+
+
+def zipped(files):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, contents in files.items():
+            archive.writestr(name, contents)
+    return buffer.getvalue()
+
+
+def collect(terminal, files, *flags):
+    (terminal.folder / "in.zip").write_bytes(zipped(files))
+    rows = terminal.rows("collect", "in.zip", "--into", "class", *flags)
+    return {row["student"]: row for row in rows}
+
+
+FIRST, STARTER = agent("return turn.moves[0]"), agent("return turn.rng.choice(turn.moves)")
+CELLS = ["!pip install torch\nimport torch", agent("return turn.moves[1 % len(turn.moves)]"), "1/0"]
+NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": [each]} for each in CELLS]})
+CANVAS = {
+    "ames_101_1_agent.py": "broken(",
+    "ames_101_2_agent-2.py": searches.TEXTBOOK + agent("return 0", "RandomOpponent"),
+    "ames_101_3_train.py": "import missing\n" + FIRST,
+    "boyd_LATE_102_4_hw.zip": zipped({"a/b/c/Agent.PY": FIRST, "__MACOSX/._a": "\0"}),
+    "cruz_103_5_agent.py.txt": "# Mine!\n" + FIRST.replace(" turn", " t").replace("Mine", "Ours"),
+    "diaz_104_6_work.ipynb": NOTEBOOK,
+    "egan_105_7_agent.py": STARTER + "# To do.\n",
+    "ford_106_text.html": "<p>Sorry</p>",
+    "gray_107_8_x.zip": zipped({"../agent.py": FIRST}),
+    "hale_108_9_agent (1).py": agent("print('<b>hale was here'); return 1 / 0"),
+    "ives_109_10_agent.py": "import missing\n" + FIRST,
+}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    terminal = Terminal(tmp_path_factory.mktemp("course"))
+    terminal.write("starter/agent.py", STARTER)
+    terminal.write("rubric.toml", RUBRIC)
+    terminal.write("wins.txt", "xx.oo....\n...xx.oo. bm 6\n")
+    terminal.collected = collect(terminal, CANVAS, "--starter", "starter")
+    rows = terminal.rows("grade", "rubric.toml", "--plugins", "class", "--seed", 1)
+    terminal.graded = {row["student"]: row for row in rows}
+    return terminal
+
+
+def test_each_student_of_a_canvas_download_enters_once_or_is_told_why_not(course):
+    rows = course.collected
+    assert {name: row["status"].split(":")[0][:16] for name, row in rows.items()} == {
+        **dict.fromkeys(["ames", "boyd", "cruz", "diaz", "hale"], "ok"),
+        "egan": "only the starter",
+        "ford": "no file was hand",
+        "gray": "refused",
+        "ives": "failed to load",
+    }
+    assert [name for name, row in rows.items() if row["late"]] == ["boyd"]
+    copies = {name: row["same_as"] for name, row in rows.items() if row["same_as"]}
+    assert copies["boyd"] == ["cruz", "ives"] and "ames" not in copies and "egan" not in copies
+    assert "took class Student, not RandomOpponent" in rows["ames"]["notes"]
+
+
+def test_every_student_has_points_by_the_stated_rule(course):
+    points = {name: row["points"] for name, row in course.graded.items()}
+    assert (points["ames"], points["hale"], points["egan"], points["ives"]) == (100, 0, 0, 0)
+    assert len(points) == 9 and points["boyd"] == points["cruz"]
+    assert (course.graded["boyd"]["solves"], course.graded["boyd"]["implements"]) == (10, 0)
+
+
+def test_the_sheet_is_filled_and_only_a_changed_student_plays_again(course):
+    roster = 'Student;ID;Section;HW (7)\n Points Possible;;;100\n"Ames, Zoë";101;A;\nNew;999;A;5\n'
+    (course.folder / "in.csv").write_bytes(roster.encode("cp1252"))
+    words = "grade", "rubric.toml", "--plugins", "class", "--seed", 1, "--for", "canvas"
+    collect(course, {"diaz_104_6_a.py": agent("return turn.moves[-1]")}, "--starter", "starter")
+    warned = course(*words, "--roster", "in.csv", "--output", "out.csv").stderr
+    assert "no submission: New" in warned and "not on the roster: boyd" in warned
+    rows = list(csv.reader((course.folder / "out.csv").read_text("utf-8").splitlines()))
+    assert rows[2:] == [["Ames, Zoë", "101", "A", "100"], ["New", "999", "A", "5"]]
+    assert course.sql("SELECT count(*) FROM matches GROUP BY tournament_id") == [(20,), (4,)]
+    assert (course.folder / "class/.earlier/diaz/1/work.ipynb").exists()
+
+
+def test_a_page_holds_one_student_and_the_board_none(course, browser):
+    course("feedback", "--into", "pages")
+    course("report", "--anonymous", "--output", "board.html")
+    names = re.compile(rf"\b({'|'.join(course.graded.keys() - {'gray'})})\b")
+    board = (course.folder / "board.html").read_text("utf-8")
+    assert names.findall(board) == []
+    for page in (course.folder / "pages").iterdir():
+        assert set(names.findall(page.read_text("utf-8"))) <= {page.stem}
+    browser.open(course.folder / "pages" / "hale.html")
+    assert browser.texts("#alias")[0] in board
+    assert "<b>hale was here" in browser.texts("pre")
+    browser.driver.switch_to.frame(0)
+    assert browser.find("#board svg")
+    browser.driver.switch_to.default_content()
+
+
+METADATA = "submission_5:\n  :submitters:\n  - :name: O'Neil, 李\n    :sid: '007'\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "student", "id_"),
+    [
+        ({"Zoë O'Neil_7_assignsubmission_file_/a/agent.py": FIRST}, "Zoë O'Neil", "7"),
+        ({"李 明_8_assignsubmission_file_my_agent.py": FIRST}, "李 明", "8"),
+        (
+            {"x/submission_5/a.py": FIRST, "x/submission_metadata.yml": METADATA},
+            "O'Neil, 李",
+            "007",
+        ),
+        (
+            {"hw-submissions/hw-ann/agent.py": FIRST, "hw-submissions/hw-ann/.git/x": ""},
+            "ann",
+            "ann",
+        ),
+    ],
+)
+def test_the_other_platforms_downloads(terminal, files, student, id_):
+    rows = collect(terminal, files)
+    assert [(name, row["id"], row["status"]) for name, row in rows.items()] == [
+        (student, id_, "ok")
+    ]
+
+
+def test_the_example_grades_a_file_in_the_courses_signature_for_gradescope(terminal):
+    terminal.write("submission/src/game.py", OWN_SIGNATURE)
+    terminal.write("submission/scratch.py", "import missing")
+    terminal("grade", EXAMPLE / "rubric.toml", "--plugins", "submission", "--for", "gradescope")
+    results = json.loads((terminal.folder / "results.json").read_text())
+    assert results["tests"][0]["score"] == 40 < results["score"]
+
+
+@pytest.mark.parametrize("isolation", ["process", "sandbox"])
+def test_the_library_is_importable_and_is_part_of_a_version(terminal, isolation):
+    if isolation == "sandbox" and not shutil.which("bwrap"):
+        pytest.skip("there is no bubblewrap")
+    shutil.copytree(EXAMPLE, terminal.folder / "course")
+    terminal.write("class/ann.py", OWN_SIGNATURE)
+    words = "ladder", "tictactoe", "random", "--name", "l", "--isolation", isolation
+    interface = "--library", "course/library", "--adapter", "course/adapter.py"
+    terminal(*words, "--plugins", "class", *interface)
+    terminal.write("course/library/noughts.py", "def actions(board): return [(9, 9)]")
+    terminal(*words)
+    forfeits = terminal.sql("SELECT forfeit FROM results WHERE agent = 'ann' ORDER BY match_id")
+    assert forfeits == [(None,)] * 2 + [("illegal",)] * 2
+
+
+def test_a_forbidden_import_fails_a_submission(terminal):
+    terminal.write("class/lazy.py", "from arena_agents import PVS\nclass Lazy(PVS): pass")
+    terminal.write("class/late.py", agent("import arena_agents"))
+    terminal.write("class/spars.py", FIRST + "if __name__ == '__main__':\n    import arena_agents")
+    rows = terminal.rows("plugins", "--plugins", "class", "--forbid", "arena_agents")
+    assert [row["name"] for row in rows if "forbidden" in (row["error"] or "")] == ["late", "lazy"]
