@@ -1,5 +1,6 @@
 """The files that a sandbox must show, so that a process in it can load some plugins."""
 
+import os
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -35,10 +36,18 @@ def installed_modules() -> frozenset[str]:
     return frozenset(re.split(r"[.:]", str(each.entry_point))[0] for each in find_sources([]))
 
 
+def added_site_packages() -> list[Path]:
+    """The folders of libraries that `PYTHONPATH` adds, as a cluster's `module load` does."""
+    added = map(Path, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    named = (each for each in added if each.name in ("site-packages", "dist-packages"))
+    return [each.absolute() for each in named if each.is_dir()]
+
+
 @cache
 def installed_packages() -> tuple[Path, ...]:
-    """The folders of the arena and of each installed plugin, but never a whole checkout."""
-    paths: list[Path] = []
+    """The folders of the arena, of each installed plugin and of the libraries on `PYTHONPATH`,
+    but never a whole checkout."""
+    paths = added_site_packages()
     for module in sorted({"arena", "arena_db", *installed_modules()}):
         if spec := find_spec(module):
             paths += map(Path, spec.submodule_search_locations or [str(spec.origin)])

@@ -1,6 +1,8 @@
 """Games and agents that are given as Python objects, written as people write them in cells."""
 
 import json
+import os
+import subprocess
 import sys
 from functools import partial
 
@@ -10,7 +12,7 @@ import arena
 from arena.discovery.catalog import Catalog
 from arena_agents import AlphaBeta
 from tests.cells import run_cell
-from tests.levels import LEVELS
+from tests.levels import LEVELS, SANDBOX
 from tests.submissions import NIM, forfeits, outputs, played
 
 CELL = """
@@ -159,6 +161,16 @@ def test_a_module_beside_the_notebook_is_copied_with_its_users(terminal, monkeyp
         assert arena.analyse("tictactoe", cells["last"])["move"] == "1"
     finally:
         del sys.modules["my_rules"]
+
+
+@pytest.mark.parametrize("isolation", [SANDBOX])
+def test_a_library_that_pythonpath_adds_is_imported_and_not_copied(terminal, isolation):
+    terminal.write("site-packages/loaded.py", "import threading\nLOCK, LAST = threading.Lock(), -1")
+    code = "import arena, loaded\ndef last(turn): return turn.moves[loaded.LAST]\n"
+    code += f"arena.run(arena.Plan('rps:rounds=1', [last, last], isolation='{isolation}'), jobs=1)"
+    environment = os.environ | {"PYTHONPATH": str(terminal.folder / "site-packages")}
+    subprocess.run([sys.executable, "-c", code], env=environment, cwd=terminal.folder, check=True)
+    assert terminal.sql("SELECT DISTINCT move FROM moves") == [("S",)]
 
 
 def test_a_traceback_shows_the_cells_line_and_no_other_line_travels(terminal):

@@ -15,7 +15,7 @@ from typing import Any
 import cloudpickle
 
 from arena.discovery.importer import COPIED
-from arena.discovery.mounts import installed_modules
+from arena.discovery.mounts import added_site_packages, installed_modules
 from arena.discovery.objects import loading
 
 PROTOCOL = 4
@@ -114,4 +114,5 @@ def _is_users(module: ModuleType) -> bool:
 
 @cache
 def _library_folders() -> tuple[str, ...]:
-    return sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()
+    usual = sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()
+    return *usual, *map(str, added_site_packages())
