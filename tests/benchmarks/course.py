@@ -18,8 +18,8 @@ RUBRIC = """
 game = "tictactoe"
 criteria = [
     { kind = "no_forfeit", points = 20 },
-    { kind = "beats", opponent = "random", rounds = 5, points = 40 },
-    { kind = "beats", opponent = "greedy", rounds = 5, points = 40 },
+    { kind = "beats", opponent = "random", rounds = 2, points = 40 },
+    { kind = "beats", opponent = "greedy", rounds = 2, points = 40 },
 ]
 """
 ALONE = "run tictactoe random greedy --all --plugins class --gauntlet random --gauntlet greedy"
@@ -39,7 +39,7 @@ def main(terminal):
     terminal.write("rubric.toml", RUBRIC)
     collect = seconds(terminal, "collect in.zip --into class")
     grade = seconds(terminal, "grade rubric.toml --plugins class")
-    alone = seconds(terminal, f"{ALONE} --rounds 5 --db alone.db")
+    alone = seconds(terminal, f"{ALONE} --rounds 2 --db alone.db")
     ratio = (collect + grade) / alone
     print(f"collect {collect:.1f} s, grade {grade:.1f} s, alone {alone:.1f} s: {ratio:.2f} times")
     return ratio > 2

@@ -188,7 +188,7 @@ class _Survey:
     def _status(self, label: str, manifest: Manifest) -> str:
         folder = self._into / label
         if manifest.error:
-            is_verdict = manifest.error[:40] in self._students[label].entry
+            is_verdict = manifest.error[:40] in self._students[label].entry + _ONLY_STARTER
             return manifest.error if is_verdict else f"failed to load: {manifest.error}"
         if not any(info.kind == "agent" for info in manifest.infos):
             return f"{NO_AGENT}, and --adapter is not given"
