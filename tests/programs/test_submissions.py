@@ -57,6 +57,7 @@ def test_its_manifest_declares_typed_options(terminal):
     ("text", "complaint"),
     [
         ('name = "a"', "run in arena-program.toml is missing"),
+        ('command = "./bot"', "has no key 'command'"),
         ('run = "sh"\nbulid = "make"', "did you mean 'build'?"),
         ("run = ./bot", "can't read arena-program.toml"),
         ('run = ["./bot"]', 'write run = "./bot"'),

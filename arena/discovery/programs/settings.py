@@ -40,7 +40,7 @@ def read_settings(source: Source) -> Settings:
         given = tomllib.loads(read_text(source.path / source.manifest))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ArenaError(f"can't read {PROGRAM_MANIFEST}: {error}") from None
-    for key, value in ({"run": None} | given).items():
+    for key, value in (given | {"run": given.get("run")}).items():
         if key not in _EXAMPLES:
             raise ArenaError(f"{PROGRAM_MANIFEST} has no key {key!r}", hint=suggest(key, _EXAMPLES))
         if not _fits(key, value):
