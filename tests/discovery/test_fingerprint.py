@@ -1,5 +1,7 @@
 """Equal data gives an object the same version, wherever in memory it lies."""
 
+from random import Random
+
 import numpy as np
 import pytest
 
@@ -40,3 +42,15 @@ def test_a_network_counts_by_its_weights_and_not_by_their_addresses():
 
     first, again, other = network(1), network(1), network(2)
     assert version(first) == version(again) != version(other)
+
+
+def test_a_set_of_plain_objects_has_one_version_wherever_they_lie_in_memory():
+    digests = {
+        version({SimpleCell(n) for n in Random(seed).sample(range(20), 20)}) for seed in range(3)
+    }
+    assert len(digests) == 1
+
+
+class SimpleCell:
+    def __init__(self, number):
+        self.number = number

@@ -5,13 +5,11 @@ import os
 import subprocess
 import sys
 from functools import partial
-from random import Random
 
 import pytest
 
 import arena
 from arena.discovery.catalog import Catalog
-from arena.discovery.objects.fingerprint import Fingerprint
 from arena_agents import AlphaBeta
 from tests.cells import run_cell
 from tests.levels import LEVELS, SANDBOX
@@ -297,16 +295,3 @@ def test_a_query_asks_for_an_objects_label_and_a_file_says_what_it_lacks(termina
             query()
     database.config()
     assert "can only name these Python objects: first" in caplog.text
-
-
-def test_a_set_of_plain_objects_has_one_version_wherever_they_lie_in_memory():
-    digests = {
-        Fingerprint({SimpleCell(n) for n in Random(seed).sample(range(20), 20)}).digest
-        for seed in range(3)
-    }
-    assert len(digests) == 1
-
-
-class SimpleCell:
-    def __init__(self, number):
-        self.number = number
