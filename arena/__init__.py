@@ -42,6 +42,7 @@ __all__ = [
     "Trace",
     "Trait",
     "Transcript",
+    "Tune",
     "Turn",
     "UsageError",
     "analyse",
@@ -63,6 +64,7 @@ __all__ = [
     "review_tournament",
     "run",
     "solve",
+    "tuning_result",
     "verify",
 ]
 
@@ -86,6 +88,8 @@ _TOOLS = {
     "run": "arena.tournament.runner",
     "solve": "arena.study.solving",
     "Sprt": "arena.tournament.plan",
+    "Tune": "arena.tournament.plan",
+    "tuning_result": "arena.tuning.outcome",
     "read_plan": "arena.tournament.config.reading",
     "explain": "arena.study.explanation.search",
     "review": "arena.study.review.reviewer",
@@ -113,9 +117,10 @@ if TYPE_CHECKING:
     from arena.study.solving import solve
     from arena.text.source import hash_source
     from arena.tournament.config.reading import read_plan
-    from arena.tournament.plan import Entrant, Plan, Sprt
+    from arena.tournament.plan import Entrant, Plan, Sprt, Tune
     from arena.tournament.runner import resume, run
     from arena.tournament.verify import verify
+    from arena.tuning.outcome import tuning_result
 else:
 
     def __getattr__(name):

@@ -27,6 +27,7 @@ from arena.cli import (
     standings,
     stats,
     tournaments,
+    tune,
 )
 from arena.text.escaping import printable
 
@@ -39,6 +40,7 @@ SECTIONS: dict[str, list[click.Command]] = {
         tournaments.verify,
         ladder.ladder,
         sprt.sprt,
+        tune.tune,
         play.play,
     ],
     "Run a class": [course.collect, course.grade, course.feedback],

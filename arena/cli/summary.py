@@ -11,10 +11,12 @@ from arena.cli.output import counted, say
 from arena.cli.standings import print_standings
 from arena.cli.stats import STATS
 from arena.cli.tables import Columns, Number, Row, cell, table
+from arena.cli.tuning_result import print_tuning
 from arena.cli.verdict import print_verdict
 from arena.results.database import Database
 from arena.results.stored import load_summary
 from arena.tournament.formats.table_orders import rounds_to_balance
+from arena.tuning.outcome import tuning_result
 
 MAX_CROSSTABLE = 10
 
@@ -41,7 +43,10 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
         say(f"Tournament {tournament}{name}: {facts}")
         print()
     is_knockout = record.plan.get("pairing") == "knockout"
-    if is_test := bool(record.plan.get("sprt")):
+    is_test = bool(record.plan.get("sprt") or record.plan.get("tune"))
+    if record.plan.get("tune"):
+        print_tuning(tuning_result(tournament, db=db), form)
+    elif is_test:
         print_verdict(database.sprt(tournament), form)
     elif is_knockout and form == "table":
         print_bracket(database.bracket(tournament))
@@ -55,7 +60,7 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
             )
             unit = "mean payoff" if record.ranked_by_payoff else "wins-draws-losses"
             print(f"\nCrosstable ({unit} against each column)\n{crosstable}")
-        if stats := database.stats(tournament):
+        if stats := not record.plan.get("tune") and database.stats(tournament):
             stats.sort(key=lambda row: ranking.index(row["agent"]))
             print(f"\nSearch (means for one move)\n{table(stats, STATS)}")
     _print_forfeits(forfeits, form)

@@ -13,12 +13,14 @@ from arena.discovery.sources import Source
 
 MAX_PLAYERS = 100
 
+Arguments = tuple[tuple[str, Value | Path], ...]
+
 
 class Spec(NamedTuple):
     kind: Kind
     name: str
     source: Source
-    arguments: tuple[tuple[str, Value | Path], ...]
+    arguments: Arguments
     text: str
     """As the user wrote it, tidied."""
     files: tuple[str, ...] = ()
@@ -29,6 +31,8 @@ class Spec(NamedTuple):
     """The installed modules to load before it."""
     runs_foreign_code: bool = False
     advice_if_late: str = ""
+    tuned: Arguments = ()
+    """A tuning's values for one match, which overlay `arguments` and need no new process."""
 
     @property
     def is_bundled(self) -> bool:
@@ -51,7 +55,8 @@ class Spec(NamedTuple):
         return classes[self.name]
 
     def build(self) -> Any:
-        given = {key: list(each) if type(each) is Numbers else each for key, each in self.arguments}
+        arguments = self.arguments + self.tuned
+        given = {key: list(each) if type(each) is Numbers else each for key, each in arguments}
         if self.source.is_object:
             return load_snapshot(self.source.path).build(given)
         return self.load()(**given)

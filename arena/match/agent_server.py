@@ -10,7 +10,7 @@ from arena.api.turn import Budget
 from arena.discovery.home import home_of
 from arena.discovery.plugin import load_plugin
 from arena.discovery.plugin_server import import_libraries
-from arena.discovery.spec import Spec, prepared_game
+from arena.discovery.spec import Arguments, Spec, prepared_game
 from arena.match.player import News, Player, Seeds, Traced
 from arena.process.server import Server, serve
 
@@ -38,9 +38,9 @@ class AgentServer(Server):
             home.__enter__()
         self._player = Player(game, agent, cpu_time)
 
-    def start(self, seat: int, *seeds: int) -> bool:
+    def start(self, seat: int, tuned: Arguments, *seeds: int) -> bool:
         """Returns whether the agent has a `finish` of its own."""
-        return self._player.start(seat, Seeds(*seeds))
+        return self._player.start(seat, Seeds(*seeds), tuned)
 
     def choose(
         self, view: Any, moves: Any, news: Any, budget: tuple[Any, ...] | None, traced: Traced

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 from operator import attrgetter
 from random import Random
@@ -15,7 +15,7 @@ from arena.api.game import AnyGame
 from arena.api.trace import Trace
 from arena.api.turn import Budget, Seen, Turn
 from arena.discovery.plugin_server import import_libraries
-from arena.discovery.spec import Spec, prepared_game
+from arena.discovery.spec import Arguments, Spec, prepared_game
 from arena.match.cpu_turn import CpuTurn
 from arena.match.generators import seed_generators
 from arena.match.legality import identify
@@ -75,13 +75,14 @@ class Player:
         self._cpu_time = cpu_time
         self._agent: Agent | None = None
 
-    def start(self, seat: int, seeds: Seeds) -> bool:
-        """Returns whether the agent has a `finish` of its own."""
+    def start(self, seat: int, seeds: Seeds, tuned: Arguments = ()) -> bool:
+        """`tuned` is as in a `Spec`. Returns whether the agent has a `finish` of its own."""
         self._agent = None
         game, spec = self._specs
         self._seat, self._rng = seat, Random(seeds.own)
         self._history: tuple[Seen, ...] = ()
-        preparation = _prepare(game, spec)
+        spec = spec._replace(tuned=tuned) if tuned else spec
+        preparation = (_prepare_tuned if spec.tuned else _prepare)(game, spec)
         if not spec.is_bundled:  # The bundled agents use only `turn.rng`.
             seed_generators(seeds.shared)
         agent: Agent = spec.build()
@@ -171,3 +172,7 @@ def _prepare(game: Spec, agent: Spec) -> Preparation | None:
         agent.build().prepare(rules)
         return None
     return Preparation(agent.build(), rules)
+
+
+_prepare_tuned = lru_cache(2)(_prepare.__wrapped__)
+"""`prepare` may read the options, so it runs for each new set of values. Few are kept."""

@@ -21,7 +21,9 @@ class ProcessSeat:
 
     def __init__(self, game: Spec, entrant: ResolvedEntrant, *, sandboxed: bool) -> None:
         self._pool = pool_for(game, sandboxed=sandboxed)
-        self._entrant = entrant
+        self._entrant, self._tuned = entrant, entrant.agent.tuned
+        if self._tuned:  # One process serves every step of a tuning.
+            self._entrant = entrant._replace(agent=entrant.agent._replace(tuned=()))
         self._is_timed = is_timed(entrant.limits)
         self._process: AgentProcess | None = None
         self._budget: Budget | None = None
@@ -33,12 +35,12 @@ class ProcessSeat:
             self._process.close()
             self._process = None
         if self._process:
-            self._wants_result = self._process.set_up("start", seat, *seeds)
+            self._wants_result = self._process.set_up("start", seat, self._tuned, *seeds)
         else:
             began, (_, agent, limits) = monotonic(), self._entrant
             self._process = self._pool.start(self._entrant)
             self._process.set_up("enrol", self._pool.game, agent, limits.cpu_time)
-            self._wants_result = self._process.set_up("start", seat, *seeds)
+            self._wants_result = self._process.set_up("start", seat, self._tuned, *seeds)
             self._pool.note_start(self._entrant, monotonic() - began)
         if self._is_timed:
             self._process.pause()

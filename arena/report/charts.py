@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib.style
 from markupsafe import Markup
@@ -17,6 +17,8 @@ from arena_db.records import Row
 
 SYMBOLS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "*": "★", "X": "✖"}
 """The leaders' markers, as Matplotlib and the legend write them. The other agents are grey."""
+
+STYLE: Any = ["default", {"svg.fonttype": "none", "svg.hashsalt": "arena"}]
 
 _INCHES = (4.4, 3.3)
 _PLOT_AREA = (0.16, 0.15, 0.80, 0.81)
@@ -37,8 +39,8 @@ class Plot(NamedTuple):
 
 def draw_charts(standings: Standings, by_ply: Sequence[Row], stats: Sequence[Row]) -> list[Chart]:
     """Those that have anything to show."""
-    with matplotlib.style.context(["default", {"svg.fonttype": "none", "svg.hashsalt": "arena"}]):
-        return [_chart(each, standings) for each in plots(standings, by_ply, stats, _new_axes)]
+    with matplotlib.style.context(STYLE):
+        return [_chart(each, standings) for each in plots(standings, by_ply, stats, new_axes)]
 
 
 def plots(
@@ -59,7 +61,7 @@ def _by_move(plot: Plot, standings: Standings, rows: Sequence[Row]) -> Iterator[
             lines.setdefault(row["agent"], []).append((row["ply"], row[key]))
     if not lines:
         return
-    _label(axes, "ply of the match", f"mean {key}")
+    label_axes(axes, "ply of the match", f"mean {key}")
     for each in reversed(standings.agents):
         if points := lines.get(each.agent):
             marker = _marker(each) or ("." if len(points) == 1 else "")
@@ -89,7 +91,7 @@ def _strength(plot: Plot, standings: Standings, stats: Sequence[Row]) -> Iterato
     ]
     if not points:
         return
-    _label(axes, "mean time for a move", standings.measure)
+    label_axes(axes, "mean time for a move", standings.measure)
     for each, time, (value, low, high) in points:
         heights = [low, value, high]
         marker = _marker(each) or "."
@@ -108,11 +110,11 @@ def _is_vast(axes: Axes) -> bool:
     return max(map(abs, axes.get_ylim())) >= 10_000
 
 
-def _new_axes() -> Axes:
+def new_axes() -> Axes:
     return Figure(_INCHES, frameon=False).add_axes(_PLOT_AREA, frame_on=False)
 
 
-def _label(axes: Axes, across: str, up: str) -> None:
+def label_axes(axes: Axes, across: str, up: str) -> None:
     axes.set(xlabel=across, ylabel=up, axisbelow=True)
     axes.tick_params(bottom=False, left=False, length=0, pad=5)
     axes.grid()

@@ -9,11 +9,13 @@ from typing import Any
 from sqlalchemy import Connection
 
 from arena.report.charts import Chart, draw_charts
+from arena.report.paths import draw_paths
 from arena.report.selection import by_interest
 from arena.report.standings import Standings
 from arena.results.formats import SwissLine, bracket_of, stored_format, swiss_lines
 from arena.results.rows import TieRow
 from arena.results.standings import tournament_standings
+from arena.results.tunings import Tuning, tuning_of
 from arena.tournament.plan import Method
 from arena_db.queries import incidents, overview, scores, stats, tournaments
 from arena_db.queries.overview import Brief
@@ -47,6 +49,8 @@ class Contents:
     swiss: list[SwissLine]
     nash: list[Row]
     """The standings by Nash averaging, if the page shows them."""
+    tuning: Tuning | None
+    paths: list[Chart]
 
     @classmethod
     def read(
@@ -76,6 +80,8 @@ class Contents:
             bracket_of(connection, stored),
             swiss_lines(connection, stored),
             tournament_standings(connection, stored, None, "nash") if has_nash else [],
+            tuning := tuning_of(connection, stored),
+            draw_paths(tuning.path) if tuning else [],
         )
 
     @cached_property

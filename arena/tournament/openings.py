@@ -32,6 +32,22 @@ def openings_of(plan: Plan, game: AnyGame) -> Iterator[Opening]:
     return random_openings(game, plan.opening_plies or 0, rng)
 
 
+class RoundOpenings:
+    """Finds a round's opening. It goes on from the last one asked for, as rounds mostly rise."""
+
+    def __init__(self, plan: Plan, game: AnyGame) -> None:
+        self._plan, self._game = plan, game
+        self._round, self._opening = 0, Opening()
+        self._coming = enumerate(openings_of(plan, game), 1)
+
+    def of(self, round_: int) -> Opening:
+        if round_ < self._round:
+            self._round, self._coming = 0, enumerate(openings_of(self._plan, self._game), 1)
+        while self._round < round_:
+            self._round, self._opening = next(self._coming)
+        return self._opening
+
+
 def read_listed(game: AnyGame, line: str) -> Opening:
     """The opening that a line gives. One that ends the game is refused."""
     if game.is_over(reach(game, opening := read_line(game, line))[0]):

@@ -12,6 +12,7 @@ from arena.discovery.interface import File, Interface
 from arena.discovery.objects import AgentLike, GameLike, Plugins, paths_in
 from arena.match.stats import MAX_COUNT, MAX_PLIES
 from arena.process.isolation import LEVELS, Isolation
+from arena.tournament.ranges import Range
 
 MAX_MATCHES = 2_000_000
 MAX_OPENING_PLIES = 200
@@ -20,6 +21,10 @@ MAX_ELO = 400
 MAX_LEAD = 10**18
 WIN_MOVES = 3
 DRAW_MOVES = 8
+MAX_RANGES = 200
+MIN_RATE = 0.00001
+ROLES = ("start", "tuned", "plus", "minus")
+"""The labels under which a tuning's one agent plays."""
 
 Model = Literal["normalized", "logistic"]
 MODELS: tuple[Model, ...] = get_args(Model)
@@ -75,6 +80,50 @@ class Sprt:
             )
         if self.model not in MODELS:
             raise UsageError(f"there is no model {self.model!r}", hint=suggest(self.model, MODELS))
+
+
+@dataclass(frozen=True)
+class Tune:
+    """A search for the best values of the one entrant's options, and a test of the result."""
+
+    params: Sequence[str]
+    """A range for each option, as in `corner=0..50`."""
+    pairs: int = 1_000
+    _: KW_ONLY
+    test_pairs: int | None = None
+    """By default a quarter of `pairs`, but 100 at least, or `pairs` if that is less."""
+    step_pairs: int = 8
+    """How many pairs are played at once, from the same values."""
+    perturbation: float = 0.15
+    """How far each side is from the values by the end, as a share of each range."""
+    rate: float | None = None
+    """How far a win moves the values by the end, as a share of the perturbation."""
+    start: Sequence[float] = ()
+    """Where the search begins in each range. By default at the agent's own values."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.params, str) or not 0 < len(self.params) <= MAX_RANGES:
+            raise UsageError(f'params is a list of 1 to {MAX_RANGES} ranges, like ["corner=0..50"]')
+        for name in ("pairs", "test_pairs", "step_pairs"):
+            check_number(name, getattr(self, name), 1, MAX_MATCHES // 4)
+        check_number("perturbation", self.perturbation, 0.0001, 0.5, whole=False)
+        check_number("rate", self.rate, MIN_RATE, 1, whole=False)
+        ranges = self.ranges
+        if len(self.start) not in (0, len(ranges)):
+            raise UsageError("start has one value for each of params", hint="mend it, or drop it")
+        for each, value in zip(ranges, self.start, strict=False):
+            if not each.low <= value <= each.high:
+                raise UsageError(f"the start {value:g} is outside {each}", hint="drop start")
+        if self.test_pairs is None:
+            object.__setattr__(self, "test_pairs", min(self.pairs, max(100, self.pairs // 4)))
+
+    @property
+    def ranges(self) -> list[Range]:
+        return list(map(Range.read, self.params))
+
+    @property
+    def rounds(self) -> int:
+        return self.pairs + (self.test_pairs or 0)
 
 
 @dataclass(frozen=True)
@@ -138,6 +187,8 @@ class Plan:
     all: bool = False
     sprt: Sprt | None = None
     """Stop when this test decides. Its `max_pairs` takes the place of `rounds`."""
+    tune: Tune | None = None
+    """Tune the one entrant's options. Its pairs take the place of `rounds`."""
     directory: str | os.PathLike[str] | None = field(default=None, compare=False)
     """Where a relative path in an option is looked for, before the working folder."""
 
@@ -176,6 +227,11 @@ class Plan:
                     "a sequential test has two entrants", hint="name the new and the old"
                 )
             object.__setattr__(self, "rounds", self.sprt.max_pairs)
+        if self.tune:
+            has_roles = tuple(each.name for each in self.entrants) == ROLES
+            if not (len(self.agents) == 1 or has_roles) or self.all or self.gauntlet or self.method:
+                raise UsageError("a tuning has one entrant, and no standings", hint="name only it")
+            object.__setattr__(self, "rounds", self.tune.rounds)
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -195,6 +251,7 @@ class Plan:
         is_paired = self.pairing not in (None, "round-robin")
         chosen = {f"--pairing {self.pairing}": is_paired, "a ladder": self.ladder}
         chosen |= {"a sequential test": self.sprt is not None, "--sample": bool(self.sample)}
+        chosen["a tuning"] = self.tune is not None
         names = [name for name, is_chosen in chosen.items() if is_chosen]
         if is_paired and self.gauntlet:
             names.append("--gauntlet")
@@ -233,6 +290,7 @@ def to_json(plan: Plan) -> dict[str, Any]:
         "openings": list(plan.openings),
         "withdraw": list(plan.withdraw),
         "sprt": plan.sprt and asdict(plan.sprt),
+        "tune": plan.tune and asdict(plan.tune),
         "plugins": [os.fspath(path) for path in paths_in(plan.plugins)],
         "library": [os.fspath(path) for path in plan.library],
         "adapter": plan.adapter and os.fspath(plan.adapter),
@@ -248,6 +306,8 @@ def from_json(stored: Mapping[str, Any]) -> Plan:
     parts |= {name: tuple(stored.get(name, ())) for name in ("library", "forbid", "exempt")}
     if stored.get("sprt"):
         parts["sprt"] = Sprt(**stored["sprt"])
+    if stored.get("tune"):
+        parts["tune"] = Tune(**stored["tune"])
     # The first release knew only one order of a table, and its plans don't say so.
     return Plan(**{"fixed_order": True, **stored, **parts})
 

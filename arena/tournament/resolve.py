@@ -20,6 +20,7 @@ from arena.tournament.plan import MAX_MATCHES, Plan, from_json
 from arena.tournament.resolved import ResolvedPlan
 from arena.tournament.seeding import seeded
 from arena.tournament.storage import File
+from arena.tournament.tuned import settle_tuning, with_roles
 from arena_db.queries import ladders
 from arena_db.queries.tournaments import StoredTournament
 
@@ -50,7 +51,7 @@ def resolve(
         last.check_game(game_spec, game, catalog)
         plan = last.with_terms(plan, game)
     check_format(plan, game)
-    plan = settle_adjudication(plan, game)
+    plan = with_roles(settle_adjudication(plan, game), game)
     if is_picked:
         entrants = resolve_entrants(replace(plan, ladder=False), catalog, game)
     elif person is None:
@@ -70,6 +71,7 @@ def resolve(
             read_listed(game, line)
     if last:
         last.check_book(openings, game)
+    agents = [each.agent for each in entrants.values()]
     default_plies = 0 if openings else game.opening_plies
     settled = replace(
         plan,
@@ -90,6 +92,7 @@ def resolve(
         withdraw=(),
         directory=catalog.directory_used,
         sprt=plan.sprt and settle_test(plan.sprt, game),
+        tune=plan.tune and settle_tuning(plan.tune, catalog, agents[0], openings),
     )
     resolved = ResolvedPlan(settled, catalog, game_spec, game, tuple(entrants.values()))
     _check(resolved)

@@ -9,15 +9,15 @@ from arena.api.game import AnyGame
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import Spec, build_trusted
 from arena.match.spec import MatchSpec, ResolvedEntrant
-from arena.match.steps import Opening
 from arena.text.tracebacks import describe_error
 from arena.tournament.adjudication import adjudication_of
 from arena.tournament.entrants import find_entrant
 from arena.tournament.formats.choice import format_of
 from arena.tournament.formats.format import Format, Pairing
 from arena.tournament.formats.ladder import Carried
-from arena.tournament.openings import openings_of
+from arena.tournament.openings import RoundOpenings, openings_of
 from arena.tournament.plan import Plan, references_in
+from arena.tournament.tuned import with_values
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,13 @@ class ResolvedPlan:
 
     def specs(self, pairings: Iterable[Pairing]) -> Iterator[MatchSpec]:
         """The spec of each match, with its round's opening."""
-        plan, openings = self.plan, enumerate(openings_of(self.plan, self.game), 1)
+        plan, adjudication = self.plan, adjudication_of(self.plan)
         terms = plan.seed or 0, plan.max_plies or self.game.max_plies, plan.isolation
-        reached, opening, adjudication = 0, Opening(), adjudication_of(plan)
         places = (find_entrant(plan.entrants, text) for text in references_in(plan.gauntlet))
         references = {self.entrants[place].label for place in places}
         for number, round_, seating in pairings:
-            while reached < round_:
-                reached, opening = next(openings)
-            seats = tuple(self.entrants[entrant] for entrant in seating)
+            opening = self._openings.of(round_)
+            seats = tuple(self._in_round(round_, entrant) for entrant in seating)
             spec = MatchSpec(number, round_, self.game_spec, seats, opening, *terms, adjudication)
             if plan.common_seeds:  # A reference has its own, which its opponents never learn.
                 labels = (each.label if each.label in references else "" for each in seats)
@@ -74,4 +72,17 @@ class ResolvedPlan:
         for info in catalog.agents_for(self.game) if bases else ():
             if info.name in bases and not info.needs_arguments:
                 agents.append(catalog.spec("agent", info.full_name))
+        if tune := self.plan.tune:  # So that a range which the agent refuses is refused at once.
+            for ends in zip(*((each.low, each.high) for each in tune.ranges), strict=True):
+                agents.append(with_values(agents[0], catalog, tune.ranges, ends))
         return [agent for agent in dict.fromkeys(agents) if not agent.source.is_drop_in]
+
+    @cached_property
+    def _openings(self) -> RoundOpenings:
+        return RoundOpenings(self.plan, self.game)
+
+    def _in_round(self, round_: int, entrant: int) -> ResolvedEntrant:
+        own, tune = self.entrants[entrant], self.plan.tune
+        if tune and (values := self.format.tuned_values(round_, entrant)):
+            return own._replace(agent=with_values(own.agent, self.catalog, tune.ranges, values))
+        return own

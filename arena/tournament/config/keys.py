@@ -26,7 +26,7 @@ from arena.api.limits import megabytes
 from arena.executors.local import check_jobs
 from arena.tournament.config.document import key_name
 from arena.tournament.config.settings import LIMITS, OUTPUT_FORMATS, Settings, limits_of, plan_of
-from arena.tournament.plan import Entrant, Sprt
+from arena.tournament.plan import Entrant, Sprt, Tune
 
 Validate = Callable[[Any], Any]
 
@@ -171,6 +171,25 @@ class SprtKeys(Keys):
             Sprt(**{name: value})
 
 
+class TuneKeys(Keys):
+    params: Annotated[list[str], _also(str, lambda text: [text])] = ["NAME=0..10"]
+    pairs: Whole = 1000
+    test_pairs: Whole = 250
+    step_pairs: Whole = 8
+    perturbation: Real = 0.15
+    rate: Real = 0.02
+    start: list[Real] = [5.0]
+
+    @classmethod
+    def check_alone(cls, name: str, value: Any) -> None:
+        if name != "start":  # It is valid only beside its ranges.
+            Tune(**{"params": cls().params, name: value})
+
+
+def _tune(keys: TuneKeys) -> Tune:
+    return Tune(**{"params": [], **keys.given()})
+
+
 class TournamentKeys(LimitKeys):
     game: str = "NAME"
     agents: list[Annotated[EntrantKeys, WrapValidator(_entrant)]] = ["NAME", "NAME:KEY=VALUE"]  # type: ignore[list-item]
@@ -203,6 +222,7 @@ class TournamentKeys(LimitKeys):
     directory: File = "."
     all: bool = True
     sprt: Annotated[SprtKeys, AfterValidator(lambda keys: Sprt(**keys.given()))] = SprtKeys()
+    tune: Annotated[TuneKeys, AfterValidator(_tune)] = TuneKeys()
     jobs: Annotated[Whole, AfterValidator(_jobs)] = 4
     db: File = "arena.db"
     cluster: str = "tcp://HOST:8786"
@@ -210,9 +230,9 @@ class TournamentKeys(LimitKeys):
 
     @classmethod
     def check_alone(cls, name: str, value: Any) -> None:
-        if name != "sprt":  # A test is valid only beside its two agents.
+        if name not in ("sprt", "tune"):  # Each is valid only beside its agents.
             super().check_alone(name, value)
 
 
-TABLES: dict[str | int, type[Keys]] = {"agents": EntrantKeys, "sprt": SprtKeys}
+TABLES: dict[str | int, type[Keys]] = {"agents": EntrantKeys, "sprt": SprtKeys, "tune": TuneKeys}
 """The keys that hold tables of their own."""

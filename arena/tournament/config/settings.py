@@ -1,7 +1,7 @@
 """A tournament as a flat set of settings under the flags' names: what flags and files both give."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,8 @@ def plan_of(settings: Mapping[str, Any]) -> Plan:
         raise UsageError(
             "a sequential test plays until it decides", hint="for rounds, set max_pairs"
         )
+    if "tune" in settings and "rounds" in settings:
+        raise UsageError("a tuning counts its own rounds", hint="for rounds, set pairs")
     terms = {field.name: settings[field.name] for field in fields(Plan) if field.name in settings}
     if isinstance(terms.get("openings"), Path):
         terms["openings_file"] = terms.pop("openings")
@@ -46,6 +48,10 @@ def settings_of(plan: Plan) -> Settings:
     if plan.sprt:
         test = {name: value for name, value in asdict(plan.sprt).items() if value is not None}
         settings |= {"rounds": None, "sprt": test}
+    if plan.tune:
+        terms = {name: value for name, value in asdict(plan.tune).items() if value}
+        agent = _entry(replace(plan.entrants[0], name=None))
+        settings |= {"rounds": None, "agents": [agent], "tune": terms}
     if plan.openings:
         del settings["opening_plies"]
     return {

@@ -12,6 +12,7 @@ from arena.tournament.formats.knockout import EXTRA_PAIRS, Knockout, stages_for
 from arena.tournament.formats.ladder import Carried, Ladder
 from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.formats.sample import Sample
+from arena.tournament.formats.spsa import Spsa
 from arena.tournament.formats.swiss import Swiss
 from arena.tournament.plan import MAX_LEAD, Plan, Sprt, references_in
 
@@ -25,6 +26,8 @@ def format_of(plan: Plan, seats: int, carried: Carried = frozenset()) -> Format:
         return Swiss(len(plan.agents), plan.rounds, plan.seed or 0)
     if plan.pairing == "knockout":
         return Knockout(len(plan.agents), plan.rounds)
+    if plan.tune:
+        return Spsa(plan.tune, seats, plan.seed or 0)
     if plan.sprt:
         from arena.tournament.formats.sprt import SprtFormat  # It loads SciPy.
 

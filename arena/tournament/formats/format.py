@@ -1,7 +1,7 @@
 """A tournament's format: given the plan and the results so far, which matches come next."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -21,7 +21,10 @@ class Pairing(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """The matches from the first up to number `size`, whether they are stored yet or not."""
+    """The matches from the first up to number `size`, whether they are stored yet or not.
+
+    `pairings` may leave out those that the same format has given before.
+    """
 
     size: int
     pairings: Iterator[Pairing]
@@ -55,6 +58,10 @@ class Format(ABC):
     @abstractmethod
     def schedule(self, results: ResultsSoFar) -> Schedule:
         """Every match that the results so far call for. More results may only add to it."""
+
+    def tuned_values(self, round_: int, entrant: int) -> Sequence[float]:
+        """In a tuning, an entrant's value for each range, or none if it plays as it was entered."""
+        return ()
 
     def admit(self, records: list[MatchRecord]) -> list[MatchRecord]:
         """Take finished matches in any order, and return those that are to be stored now."""

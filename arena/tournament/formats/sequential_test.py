@@ -59,11 +59,17 @@ class SequentialTest:
             )
         new, old = (entrant.agent for entrant in stored.entrants)
         test = cls(sprt, new, old, by_payoff=stored.record.ranked_by_payoff)
-        openings = scores.openings(connection, [tournament])
-        for round_, seats in groupby(scores.seats(connection, tournament), lambda seat: seat.round):
-            test._count(openings[tournament, round_], list(seats))
-        test._update_ratio()
+        test.count_stored(connection, tournament)
         return test
+
+    def count_stored(self, connection: Connection, tournament: int, after: int = 0) -> None:
+        """Count the whole pairs that come after so many rounds."""
+        openings = scores.openings(connection, [tournament])
+        for round_, group in groupby(scores.seats(connection, tournament), lambda seat: seat.round):
+            seats = list(group)
+            if round_ > after and len({seat.match for seat in seats}) == 2:
+                self._count(openings[tournament, round_], seats)
+        self._update_ratio()
 
     def admit(self, records: Sequence[MatchRecord]) -> list[MatchRecord]:
         """Take matches in any order, and give back those to store: the next whole pairs."""
@@ -75,9 +81,9 @@ class SequentialTest:
                 break
             admitted += (pair := [self._waiting.pop(number) for number in numbers])
             seats = [
-                scores.Seat(match.round, match.digest, r.agent, r.place, r.payoff, r.forfeit)
-                for match in pair
-                for r in match.results
+                scores.Seat(m.number, m.round, m.digest, r.agent, r.place, r.payoff, r.forfeit)
+                for m in pair
+                for r in m.results
             ]
             self._count(_opening(max(pair, key=lambda match: match.opening_plies)), seats)
             self._update_ratio()

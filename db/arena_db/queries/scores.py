@@ -16,6 +16,8 @@ OUTCOMES = ("win", "draw", "loss")
 class Seat(NamedTuple):
     """How an agent did in a match. After an error it has no place and no payoff."""
 
+    match: int
+    """Its number in the schedule."""
     round: int
     digest: int
     agent: str
@@ -25,12 +27,16 @@ class Seat(NamedTuple):
 
 
 def tournaments_of(connection: Connection, game: str) -> Sequence[int]:
-    """The ids of a game's tournaments. It is its whole text, or its bare name for any options."""
+    """The ids of a game's tournaments. It is its whole text, or its bare name for any options.
+
+    Tunings are left out, since their entrants' options change from match to match.
+    """
     t, wanted = tournaments.c, "".join(game.lower().split())
     is_wanted = or_(func.lower(t.game) == wanted, func.lower(t.game_name) == wanted, t.game == game)
-    if found := connection.scalars(select(t.id).where(is_wanted)).all():
+    is_rated = func.json_extract(t.plan, "$.tune").is_(None)
+    if found := connection.scalars(select(t.id).where(is_wanted, is_rated)).all():
         return found
-    games = connection.scalars(select(t.game).distinct()).all()
+    games = connection.scalars(select(t.game).where(is_rated).distinct()).all()
     raise not_found("there is no tournament of", game, games, "`arena tournaments` lists them")
 
 
@@ -111,7 +117,7 @@ def seats(connection: Connection, tournament: int) -> Iterable[Seat]:
     """Every result of a tournament, errors too, in the schedule's order."""
     m, r = matches.c, results.c
     query = (
-        select(m.round, m.digest, r.agent, r.place, r.payoff, r.forfeit)
+        select(m.number, m.round, m.digest, r.agent, r.place, r.payoff, r.forfeit)
         .select_from(matches.join(results))
         .where(m.tournament_id == tournament)
     )

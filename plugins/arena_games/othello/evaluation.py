@@ -10,6 +10,7 @@ EDGES, EVERYWHERE = ROWS | COLUMNS, -1
 
 # Each term's weight on an empty board and on a full one; in between they are blended. They are
 # rounded from a least-squares fit to the final scores of 4,000 games that `pvs` played itself.
+# Neither those games nor the script was kept, so the fit can't be repeated to the digit.
 MOBILITY = (-105, 240)
 SAFE_MOBILITY = (120, -60)
 EMPTY_NEIGHBOURS = (-125, 135)

@@ -1,0 +1,52 @@
+"""The `tune` command."""
+
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from arena.cli import flags, tournaments
+from arena.tournament.plan import Tune
+
+
+@flags.command("arena tune connect4 mcts --param exploration=0..3 --pairs 400 --nodes 200")
+@flags.game
+@flags.agent
+@click.option(
+    "--param",
+    "params",
+    metavar="NAME=LOW..HIGH",
+    multiple=True,
+    required=True,
+    help="An option and its range, or NAME[0]=LOW..HIGH in a list. Repeatable.",
+)
+@click.option("--pairs", type=int, metavar="N", help=f"Pairs to tune by.  [default: {Tune.pairs}]")
+@click.option(
+    "--test-pairs",
+    type=int,
+    metavar="N",
+    help="Pairs in the final test.  [default: a quarter as many, or up to 100]",
+)
+@click.option(
+    "--step-pairs",
+    type=int,
+    metavar="N",
+    help=f"Pairs played at once; raise it for many cores.  [default: {Tune.step_pairs}]",
+)
+@click.option(
+    "--perturbation",
+    type=float,
+    metavar="SHARE",
+    help=f"Fishtest's c_end, as a share of each range.  [default: {Tune.perturbation}]",
+)
+@click.option("--rate", type=float, metavar="R", help="Fishtest's r_end.  [default: by --pairs]")
+@tournaments.shared_flags
+def tune(agent: str, **given: Any) -> int:
+    """Search for an agent's best numeric options, by playing.
+
+    The search is SPSA, and starts from the values that AGENT has. Its result then plays AGENT on
+    fresh openings. It is the same for any --jobs, and `arena resume` continues it.
+    """
+    settings = tournaments.settings_given(given)
+    terms = {f.name: settings.pop(f.name) for f in fields(Tune) if f.name in settings}
+    return tournaments.play(settings | {"agents": [agent], "tune": Tune(**terms)})

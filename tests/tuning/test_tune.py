@@ -1,0 +1,142 @@
+import sqlite3
+
+import pytest
+
+import arena
+
+# The seat that names the number nearer to 70 wins. Its first move, the opening, decides nothing.
+GUESSING = """
+    import os
+    import arena
+
+    class Guess(arena.Game):
+        opening_plies = 1
+        def __init__(self, players: int = 2): self.players = players
+        def start(self): return ()
+        def to_move(self, state): return max(len(state) - 1, 0)
+        def moves(self, state): return list(range(101))
+        def play(self, state, move): return (*state, move)
+        def is_over(self, state): return len(state) > self.players
+        def payoffs(self, state):
+            misses = [abs(guess - 70) for guess in state[1:]]
+            if self.players == 1:
+                return [-misses[0] / 100]
+            lead = (misses[0] < misses[1]) - (misses[0] > misses[1])
+            return lead, -lead
+
+    class Guesser(arena.Agent):
+        def __init__(self, aim: float = 10, idle: int = 0, parts: list[float] = [0, 0], word="a"):
+            self.aim, self.parts = aim, parts
+        def prepare(self, game):
+            self.total = round(self.aim + self.parts[1])
+        def choose(self, turn):
+            turn.stats.extra["pid"] = os.getpid()
+            return min(self.total, 100)
+"""
+TUNE = ["tune", "guess", "guesser", "--plugins", "guess.py", "--seed", 3, "--pairs", 48]
+QUICK = [*TUNE, "--isolation", "none"]
+AIM = ["--param", "aim=0..100"]
+MOVES = "SELECT number, ply, move FROM moves JOIN matches ON id = match_id ORDER BY 1, 2"
+
+
+@pytest.fixture
+def terminal(terminal):
+    terminal.write("guess.py", GUESSING)
+    return terminal
+
+
+def aim_of(row):
+    return row["options"]["aim"]
+
+
+def test_it_finds_the_best_value_in_warm_processes_and_gives_text_that_run_takes(terminal):
+    (row,) = terminal.rows(*TUNE, *AIM)
+    assert 55 < aim_of(row) < 85 and row["agent"] == f"guesser:aim={aim_of(row)}"
+    assert 200 < row["elo_low"] < row["elo"] < row["elo_high"] and row["verdict"] == "better"
+    assert terminal.sql("SELECT count(*), size FROM tournaments") == [(1, 192)]
+    assert terminal.sql("SELECT count(DISTINCT extra) FROM moves") == [(4,)]
+    openings = terminal.sql("SELECT count(DISTINCT move) FROM moves WHERE ply = 1")
+    assert openings == [(96,)]
+    again = "run", "guess", row["agent"], "guesser", "--plugins", "guess.py", "--isolation", "none"
+    assert terminal.rows(*again)[0]["agent"] == row["agent"]
+    assert len(terminal.rows("standings", "--game", "guess")) == 2
+
+
+def test_a_tuning_that_gains_nothing_says_so(terminal):
+    done = terminal(*QUICK, "--param", "idle=0..9")
+    assert "gained nothing" in done.stdout and "+0.0 (" in done.stdout
+
+
+def test_it_resumes_verifies_and_repeats_from_its_file(terminal):
+    (whole,) = terminal.rows(*QUICK, *AIM)
+    moves = terminal.sql(MOVES)
+    for lost in ("number > 150 OR number = 101", "number > 47 OR number = 35"):
+        with sqlite3.connect(terminal.folder / "arena.db") as db:
+            for table in ("moves", "results"):
+                ids = f"SELECT id FROM matches WHERE {lost}"
+                db.execute(f"DELETE FROM {table} WHERE match_id IN ({ids})")
+            db.execute(f"DELETE FROM matches WHERE {lost}")
+            db.execute("UPDATE tournaments SET status = 'unfinished'")
+        db.close()
+        terminal("report", "--output", "part.html", "--replays", 0)
+        assert terminal.rows("resume") == [whole] and terminal.sql(MOVES) == moves
+    assert "played 192 again: all agree" in terminal("verify").stdout
+    terminal.write("again.toml", terminal("config").stdout)
+    assert terminal.rows("run", "--config", "again.toml", "--db", "again.db") == [whole]
+
+
+def test_one_number_of_a_list_is_tuned_and_the_other_options_are_kept(terminal):
+    words = [*QUICK, "--param", "parts[1]=0..90"]
+    words[2] = "guesser:word=b,parts=7,0"
+    (row,) = terminal.rows(*words)
+    assert row["agent"] == f"guesser:word=b,parts=7.0,{row['options']['parts[1]']}"
+    assert 45 < row["options"]["parts[1]"] < 75
+
+
+def test_a_game_for_one_is_tuned_by_payoff(terminal):
+    (row,) = terminal.rows("tune", "guess:players=1", *TUNE[2:-1], 120, *AIM)
+    assert 55 < aim_of(row) < 85 and row["model"] == "normalized" and row["elo_low"] > 0
+
+
+def test_a_class_is_tuned_from_python(terminal):
+    class Last(arena.Agent):
+        def __init__(self, aim: int = 0):
+            self.aim = aim
+
+        def choose(self, turn):
+            return self.aim
+
+    tune, db = arena.Tune(["aim=0..100"], pairs=48), terminal.folder / "arena.db"
+    plugins = [terminal.folder / "guess.py"]
+    arena.run(arena.Plan("guess", [Last], tune=tune, seed=1, plugins=plugins), db=db)
+    assert aim_of(arena.tuning_result(db=db)) in range(55, 85)
+
+
+@pytest.mark.parametrize(
+    ("agent", "ranges", "complaint"),
+    [
+        ("guesser", ["aim=5"], "write NAME=LOW..HIGH"),
+        ("guesser", ["aim=0...5"], "write NAME=LOW..HIGH"),
+        ("guesser", ["aim=5..5"], "empty"),
+        ("guesser", ["aimm=0..5"], "did you mean aim"),
+        ("guesser", ["word=0..5"], "no number"),
+        ("guesser", ["idle=0..0.5"], "whole number"),
+        ("guesser", ["parts=0..5"], "a list of 2"),
+        ("guesser", ["aim[0]=0..5"], "no list"),
+        ("guesser", ["aim=0..5", "AIM=1..2"], "two ranges"),
+        ("random", ["aim=0..5"], "no option"),
+        ("mcts", ["exploration=-1..5"], "exploration runs from 0"),
+    ],
+)
+def test_a_bad_range_is_refused_before_anything_is_stored(terminal, agent, ranges, complaint):
+    words = ["tune", "guess", agent, "--plugins", "guess.py", *(f"--param={r}" for r in ranges)]
+    assert complaint in terminal.error(*words).replace("'", "")
+    assert not (terminal.folder / "arena.db").exists()
+
+
+def test_the_report_plots_each_options_path(terminal):
+    (row,) = terminal.rows(*QUICK, *AIM, "--param", "idle=0..9", "--test-pairs", 5)
+    terminal("report", "--output", "page.html", "--replays", 0)
+    page = (terminal.folder / "page.html").read_text(encoding="utf-8")
+    assert f"<figcaption>aim: from 10 to {aim_of(row):g}<" in page and row["agent"] in page
+    assert page.count('class="path leader-0"') == 2
