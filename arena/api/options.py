@@ -4,11 +4,26 @@ import inspect
 from functools import wraps
 from typing import Any
 
+ARRAY_NAMES = ("observe", "actions", "action_index")
+
 
 def set_up_subclass(cls: Any) -> None:
     if "name" not in vars(cls):
         cls.name = cls.__name__.lower()
     _share_options(cls)
+    _keep_own_names(cls)
+
+
+def is_bundled(cls: type) -> bool:
+    return cls.__module__.partition(".")[0] in ("arena", "arena_agents", "arena_games")
+
+
+def _keep_own_names(cls: type) -> None:
+    """Bundled games gained these names late, so a user's mixin keeps its own, wherever it comes."""
+    for name in ARRAY_NAMES:
+        owners = [each for each in cls.__mro__ if name in vars(each)]
+        if (own := [each for each in owners if not is_bundled(each)]) and is_bundled(owners[0]):
+            setattr(cls, name, vars(own[0])[name])
 
 
 def _share_options(cls: type) -> None:

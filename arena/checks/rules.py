@@ -9,6 +9,7 @@ from typing import Any
 from arena.api.box import Box
 from arena.api.game import CHANCE, AnyGame, Game, find_move, legal_moves
 from arena.checks import CheckResult, Violation, require
+from arena.checks.arrays import check_arrays, offers_arrays
 from arena.checks.kernel import check_buffers, check_compiled
 from arena.checks.leaks import check_leaks, check_samples
 from arena.kernel import BoardGame, ChanceKernelGame, KernelGame
@@ -44,6 +45,8 @@ def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterato
         checks |= {"kernel": check_buffers}
     if isinstance(game, BoardGame) and game._is_compiled:
         checks |= {"compiled": lambda game, playout, _: check_compiled(game, _spread(playout))}
+    if offers_arrays(game, [taken for playout in playouts for taken in _spread(playout)]):
+        checks |= {"arrays": lambda game, playout, _: check_arrays(game, _spread(playout))}
     if game.hidden:
         checks |= {"no leak": check_leaks}
         checks |= {"samples": check_samples} if _defines(game, "sample") else {}

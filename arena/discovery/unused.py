@@ -6,18 +6,21 @@ from difflib import get_close_matches
 from types import CodeType
 from typing import Any
 
+from arena.api.options import ARRAY_NAMES, is_bundled
+
 _EVALUATIONS = ("evaluate", "evaluate_board")
 _ALIKE = 0.8
 
 
 def unused_methods(cls: type) -> list[str]:
     """A sentence for each, with the way out."""
-    bundled = [each for each in cls.__mro__ if _is_bundled(each)]
-    own = [each for each in cls.__mro__[:-1] if not _is_bundled(each)]
+    bundled = [each for each in cls.__mro__ if is_bundled(each)]
+    own = [each for each in cls.__mro__[:-1] if not is_bundled(each)]
     if not own:
         return []
     known = {name for each in bundled for name in vars(each) if callable(getattr(each, name))}
-    known = {name for name in known if not name.startswith("_")}
+    # A name that is like one of the arrays' may be older than they are.
+    known = {name for name in known if not (name.startswith("_") or name in ARRAY_NAMES)}
     search = next((each for each in bundled if each.__module__.startswith("arena_agents.")), None)
     if "legal_moves" in known or (search and "evaluate" in known):
         known.add("evaluate_board")
@@ -34,10 +37,6 @@ def unused_methods(cls: type) -> list[str]:
     return [problem for name, problem in problems.items() if name not in used]
 
 
-def _is_bundled(cls: type) -> bool:
-    return cls.__module__.partition(".")[0] in ("arena", "arena_agents", "arena_games")
-
-
 def _code_of(value: Any) -> CodeType | None:
     function = getattr(value, "__wrapped__", getattr(value, "fget", value))
     code = getattr(function, "__code__", None)
@@ -47,7 +46,7 @@ def _code_of(value: Any) -> CodeType | None:
 def _names_used_around(cls: type) -> Iterator[str]:
     """The names and the strings in the code of a class and of its module."""
     members = [cls, *vars(sys.modules.get(cls.__module__, cls)).values()]
-    classes = [each for each in members if isinstance(each, type) and not _is_bundled(each)]
+    classes = [each for each in members if isinstance(each, type) and not is_bundled(each)]
     members += [value for each in classes for value in vars(each).values()]
     codes = [code for each in members if (code := _code_of(each))]
     while codes:

@@ -20,6 +20,7 @@ nor the kernel's module is imported. The functions take no decorator, and keep t
 from arena.kernel.boards.evaluation import BoardEvaluation
 from arena.kernel.boards.game import BoardGame
 from arena.kernel.boards.grid import GridGame
+from arena.kernel.boards.planes import piece_planes
 from arena.kernel.chance_game import ChanceKernelGame, KernelForm, find_kernel_form
 from arena.kernel.game import KernelGame
 from arena.kernel.jit.intrinsics import reject_result
@@ -84,6 +85,7 @@ __all__ = [
     "lowest_bit",
     "mix",
     "offset",
+    "piece_planes",
     "popcount",
     "prefetch",
     "reject_result",

@@ -1,10 +1,12 @@
 """Tic-tac-toe. A state is its own position text: nine of `x`, `o` and `.`, by rows."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 import arena
+from arena.kernel import piece_planes
 
 ROWS = ((0, 1, 2), (3, 4, 5), (6, 7, 8))
 LINES = (*ROWS, *zip(*ROWS, strict=True), (0, 4, 8), (2, 4, 6))
@@ -20,6 +22,7 @@ class TicTacToe(arena.Game[str, int]):
     """Three in a row on a board of three by three."""
 
     name = "tictactoe"
+    actions = 9
 
     def start(self) -> str:
         return "." * 9
@@ -71,6 +74,24 @@ class TicTacToe(arena.Game[str, int]):
 
     def mobility(self, board: Any, player: int) -> int:
         return sum(1 for row in board for cell in row if cell == 0)
+
+    def observe(self, view: str, seat: int) -> Any:
+        return piece_planes(self.cells(view)[None], 1, [seat], [self.to_move(view)])[0]
+
+    @property
+    def _observes_batches(self) -> bool:
+        own = getattr(self.observe, "__func__", None), type(self).cells
+        return own == (TicTacToe.observe, TicTacToe.cells)
+
+    def _observe_batch(self, views: Sequence[str], seats: Sequence[int]) -> Any:
+        import numpy as np
+
+        marks = np.frombuffer("".join(views).encode(), np.uint8).reshape(-1, 3, 3)
+        boards = (marks == ord("x")).astype(np.int64) - (marks == ord("o"))
+        return piece_planes(boards, 1, seats, list(map(self.to_move, views)))
+
+    def action_index(self, move: int) -> int:
+        return move - 1
 
     def picture(self, state: str) -> arena.Picture:
         marks = {

@@ -13,8 +13,10 @@ from arena.api.errors import ArenaError
 from arena.api.game import Game
 from arena.api.picture import Picture
 from arena.kernel.boards import notation
+from arena.kernel.boards.actions import ActionSpace
 from arena.kernel.boards.evaluation import BoardEvaluation
 from arena.kernel.boards.layout import FIRST_CELL
+from arena.kernel.boards.planes import piece_planes
 from arena.kernel.jit.division import strict_division
 from arena.kernel.jit.intrinsics import length, number_from, reject_result, win_from
 from arena.kernel.rules import RULE_METHODS
@@ -162,6 +164,34 @@ class BoardGame(Game[bytes, Any]):
     def cells(self, state: bytes) -> Any:
         return self._array(state)
 
+    def observe(self, view: bytes, seat: int) -> Any:
+        """Show the board to a network.
+
+        :param view: a state of this game.
+        :param seat: the seat that sees it.
+        :returns: the four `piece_planes` of the cells that hold 1 or -1, and a fifth plane with
+            the values of all other cells.
+        """
+        import numpy as np
+
+        boards = self._array(view)[None]
+        (planes,) = piece_planes(boards, 1, [seat], [self.to_move(view)])
+        return np.concatenate([planes, boards * (abs(boards) > 1)], dtype=np.float32)
+
+    @cached_property
+    def actions(self) -> int:
+        """The number of actions: all the moves of the forms that random matches show."""
+        return self._action_space.size
+
+    def action_index(self, move: Any) -> int:
+        """Find a move's place among the actions.
+
+        :param move: any move of this game.
+        :returns: a number from 0. A square's is its place on the board, by rows.
+        :raises UsageError: if random matches show no move of its form.
+        """
+        return self._action_space.index(move)
+
     def move_text(self, move: Any) -> str:
         return "pass" if move is None or self._is_pass(move) else notation.move_text(move)
 
@@ -198,9 +228,15 @@ class BoardGame(Game[bytes, Any]):
         return notation.picture(self.board(state))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            name: own for name, own in vars(self).items() if name not in ("_rules", "_last_moves")
-        }
+        cached = ["_rules", "_last_moves", "_action_space"]
+        if (space := vars(self).get("_action_space")) and vars(self).get("actions") is space.size:
+            cached.append("actions")
+        return {name: own for name, own in vars(self).items() if name not in cached}
+
+    @cached_property
+    def _action_space(self) -> ActionSpace:
+        rows, columns = self._start[1]
+        return ActionSpace(self, (rows - self.counter_rows or 1, columns), self.pass_move)
 
     @property
     def _is_compiled(self) -> bool:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 import arena
 from arena_games.battleship import fleet, sides
-from arena_games.battleship.fleet import CELLS, LENGTHS, MISS, ROWS, SIZE, Ship
+from arena_games.battleship.fleet import CELLS, HIT, LENGTHS, MISS, ROWS, SIZE, SUNK, Ship
 from arena_games.battleship.sides import Side, Sides
 
 SHIP_CELLS = sum(LENGTHS)
@@ -28,6 +29,7 @@ class Battleship(arena.Game[Sides, Move]):
     hidden = True
     max_plies = 2 * (len(LENGTHS) + len(CELLS))
     default_nodes = 1_000
+    actions = 3 * len(CELLS)
 
     def start(self) -> Sides:
         return Side(), Side()
@@ -85,6 +87,27 @@ class Battleship(arena.Game[Sides, Move]):
 
     def move_seen(self, state: Sides, move: Move, seat: int) -> str:
         return "?" if isinstance(move, tuple) else cell_text(move)
+
+    def observe(self, view: Sides, seat: int) -> Any:
+        """Planes for each of the seat's ships, for the shots at them, for its own shots by each
+        result (a miss, a hit, or the ship that sank), and one of ones if it is to move."""
+        import numpy as np
+
+        own, other = view[seat], view[1 - seat]
+        ships = [*own.ships, *[()] * (len(LENGTHS) - len(own.ships))]
+        fired = list(zip(other.shots, other.results, strict=True))
+        shots = [[cell for cell, was in fired if was == result] for result in (MISS, HIT, *SUNK)]
+        marked = [*ships, own.shots, *shots, CELLS if self.to_move(view) == seat else ()]
+        planes = np.zeros((len(marked), len(CELLS)), np.float32)
+        for plane, cells in zip(planes, marked, strict=True):
+            plane[list(cells)] = 1
+        return planes.reshape(-1, SIZE, SIZE)
+
+    def action_index(self, move: Move) -> int:
+        """The shots, then a ship laid across from each cell, and then one laid down from it."""
+        if isinstance(move, tuple):
+            return len(CELLS) * (1 if move[1] - move[0] == 1 else 2) + move[0]
+        return move
 
     def move_text(self, move: Move) -> str:
         if isinstance(move, tuple):

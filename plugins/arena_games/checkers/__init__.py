@@ -1,10 +1,12 @@
 """English checkers: the game's text and drawing. The rules are in `kernel`."""
 
 from dataclasses import replace
+from typing import Any
 
 import arena
 from arena.kernel import GridGame
 from arena_games.checkers import notation
+from arena_games.checkers.actions import ACTIONS, action_of
 
 
 class Checkers(GridGame):
@@ -15,9 +17,19 @@ class Checkers(GridGame):
     grid_kernel = "arena_games.checkers.grid"
     opening_plies = 4
     max_plies = 1_000
+    piece_kinds = 2
+    actions = len(ACTIONS)
 
     def start(self) -> bytes:
         return self.read_position(notation.START)
+
+    def observe(self, view: bytes, seat: int) -> Any:
+        """White's board is turned round, so that every seat's men move down it."""
+        planes = super().observe(view, seat)
+        return planes[:, ::-1, ::-1].copy() if seat else planes
+
+    def action_index(self, move: int) -> int:
+        return action_of(move)
 
     def move_text(self, move: int) -> str:
         return notation.write_move(move)

@@ -1,10 +1,12 @@
 """Chess: the game's text and drawing. The rules are in `kernel`."""
 
 from dataclasses import replace
+from typing import Any
 
 import arena
-from arena.kernel import GridGame
+from arena.kernel import REVERSIBLE, SEAT, GridGame
 from arena_games.chess import fen, notation
+from arena_games.chess.layout import KNIGHT, QUEEN, RIGHTS, origin_of, promotion_of, target_of
 from arena_games.squares import DIGITS, LETTERS, labelled
 
 RANKS = DIGITS[::-1]
@@ -23,9 +25,30 @@ class Chess(GridGame):
     opening_plies = 4
     max_plies = 1_000
     default_nodes = 20_000
+    piece_kinds = 6
+    actions = 64 * 64 + 3 * 8 * 3
 
     def start(self) -> bytes:
         return self.read_position(fen.START)
+
+    def observe(self, view: bytes, seat: int) -> Any:
+        """The seat's own back rank is the last row. Two more planes follow the usual ones: the
+        rooks that may castle with the square for en passant, and the fifty-move count over 100."""
+        import numpy as np
+
+        planes, words = super().observe(view, seat), self.unpack(view)
+        rights = np.array([words[RIGHTS] >> square & 1 for square in range(64)]).reshape(8, 8)
+        more = [rights[::-1] if words[SEAT] == seat else rights]
+        more.append(np.full((8, 8), words[REVERSIBLE] / 100))
+        return np.concatenate([planes[:, ::-1] if seat else planes, more], dtype=np.float32)
+
+    def action_index(self, move: int) -> int:
+        """By origin and target, from the mover's side. Underpromotions come after all those."""
+        origin, target, promotion = origin_of(move), target_of(move), promotion_of(move)
+        if promotion in (0, QUEEN):
+            return 64 * origin + target
+        sideways = target % 8 - origin % 8
+        return 64 * 64 + 3 * (8 * (promotion - KNIGHT) + origin % 8) + sideways + 1
 
     def move_text(self, move: int) -> str:
         return notation.write_move(move)

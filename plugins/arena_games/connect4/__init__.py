@@ -26,11 +26,16 @@ class ConnectFour(GridGame):
                 "64, as in 7 rows by 8 columns or 6 by 9"
             )
         self.rows, self.columns = self.grid_shape = rows, columns
+        if not hasattr(self, "actions"):  # A subclass may have a method of this name.
+            self.actions = columns
 
     def start(self) -> bytes:
         words = [0] * WORDS
         words[HEIGHT], words[COLUMNS] = self.rows + 1, self.columns
         return self.pack(words)
+
+    def action_index(self, move: int) -> int:
+        return move
 
     def move_text(self, move: int) -> str:
         return COLUMN_NAMES[move]

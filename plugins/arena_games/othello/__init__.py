@@ -24,6 +24,7 @@ class Othello(GridGame):
     grid_kernel = "arena_games.othello.grid"
     opening_plies = 6
     max_plies = 128
+    actions = 65
 
     def __init__(self, scoring: Literal["win", "discs"] = "win") -> None:
         if scoring not in ("win", "discs"):
@@ -38,6 +39,10 @@ class Othello(GridGame):
     def worth(self, score: int) -> float:
         """Under disc scoring, about the lead that the evaluation expects."""
         return 64 * math.tanh(score / 6_400) if self.scoring == "discs" else super().worth(score)
+
+    def action_index(self, move: int) -> int:
+        """The squares by rows, and then the pass."""
+        return 64 if move == PASS else move
 
     def move_text(self, move: int) -> str:
         return "pass" if move == PASS else NAMES[move]

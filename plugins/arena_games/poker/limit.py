@@ -3,13 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import arena
 
 UNSEEN = "?"
 FOLD, CHECK, CALL, BET, RAISE = "fold", "check", "call", "bet", "raise"
 LETTERS = {FOLD: "f", CHECK: "k", CALL: "c", BET: "b", RAISE: "r"}
+ACTIONS = {"f": 0, "k": 1, "c": 1, "b": 2, "r": 2}
+"""No position offers both of two moves that share an action."""
 
 Cards = tuple[str, ...]
 
@@ -55,6 +57,7 @@ class LimitPoker(arena.Game[Table, str]):
     ranked_by_payoff = True
     max_plies = 500
     default_nodes = 2_000
+    actions = 3
 
     deck: Cards
     hand_size = 1
@@ -161,6 +164,22 @@ class LimitPoker(arena.Game[Table, str]):
 
     def move_seen(self, state: Table, move: str, seat: int) -> str:
         return move if self._dealt_next(state) in (None, seat) else UNSEEN
+
+    def observe(self, view: Table, seat: int) -> Any:
+        """A row of flags: the seat, its cards, the board's, and each round's actions in order."""
+        import numpy as np
+
+        turns = self.players * (max(each.cap for each in self.rounds) + 1)
+        betting = np.zeros((len(self.rounds), turns, len(set(ACTIONS.values()))))
+        for round_, letters in enumerate(view.betting.history.split("/")):
+            for turn, letter in enumerate(letters):
+                betting[round_, turn, ACTIONS[letter]] = 1
+        flags = [other == seat for other in range(self.players)]
+        flags += [card in cards for cards in (view.hands[seat], view.board) for card in self.deck]
+        return np.concatenate([flags, betting.ravel()], dtype=np.float32)
+
+    def action_index(self, move: str) -> int:
+        return ACTIONS[LETTERS[move]]
 
     def draw(self, state: Table) -> str:
         betting = state.betting

@@ -120,6 +120,7 @@ class Twenty48(arena.Game[Grid, str]):
     max_plies = 300_000
     _has_one_shape = True
     default_nodes = 300
+    actions = len(SLIDES)
 
     def start(self) -> Grid:
         return Grid((0,) * SIZE**2, drops=2)
@@ -197,6 +198,16 @@ class Twenty48(arena.Game[Grid, str]):
         import numpy as np
 
         return np.array(state.tiles, np.int64).reshape(SIZE, SIZE)
+
+    def observe(self, view: Grid, seat: int) -> Any:
+        """A plane for the empty cells, and one for each tile from 2 up."""
+        import numpy as np
+
+        tiles = np.array([0, *(2**rank for rank in range(1, LARGEST_TILE.bit_length()))])
+        return (tiles[:, None] == view.tiles).reshape(-1, SIZE, SIZE).astype(np.float32)
+
+    def action_index(self, move: str) -> int:
+        return list(SLIDES).index(move)
 
     @property
     def _cell_writer(self) -> int | None:
