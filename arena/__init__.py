@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from arena.api.agent import Agent
+from arena.api.arrays import Arrays
 from arena.api.box import Box
 from arena.api.cache import cache_dir
 from arena.api.errors import ArenaError, UsageError
@@ -21,6 +22,7 @@ __all__ = [
     "SIMULTANEOUS",
     "Agent",
     "ArenaError",
+    "Arrays",
     "BoardGame",
     "Box",
     "Budget",
@@ -52,6 +54,7 @@ __all__ = [
     "compare",
     "explain",
     "export_matches",
+    "export_npz",
     "hash_source",
     "hookimpl",
     "load_game",
@@ -82,6 +85,7 @@ _TOOLS = {
     "play_match": "arena.notebook.match",
     "check": "arena.checks.suite",
     "export_matches": "arena.results.transcripts",
+    "export_npz": "arena.results.training",
     "hash_source": "arena.text.source",
     "perft": "arena.study.perft",
     "resume": "arena.tournament.runner",
@@ -108,6 +112,7 @@ if TYPE_CHECKING:
     from arena.programs.agent import Program
     from arena.report.page import render_report
     from arena.results.database import Database
+    from arena.results.training import export_npz
     from arena.results.transcripts import export_matches
     from arena.study.analysis import analyse
     from arena.study.explanation.comparison import compare

@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-FEATURES = ["axelrod", "chess", "cluster", "openspiel"]
+FEATURES = ["axelrod", "chess", "cluster", "onnx", "openspiel", "pettingzoo"]
 
 
 def normalised(requirement):
@@ -42,7 +42,7 @@ def providers():
         ("arena", ["cluster"]),
         ("db", []),
         ("plugins/arena_games", []),
-        ("plugins/arena_agents", []),
+        ("plugins/arena_agents", ["onnx"]),
         ("plugins/arena_bridges", FEATURES),
         ("tests", [*FEATURES, "test"]),
         ("tests/benchmarks", [*FEATURES, "test", "benchmarks"]),

@@ -45,7 +45,7 @@ COMMANDS = [
     "explain tictactoe alphabeta --compare --depth 1",
 ]
 # The other methods of the bundled searches are how they work, not what they offer.
-OVERRIDABLE = {"evaluate"}
+OVERRIDABLE = {"evaluate", "predict"}
 
 
 def parameters(name, function):

@@ -1,9 +1,10 @@
 """The `export` command."""
 
 import sys
-from contextlib import ExitStack, redirect_stdout
+from collections.abc import Sequence
+from contextlib import ExitStack, nullcontext, redirect_stdout
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 import click
 
@@ -16,7 +17,10 @@ from arena.text.escaping import printable
 from arena.tournament.config.settings import OUTPUT_FORMATS
 
 
-@flags.command("arena export --table moves --output moves.csv\narena export 3 --format pgn")
+@flags.command(
+    "arena export --table moves --output moves.csv\narena export 3 --format pgn\n"
+    "arena export 3 --format npz --output games.npz"
+)
 @flags.tournament
 @click.option("--table", type=flags.choice(get_args(Table)), help="[default: results]")
 @click.option("--output", "-o", type=flags.FILE, help="A file.  [default: standard output]")
@@ -26,7 +30,7 @@ from arena.tournament.config.settings import OUTPUT_FORMATS
     "--format",
     "form",
     metavar="NAME",
-    help=f"{', '.join(OUTPUT_FORMATS)}, or a plugin's format for whole matches.  "
+    help=f"{', '.join(OUTPUT_FORMATS)}, npz, or a plugin's format for whole matches.  "
     "[default: the file's suffix, or csv]",
 )
 def export(
@@ -35,7 +39,7 @@ def export(
     output: Path | None,
     db: Path | None,
     form: str | None,
-    **_: Any,
+    plugins: Sequence[Path],
 ) -> None:
     """Write out a table or whole matches, for other tools.
 
@@ -44,13 +48,22 @@ def export(
     from arena.results.database import Database
     from arena.results.transcripts import export_formats, export_matches
 
-    known = [*OUTPUT_FORMATS, *export_formats()]
+    known = [*OUTPUT_FORMATS, "npz", *export_formats()]
     suffix = output.suffix[1:].lower() if output else None
     form = (form or (suffix if suffix in known else None) or "csv").lower()
     if form not in known:
         raise UsageError(f"there is no format {form[:60]!r}", hint=suggest(form, known))
     if table and form not in OUTPUT_FORMATS:
         raise UsageError(f"{form} holds whole matches", hint="drop --table")
+    if form == "npz" and form not in export_formats():  # A plugin's own may be older.
+        from arena.results.training import export_npz
+
+        if output is None and sys.stdout.isatty():
+            raise UsageError("npz is no text", hint="name a file with --output")
+        target = output_file(output) if output else nullcontext(sys.stdout)
+        with target as file, redirect_stdout(sys.stderr):  # A game may print.
+            export_npz(file.buffer, tournament, db=db, plugins=plugins)
+        return
     with ExitStack() as held:
         if output is not None:
             held.enter_context(redirect_stdout(held.enter_context(output_file(output))))

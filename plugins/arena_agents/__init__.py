@@ -19,8 +19,9 @@ from arena_agents.game_specific import (
 )
 from arena_agents.mcts import ISMCTS, MCTS
 from arena_agents.minimax import PVS, AlphaBeta, Minimax, Solver
+from arena_agents.puct import PUCT
 
-__all__ = ["PVS", "AlphaBeta", "Expectiminimax", "Greedy", "Maxn", "Minimax"]
+__all__ = ["PUCT", "PVS", "AlphaBeta", "Expectiminimax", "Greedy", "Maxn", "Minimax"]
 
 
 @arena.hookimpl
@@ -45,7 +46,13 @@ def arena_agents() -> list[type[arena.Agent]]:
         AlwaysCooperate,
         AlwaysDefect,
         BestResponse,
+        PUCT,
     ]
+
+
+@arena.hookimpl
+def arena_agent_files(agent: arena.Agent) -> list[str]:
+    return list(map(str, agent._files)) if isinstance(agent, PUCT) else []
 
 
 @arena.hookimpl

@@ -1,0 +1,88 @@
+"""A network in an ONNX file, run by ONNX Runtime on one core."""
+
+import math
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import arena
+
+_TYPES = {"tensor(double)": "float64", "tensor(float16)": "float16"}
+_ONLY_FATAL_ERRORS = 4
+
+
+class Model:
+    """Observations are reshaped to its input, and its smaller output is taken for the values."""
+
+    def __init__(self, path: Path) -> None:
+        if find_spec("onnxruntime") is None:
+            raise arena.UsageError(
+                "puct's model needs the extra onnx",
+                hint='in a clone of the arena, run: pip install ".[onnx]"',
+            )
+        import onnxruntime
+
+        settings = onnxruntime.SessionOptions()
+        settings.intra_op_num_threads = settings.inter_op_num_threads = 1
+        settings.log_severity_level = _ONLY_FATAL_ERRORS
+        try:
+            self._session = onnxruntime.InferenceSession(path, settings, ["CPUExecutionProvider"])
+        except Exception as error:  # Its errors have no common class.
+            cause = " ".join(str(error).split())[-200:]
+            raise arena.UsageError(f"can't load {path.name} as an ONNX model: {cause}") from None
+        inputs, outputs = self._session.get_inputs(), self._session.get_outputs()
+        if (len(inputs), len(outputs)) != (1, 2):
+            raise arena.UsageError(
+                f"{path.name} has {len(inputs)} inputs and {len(outputs)} outputs",
+                hint="give it one input, and the outputs priors and values",
+            )
+        self._name, self._input = path.name, inputs[0].name
+        self._type = _TYPES.get(inputs[0].type, "float32")
+        shape: list[int | str | None] = inputs[0].shape or [None, None]
+        rows, self._shape = shape[0], shape[1:]
+        self._rows = rows if isinstance(rows, int) else None
+        """The size of a batch, where the exporter has fixed it."""
+
+    def __call__(self, observations: Any) -> tuple[Any, Any]:
+        import numpy as np
+
+        count, batch = len(observations), self._fitted(observations)
+        if self._rows is None:
+            outputs = self._run(batch)
+        else:
+            padded = np.resize(batch, (math.ceil(count / self._rows), self._rows, *batch.shape[1:]))
+            parts = zip(*map(self._run, padded), strict=True)
+            outputs = [np.concatenate([np.atleast_1d(x) for x in part])[:count] for part in parts]
+        priors, values = sorted(outputs, key=lambda output: -output.size)
+        return priors, values
+
+    def _fitted(self, observations: Any) -> Any:
+        """Planes may be flattened, but not put in another order, which a reshape would garble."""
+        shape, own = self._shape, observations.shape[1:]
+        if all(isinstance(length, int) for length in shape):
+            if tuple(shape) not in (own, (math.prod(own),)):
+                raise arena.UsageError(
+                    f"{self._name} takes observations of shape {tuple(shape)}, "
+                    f"and this game's are {own}",
+                    hint="check the game and its options",
+                )
+            observations = observations.reshape(-1, *shape)
+        return observations.astype(self._type, copy=False)
+
+    def _run(self, batch: Any) -> Any:
+        return self._session.run(None, {self._input: batch})
+
+
+def load_model(path: Path) -> Model:
+    """A process loads each checkpoint once."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise arena.UsageError(f"can't read the model {path}: {error.strerror}") from None
+    return _loaded(path, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(16)
+def _loaded(path: Path, *_: int) -> Model:
+    return Model(path)
