@@ -72,9 +72,9 @@ def members(name, cls, only):
     if not issubclass(cls, BaseException | Enum | arena.kernel.Struct | arena.kernel.Array):
         yield from parameters(name, cls)
     own = {key for base in cls.__mro__ if base.__module__.startswith("arena") for key in vars(base)}
-    for member in only or (key for key in own if not key.startswith("_")):
+    for member in own & only if only else (key for key in own if not key.startswith("_")):
         yield f"{name}.{member}"
-        if inspect.isroutine(method := getattr(cls, member)):
+        if inspect.isroutine(method := getattr(cls, member)) and callable(method):
             yield from parameters(f"{name}.{member}", method)
 
 

@@ -80,15 +80,15 @@ class TicTacToe(arena.Game[str, int]):
 
     @property
     def _observes_batches(self) -> bool:
-        own = getattr(self.observe, "__func__", None), type(self).cells
-        return own == (TicTacToe.observe, TicTacToe.cells)
+        own = getattr(self.observe, "__func__", None), type(self).cells, type(self).to_move
+        return own == (TicTacToe.observe, TicTacToe.cells, TicTacToe.to_move)
 
     def _observe_batch(self, views: Sequence[str], seats: Sequence[int]) -> Any:
         import numpy as np
 
         marks = np.frombuffer("".join(views).encode(), np.uint8).reshape(-1, 3, 3)
         boards = (marks == ord("x")).astype(np.int64) - (marks == ord("o"))
-        return piece_planes(boards, 1, seats, list(map(self.to_move, views)))
+        return piece_planes(boards, 1, seats, boards.sum(axis=(1, 2)))
 
     def action_index(self, move: int) -> int:
         return move - 1

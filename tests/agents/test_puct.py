@@ -152,3 +152,17 @@ def test_a_users_own_puct_keeps_its_name(terminal):
     )
     terminal("run", "tictactoe", "puct", "random", "--plugins", terminal.write("mine.py", code))
     assert terminal.sql("SELECT plugin FROM entrants WHERE name = 'puct'") == [("mine",)]
+
+
+def test_an_action_out_of_range_deep_in_the_tree_is_explained():
+    class Growing(TicTacToe):
+        def moves(self, state):
+            return [*super().moves(state), *[10] * ("o" in state)]
+
+    with pytest.raises(arena.UsageError, match="from 0 to 8"):
+        search(PUCT(), game=Growing())
+
+
+def test_a_tree_grows_past_its_first_room():
+    stats = search(PUCT(), nodes=5_000, game=ConnectFour())[1]
+    assert sum(stats.extra["visits"].values()) == 4_999

@@ -6,7 +6,7 @@ over different leaves, as a virtual loss would, and distorts no value.
 
 import math
 
-from arena.kernel import Array, Struct, Words
+from arena.kernel import Array, Struct, Words, offset
 
 MIN_PRIOR = 1e-8
 """Added to every legal move's prior, so that a row of zeros makes them equal."""
@@ -37,6 +37,7 @@ class Tree(Struct):
     high: float
     """The range of payoffs, which scales the exploration."""
     max_depth: int
+    actions: int
     depth: int
 
 
@@ -63,13 +64,15 @@ def count_visit(tree: Tree, index: int) -> None:
 
 
 def back_up(tree: Tree, index: int, value: float) -> int:
-    """Returns the node's depth."""
-    tree.low, tree.high, depth = min(tree.low, value), max(tree.high, value), -1
+    """Returns the node's depth, in which chance's moves don't count."""
+    tree.low, tree.high, depth = min(tree.low, value), max(tree.high, value), 0
     while index >= 0:
         node = tree.nodes[index]
         node.results += 1
         node.value += (value - node.value) / node.results
-        index, depth = node.parent, depth + 1
+        index = node.parent
+        if index >= 0 and tree.nodes[index].sign:
+            depth += 1
     tree.depth = max(tree.depth, depth)
     return depth
 
@@ -116,12 +119,17 @@ def pass_chance(tree: Tree, index: int, count: int, odds: Array[float]) -> int:
 
 
 def expand(
-    tree: Tree, count: int, leaves: Words, cells: Words, priors: Array[float], values: Array[float]
-) -> None:
-    """Give each leaf its value, for its mover, and its children their priors.
+    tree: Tree,
+    count: int,
+    leaves: Words,
+    actions: Words,
+    priors: Array[float],
+    values: Array[float],
+) -> bool:
+    """Give each leaf its value, which is for its mover, and its children their priors.
 
-    `leaves` has each one's index, mover and number of moves. `cells` has, for all those moves in
-    turn, where in `priors` each one's is.
+    `leaves` has each one's index, mover and number of moves, and `actions` has the action of all
+    those moves in turn. Returns False at one that is out of range.
     """
     first = 0
     for row in range(count):
@@ -129,10 +137,14 @@ def expand(
         tree.nodes[index].sign = sign
         if back_up(tree, index, sign * values[row]) < tree.max_depth:
             add_children(tree, index, moves)
-            total = 0.0
+            children, total = offset(tree.nodes, tree.nodes[index].first_child), 0.0
             for move in range(moves):
-                total += priors[cells[first + move]] + MIN_PRIOR
+                action = actions[first + move]
+                if action < 0 or action >= tree.actions:
+                    return False
+                children[move].prior = priors[row * tree.actions + action] + MIN_PRIOR
+                total += children[move].prior
             for move in range(moves):
-                prior = priors[cells[first + move]] + MIN_PRIOR
-                tree.nodes[tree.nodes[index].first_child + move].prior = prior / total
+                children[move].prior /= total
         first += moves
+    return True

@@ -1,5 +1,6 @@
 """The agent `puct`: its options, its network, and its choice among the visited moves."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -131,7 +132,7 @@ class PUCT(arena.Agent):
         answer = self.predict(observations)
         if not (isinstance(answer, tuple | list) and len(answer) == 2):
             raise arena.UsageError(f"predict gave {answer!r:.40}", hint="return priors, values")
-        priors, values = np.asarray(answer[0], float), np.asarray(answer[1], float)
+        priors, values = np.array(answer[0], float, order="C"), np.asarray(answer[1], float)
         if priors.shape[:1] != wanted[:1] or (priors[0].size, values.size) != wanted[::-1]:
             raise arena.UsageError(
                 f"the network gave priors of shape {priors.shape} and values of {values.shape}",
@@ -140,7 +141,7 @@ class PUCT(arena.Agent):
         priors = priors.reshape(wanted)
         if self.__logits:
             priors = np.exp(priors - priors.max(axis=1, keepdims=True))
-        if not np.isfinite(priors.sum() + values.sum()):
+        if not math.isfinite(priors.sum() + values.sum()):
             raise arena.UsageError("the network gave NaN or infinity", hint="check its weights")
         if priors.min() < 0:
             raise arena.UsageError(

@@ -3,6 +3,7 @@
 import ctypes
 from array import array
 from collections.abc import Callable, Sequence
+from itertools import chain
 from math import inf
 from time import monotonic
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from arena.kernel import allocate, compiled
 from arena_agents.compiled.puct import MIN_PRIOR, Node, Tree, expand, pass_chance, select
 
 Network = Callable[[Any], tuple[Any, Any]]
-"""From observations to an array of priors and an array of values."""
+"""From observations to new arrays of `float64`, in C's order: the priors and the values."""
 Leaf = tuple[int, Any]
 """A node and its state."""
 
@@ -49,7 +50,8 @@ class Search:
         # A score in 2048 may be millions and seldom is, so payoffs are scaled by those seen.
         low, high = (inf, -inf) if turn.game.ranked_by_payoff else turn.game.payoff_range
         self._capacity, max_depth = _FIRST_CAPACITY, turn.budget.depth or _ANY_DEPTH
-        self._tree = Tree(allocate(Node, self._capacity), 1, exploration, low, high, max_depth)
+        nodes = allocate(Node, self._capacity)
+        self._tree = Tree(nodes, 1, exploration, low, high, max_depth, arrays.actions)
         self._tree.nodes[0].parent, self._tree.nodes[0].visits = -1, 1
         self._positions: dict[int, tuple[Any, Sequence[Any]]] = {}
         """The state and the moves of each node that is expanded."""
@@ -128,29 +130,24 @@ class Search:
 
     def _evaluate(self, open_: list[Leaf], over: list[Leaf]) -> None:
         """Expand open leaves by the network's word, and end the others with their payoffs."""
-        import numpy as np
-
-        game, positions, actions = self._game, self._positions, self._arrays.actions
-        leaves, indices, priors, values = list[int](), list[int](), np.zeros(1), list[float]()
-        for index, state in open_:
-            positions[index] = state, (moves := game.moves(state))
-            leaves += index, game.to_move(state), len(moves)
-            indices += map(game.action_index, moves)
-        cells = np.array(indices or [0], np.int64)
-        if open_:
-            if not 0 <= cells.min() <= cells.max() < actions:
-                for index, _ in open_:
-                    self._arrays.indices(positions[index][1])  # It says what is wrong.
-            cells += np.arange(0, len(open_) * actions, actions).repeat(leaves[2::3])
-            observations = self._arrays.observations([state for _, state in open_], leaves[1::3])
-            priors, guesses = self._network(observations)
-            values = guesses.tolist()
+        game, states = self._game, [state for _, state in open_]
+        movers, moves = list(map(game.to_move, states)), list(map(game.moves, states))
+        indices = [index for index, _ in open_]
+        self._positions.update(zip(indices, zip(states, moves, strict=True), strict=True))
+        leaves = array("q", chain(*zip(indices, movers, map(len, moves), strict=True)))
+        actions = array("q", [*map(game.action_index, chain(*moves)), 0])  # It can't be empty.
+        priors, values = array("d", [0]), array("d")
+        if states:
+            priors, guesses = self._network(self._arrays.observations(states, movers))
+            values.fromlist(guesses.tolist())
         for index, state in over:
-            leaves += index, 0, 0
+            leaves.fromlist([index, 0, 0])
             values.append(game.payoffs(state)[0])
-        self._make_room(len(indices))
-        numbers = _floats(np.array(priors, float, order="C")), _floats(array("d", values))
-        self._expand(self._tree, len(values), _words(array("q", leaves)), _words(cells), *numbers)
+        self._make_room(len(actions))
+        numbers = _words(leaves), _words(actions), _floats(priors), _floats(values)
+        if not self._expand(self._tree, len(values), *numbers):
+            for each in moves:
+                self._arrays.indices(each)  # It says what is wrong.
 
     def _make_room(self, nodes: int) -> None:
         tree = self._tree
