@@ -17,7 +17,7 @@ from arena.discovery.adapting import adapted
 from arena.discovery.entry import Entry, entry_of
 from arena.discovery.forbidding import check_imports, check_loaded
 from arena.discovery.home import home_of
-from arena.discovery.mounts import installed_modules
+from arena.discovery.importer import PREFIX
 from arena.discovery.sources import Source
 
 Kind = Literal["game", "agent"]
@@ -127,8 +127,8 @@ def _load_drop_in(source: Source, entry: Entry | None) -> Plugin:
 
 def _offering(agent: type[Agent], name: str) -> Plugin:
     """A plugin of one agent, which takes this name."""
-    if agent.__module__.partition(".")[0] in installed_modules():  # Others use that class too.
-        agent = type(agent.__name__, (agent,), {})
+    if not agent.__module__.startswith(PREFIX):  # Others may use that class too.
+        agent = type(agent.__name__, (agent,), {"__doc__": agent.__doc__})
     agent.name = name
     vars(module := ModuleType(name)).update(arena_agents=hooks.hookimpl(lambda: [agent]))
     return Plugin([module])
