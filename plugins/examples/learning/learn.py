@@ -75,7 +75,7 @@ def save(w: list[Array], generation: int) -> str:
     return f"puct:model=gen{generation}.onnx"
 
 
-def main(generations: int = 6, rounds: int = 300) -> None:
+def main(generations: int = 5, rounds: int = 200) -> None:
     if Path(DB).exists():
         sys.exit(f"{DB} is here from an earlier run; remove it, or work in another folder")
     w = [*layer(100, HIDDEN), *layer(HIDDEN, 5), *layer(HIDDEN, 1)]
