@@ -24,6 +24,7 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	MYPYPATH=plugins/examples/kalah $(BIN)/mypy plugins/examples/*.py plugins/examples/learning/learn.py plugins/examples/kalah/arena_kalah
+	$(BIN)/mypy plugins/examples/course
 	$(BIN)/lint-imports
 
 # Only the set-up: docs/benchmarks.md has each benchmark's command.

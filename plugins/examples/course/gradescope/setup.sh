@@ -4,5 +4,6 @@
 set -euo pipefail
 apt-get update
 apt-get install -y python3-venv
-python3 -m venv /autograder/venv
-/autograder/venv/bin/pip install /autograder/source/*.whl
+cd "${AUTOGRADER:-/autograder}"
+python3 -m venv venv
+venv/bin/pip install source/*.whl
