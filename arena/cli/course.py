@@ -116,7 +116,8 @@ def grade(
     if sheet and output:
         _fill(sheet, grading, output)
     names = [each.name for each in terms.criteria]
-    columns = {key: key for key in ("student", "points", *names, "status")}
+    ids = ["id"] if any(each.id for each in grading.grades) else []
+    columns = {key: key for key in ("student", *ids, "points", *names, "status")}
     emit(_rows(grading), form, columns)
 
 

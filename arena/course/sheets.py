@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.api.errors import UsageError, suggest
+from arena.course.collecting.register import with_id
 from arena.course.grading.records import Grade, Grading
+from arena.report.redaction import redact
 from arena.text.files import read_text
 
 _CANVAS_COLUMNS = {"student", "id", "sis user id", "sis login id", "integration id", "section"}
@@ -17,6 +19,7 @@ _ASSIGNMENT = re.compile(r".*\(\d+\)")
 _ID_HEADINGS = {"canvas": "id", "moodle": "identifier"}
 _NAME_HEADINGS = {"canvas": "student", "moodle": "full name"}
 _DELIMITERS = ",;\t"
+_OWN_COMMENT = re.compile(r"Points: .+: [\d.]+ of [\d.]+\.|No agent was loaded: .*", re.DOTALL)
 
 
 class Filled(NamedTuple):
@@ -49,14 +52,23 @@ class Sheet:
         matched, only_graded = set(), []
         for grade in grading.grades:
             if not (rows := self._rows_of(grade, listed)):
-                only_graded.append(grade.student)
+                only_graded.append(with_id(grade.student, grade.id))
             for row in rows:
                 self._fill(row, grade)
                 matched.add(id(row))
+        if not matched:
+            raise UsageError(
+                f"nobody who was graded, such as {only_graded[0]}, is in {self._path}",
+                hint="export the sheet from the assignment that the download came from",
+            )
         text = io.StringIO()
         table = [self._rows[self._top], *body]
         csv.writer(text, lineterminator="\n").writerows(table)
-        only_listed = [row[self._name].strip() for row in listed if id(row) not in matched]
+        only_listed = [
+            with_id(row[self._name].strip(), _digits(row[self._id]))
+            for row in listed
+            if id(row) not in matched
+        ]
         warnings = self._other_scale(body, grading.max_points)
         return Filled(text.getvalue(), only_graded, only_listed, warnings)
 
@@ -109,8 +121,8 @@ class Sheet:
         row[self._grade] = f"{grade.points:.2f}".rstrip("0").rstrip(".")
         if "feedback comments" in self._headings:
             at = self._headings.index("feedback comments")
-            parts = [f"{m.criterion}: {m.points:g} of {m.max_points:g}" for m in grade.marks]
-            row[at] = row[at] or f"Points: {'; '.join(parts)}."
+            if not row[at].strip() or _OWN_COMMENT.fullmatch(row[at]):
+                row[at] = _comment(grade)
 
     def _other_scale(self, body: Sequence[list[str]], max_points: float) -> list[str]:
         if "maximum grade" in self._headings:
@@ -120,8 +132,16 @@ class Sheet:
         for cell in cells[:1]:
             number = re.fullmatch(r"\d+(\.\d*)?", cell.strip().replace(",", "."))
             if number and float(number[0]) != max_points:
-                return [f"{self._path} is out of {cell}, and the rubric out of {max_points:g}"]
+                scales = f"{self._path} is out of {cell}, and the rubric out of {max_points:g}"
+                return [f"{scales}; the points are not scaled, so change one before you upload"]
         return []
+
+
+def _comment(grade: Grade) -> str:
+    if grade.error:
+        return f"No agent was loaded: {redact(grade.error)}"
+    parts = [f"{each.criterion}: {each.points:g} of {each.max_points:g}" for each in grade.marks]
+    return f"Points: {'; '.join(parts)}."
 
 
 def _plain(cell: str) -> str:

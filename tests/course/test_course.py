@@ -5,11 +5,15 @@ import io
 import json
 import re
 import shutil
+import tarfile
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from arena import UsageError
+from arena.course.grading.records import Grade, Grading, Mark
+from arena.course.sheets import Sheet
 from tests.course import searches
 from tests.terminal import Terminal
 
@@ -152,6 +156,72 @@ def test_the_other_platforms_downloads(terminal, files, student, id_):
     assert [(name, row["id"], row["status"]) for name, row in rows.items()] == [
         (student, id_, "ok")
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "contents"),
+    [("agent.py.txt", FIRST), ("agent.PY", FIRST), ("agent.ipynb", NOTEBOOK)],
+    ids=["text", "capitals", "notebook"],
+)
+def test_work_that_comes_to_the_name_of_the_unchanged_starter_enters(terminal, name, contents):
+    terminal.write("starter/agent.py", STARTER)
+    files = {"hw-submissions/hw-ann/agent.py": STARTER, f"hw-submissions/hw-ann/{name}": contents}
+    row = collect(terminal, files, "--starter", "starter", "--entry", "agent.py")["ann"]
+    assert row["status"] == "ok" and "took agent_2.py, not agent.py" in row["notes"]
+
+
+def test_a_tar_is_opened_whatever_its_compression_and_though_it_holds_a_zip(terminal):
+    terminal.write("work/agent.py", FIRST)
+    (terminal.folder / "work/weights.npz").write_bytes(zipped({"weights.npy": ""}))
+    files = {}
+    for kind in ("", "gz", "bz2", "xz"):
+        with tarfile.open(fileobj=(buffer := io.BytesIO()), mode=f"w:{kind}") as archive:
+            archive.add(terminal.folder / "work", "work")
+        files[f"s{kind}.tar.{kind}".rstrip(".")] = buffer.getvalue()
+    files["broken.tar.xz"] = files["sxz.tar.xz"][:-60] + bytes(60)
+    statuses = {name: row["status"][:7] for name, row in collect(terminal, files).items()}
+    assert statuses == {"broken": "refused"} | dict.fromkeys(["s", "sgz", "sbz2", "sxz"], "ok")
+
+
+def test_a_namesake_is_named_with_an_id(terminal):
+    rows = collect(terminal, {"ann_1_1_a.py": FIRST, "ann_2_2_a.py": STARTER, "bo_3_3_a.py": FIRST})
+    assert rows["bo"]["same_as"] == ["ann (1)"]
+
+
+def graded(*grades):
+    return Grading("hw", "tictactoe", 10, None, [], [], list(grades))
+
+
+def grade(id_, points, error=None):
+    return Grade("Ann", id_, None, "ann", error, None, [Mark("beats", points, 10, "")], [], [])
+
+
+@pytest.fixture
+def moodle(tmp_path):
+    (path := tmp_path / "in.csv").write_text(
+        "Identifier,Full name,Grade,Feedback comments\n"
+        "Participant 1,Ann,2,Points: beats: 2 of 10.\n"
+        "Participant 2,Ann,,See me\n"
+        "Participant 3,Ann,,\n"
+        "Participant 4,Ann,,\n"
+    )
+    return Sheet(path, "moodle", None, "hw")
+
+
+def test_moodles_comment_follows_the_grade_unless_it_is_the_instructors(moodle):
+    grades = grade("1", 9), grade("2", 5), grade("3", 0, "SyntaxError"), grade("5", 1)
+    filled = moodle.filled(graded(*grades))
+    assert [row[2:] for row in csv.reader(filled.text.splitlines()[1:4])] == [
+        ["9", "Points: beats: 9 of 10."],
+        ["5", "See me"],
+        ["0", "No agent was loaded: SyntaxError"],
+    ]
+    assert (filled.only_graded, filled.only_listed) == (["Ann (5)"], ["Ann (4)"])
+
+
+def test_a_sheet_with_none_of_the_students_is_refused(moodle):
+    with pytest.raises(UsageError, match="nobody who was graded"):
+        moodle.filled(graded(grade("77", 9)))
 
 
 def test_the_example_grades_a_file_in_the_courses_signature_for_gradescope(terminal):

@@ -1,6 +1,7 @@
 """The files of a zip, a tar or a folder. None is read until it is asked for."""
 
 import io
+import lzma
 import os
 import re
 import stat
@@ -14,7 +15,17 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-UNREADABLE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, RuntimeError)
+ARCHIVE_SUFFIX = r"zip|tar|tar\.(?:gz|bz2|xz)|tgz|tbz2|txz"
+"""A regular expression."""
+UNREADABLE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+)
 """What a broken archive raises. The last is for a password, or for an unknown compression."""
 
 _LITTER = re.compile(r"\.(?!\.$).*|__MACOSX|__pycache__|venv|node_modules|Thumbs\.db|desktop\.ini")

@@ -13,7 +13,13 @@ from arena.course.collecting.archives import Member, in_folder, in_zip
 from arena.course.collecting.choosing import Starter, choose, files_behind, is_code
 from arena.course.collecting.copies import shapes
 from arena.course.collecting.platforms import HandIn, hand_ins
-from arena.course.collecting.register import Student, label_for, read_register, write_register
+from arena.course.collecting.register import (
+    Student,
+    label_for,
+    read_register,
+    with_id,
+    write_register,
+)
 from arena.course.collecting.unpacking import Refused, Unpacked
 from arena.discovery.catalog import Catalog
 from arena.discovery.entry import ENTRY_FILE, Entry
@@ -181,9 +187,13 @@ class _Survey:
             "late": student.late,
             "status": status,
             "folder": str(self._into / label),
-            "same_as": [e.student for e in others if not (e.team and e.team == student.team)],
+            "same_as": [self._name(e) for e in others if not (e.team and e.team == student.team)],
             "notes": [*student.notes, *self._choices(label, manifest)],
         }
+
+    def _name(self, student: Student) -> str:
+        has_namesake = sum(each.student == student.student for each in self._students.values()) > 1
+        return with_id(student.student, student.id) if has_namesake else student.student
 
     def _status(self, label: str, manifest: Manifest) -> str:
         folder = self._into / label

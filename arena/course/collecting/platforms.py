@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from arena.api.errors import UsageError
-from arena.course.collecting.archives import Member
+from arena.course.collecting.archives import ARCHIVE_SUFFIX, Member
 
 _MOODLE = re.compile(r"(.*)_(\d+)_assignsubmission_([a-z]+)_?(.*)", re.DOTALL)
 _CANVAS = re.compile(r"(.*?)(_late)?_(\d+)_(?:(\d+)_(.+)|(?:text|link)\.html)", re.I | re.DOTALL)
 _GRADESCOPE = re.compile(r"submission_(\d+)")
 _METADATA = "submission_metadata.yml"
-_LOOSE = re.compile(r"(.+?)\.(py|py\.txt|ipynb|zip|tar|tar\.gz|tgz)", re.IGNORECASE)
+_LOOSE = re.compile(rf"(.+?)\.(py|py\.txt|ipynb|{ARCHIVE_SUFFIX})", re.IGNORECASE)
 
 log = logging.getLogger("arena")
 

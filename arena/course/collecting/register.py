@@ -28,6 +28,11 @@ class Student:
     notes: list[str] = field(default_factory=list)
 
 
+def with_id(name: str, id_: str | None) -> str:
+    """A student as a message names them, so that namesakes can be told apart."""
+    return f"{name} ({id_})" if id_ and id_ != name else name
+
+
 def read_register(folder: Path) -> dict[str, Student]:
     """The students by the names of their folders."""
     if not (path := folder / FILE).is_file():

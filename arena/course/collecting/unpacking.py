@@ -5,9 +5,10 @@ import re
 import stat
 import zipfile
 from collections.abc import Iterable
+from itertools import chain, count
 from pathlib import PurePosixPath
 
-from arena.course.collecting.archives import UNREADABLE, Member, in_tar, in_zip
+from arena.course.collecting.archives import ARCHIVE_SUFFIX, UNREADABLE, Member, in_tar, in_zip
 from arena.course.collecting.notebooks import modules_of
 from arena.course.collecting.platforms import HandIn
 from arena.discovery.entry import ENTRY_FILE
@@ -17,8 +18,9 @@ MAX_BYTES = 100 * 2**20
 MAX_FILES = 5_000
 MAX_NESTING = 3
 
-_ARCHIVE = re.compile(r".*\.(zip|tar|tar\.gz|tgz)", re.IGNORECASE)
-_CODE = re.compile(rf".*\.(py|py\.txt|ipynb|zip|tar|gz|tgz)|{PROGRAM_MANIFEST}", re.IGNORECASE)
+_ARCHIVE = re.compile(rf".*\.({ARCHIVE_SUFFIX})", re.IGNORECASE)
+_CODE = re.compile(rf".*\.(py|py\.txt|ipynb|{ARCHIVE_SUFFIX})|{PROGRAM_MANIFEST}", re.IGNORECASE)
+_ZIP_SIGNATURE = b"PK\3\4"
 _PYTHON = re.compile(r"\.py(-\d+)?(\.py|\.txt)?$", re.IGNORECASE)
 _DOWNLOADED_AGAIN = re.compile(r" ?\(\d+\)(?=\.py$)")
 _HANDED_IN_AGAIN = re.compile(r"-\d{1,2}(?=\.\w+$)")
@@ -84,7 +86,8 @@ class Unpacked:
 
     def _open(self, path: PurePosixPath, contents: bytes, nesting: int) -> bool:
         """An archive that holds no code, such as a saved model, stays as it is."""
-        is_zip = zipfile.is_zipfile(io.BytesIO(contents)) or path.suffix.lower() == ".zip"
+        # Not `zipfile.is_zipfile`, which also finds a zip, or NumPy's arrays, within a plain tar.
+        is_zip = contents.startswith(_ZIP_SIGNATURE) or path.suffix.lower() == ".zip"
         inside = self._checked(
             in_zip(zipfile.ZipFile(io.BytesIO(contents))) if is_zip else in_tar(contents)
         )
@@ -101,9 +104,12 @@ class Unpacked:
         if path.name == ENTRY_FILE:
             self.notes.append(f"its own {ENTRY_FILE} is replaced")
             return
-        path = path.with_name(_PYTHON.sub(".py", path.name))
-        while self.files.get(path, contents) != contents:
-            path = path.with_stem(f"{path.stem}_copy")
+        plain = path.with_name(_PYTHON.sub(".py", path.name))
+        # A number, since a word such as "copy" would rank the file below the unchanged starter.
+        names = chain([plain], (plain.with_stem(f"{plain.stem}_{n}") for n in count(2)))
+        path = next(each for each in names if self.files.get(each, contents) == contents)
+        if path != plain:
+            self.notes.append(f"a second {plain} is kept as {path.name}")
         self.files[path] = contents
         if is_program:
             self.programs.add(path)

@@ -79,8 +79,8 @@ class Records:
             return found[-1]
         names = ", ".join(each.name for each in gradings)
         raise UsageError(
-            f"there is no grading {name!r}" if name else "nothing has been graded",
-            hint=f"choose from {names}" if names else "run `arena grade` with the same --db",
+            f"there is no grading {name!r}" if name else "no grading has finished",
+            hint=f"choose from {names}" if names else "finish `arena grade` with the same --db",
         )
 
     def _gradings(self) -> list[Grading]:
