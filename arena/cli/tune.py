@@ -25,7 +25,7 @@ from arena.tournament.plan import Tune
     "--test-pairs",
     type=int,
     metavar="N",
-    help="Pairs in the final test.  [default: a quarter as many, or up to 100]",
+    help="Pairs in the final test.  [default: by --pairs]",
 )
 @click.option(
     "--step-pairs",

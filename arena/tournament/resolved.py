@@ -83,6 +83,7 @@ class ResolvedPlan:
 
     def _in_round(self, round_: int, entrant: int) -> ResolvedEntrant:
         own, tune = self.entrants[entrant], self.plan.tune
-        if tune and (values := self.format.tuned_values(round_, entrant)):
+        if tune:
+            values = self.format.tuned_values(round_, entrant)
             return own._replace(agent=with_values(own.agent, self.catalog, tune.ranges, values))
         return own

@@ -9,7 +9,7 @@ from typing import Any
 from arena.api.errors import UsageError, suggest
 from arena.api.game import AnyGame
 from arena.discovery.catalog import Catalog
-from arena.discovery.options import ANY_OTHER, Option, convert
+from arena.discovery.options import ANY_OTHER, Option, convert, text_of
 from arena.discovery.spec import Spec
 from arena.tournament.plan import MIN_RATE, ROLES, Plan, Tune
 from arena.tournament.ranges import Range, option_texts
@@ -54,8 +54,15 @@ def settle_tuning(tune: Tune, catalog: Catalog, agent: Spec, book: Sequence[str]
 def with_values(
     agent: Spec, catalog: Catalog, ranges: Sequence[Range], values: Sequence[float]
 ) -> Spec:
+    """With no values it keeps its own. A float's default of `1` still becomes 1.0, so that one
+    compilation serves the start and every step."""
     declared = [each._replace(required=False) for each in catalog.info_of(agent).parameters]
-    texts = option_texts(ranges, values, catalog.settings(agent))
+    settings = catalog.settings(agent)
+    if values:
+        texts = option_texts(ranges, values, settings)
+    else:
+        own = {each.option: settings.get(each.option) for each in ranges if not each.is_whole}
+        texts = {name: text_of(value) for name, value in own.items() if value is not None}
     return agent._replace(tuned=tuple(convert(agent.name, declared, texts).items()))
 
 

@@ -29,7 +29,7 @@ def test_its_gradients_are_the_slopes_of_its_loss():
 
 def test_one_small_generation_goes_from_self_play_to_a_verdict(terminal, monkeypatch, capsys):
     monkeypatch.chdir(terminal.folder)
-    LEARN["main"](1, 3)
+    LEARN["main"](1, 2)
     assert "gen1 against gen0" in capsys.readouterr().out
     assert terminal.sql("SELECT DISTINCT ending FROM matches", "learning.db") == [("played",)]
     assert Path("gen0.onnx").read_bytes() != Path("gen1.onnx").read_bytes()

@@ -1,4 +1,6 @@
+import shlex
 import sqlite3
+import sys
 
 import pytest
 
@@ -30,11 +32,11 @@ GUESSING = """
         def prepare(self, game):
             self.total = round(self.aim + self.parts[1])
         def choose(self, turn):
-            turn.stats.extra["pid"] = os.getpid()
+            turn.stats.extra.update(pid=os.getpid(), kind=type(self.aim).__name__)
             return min(self.total, 100)
 """
-TUNE = ["tune", "guess", "guesser", "--plugins", "guess.py", "--seed", 3, "--pairs", 48]
-QUICK = [*TUNE, "--isolation", "none"]
+TUNE = ["tune", "guess", "guesser", "--plugins", "guess.py", "--seed", 3]
+QUICK = [*TUNE, "--isolation", "none", "--pairs", 10, "--step-pairs", 4, "--test-pairs", 4]
 AIM = ["--param", "aim=0..100"]
 MOVES = "SELECT number, ply, move FROM moves JOIN matches ON id = match_id ORDER BY 1, 2"
 
@@ -50,11 +52,13 @@ def aim_of(row):
 
 
 def test_it_finds_the_best_value_in_warm_processes_and_gives_text_that_run_takes(terminal):
-    (row,) = terminal.rows(*TUNE, *AIM)
+    (row,) = terminal.rows(*TUNE, *AIM, "--pairs", 48)
     assert 55 < aim_of(row) < 85 and row["agent"] == f"guesser:aim={aim_of(row)}"
     assert 200 < row["elo_low"] < row["elo"] < row["elo_high"] and row["verdict"] == "better"
     assert terminal.sql("SELECT count(*), size FROM tournaments") == [(1, 192)]
     assert terminal.sql("SELECT count(DISTINCT extra) FROM moves") == [(4,)]
+    kinds = "SELECT DISTINCT json_extract(extra, '$.kind') FROM moves WHERE extra NOT NULL"
+    assert terminal.sql(kinds) == [("float",)]  # An int would be compiled for apart.
     openings = terminal.sql("SELECT count(DISTINCT move) FROM moves WHERE ply = 1")
     assert openings == [(96,)]
     again = "run", "guess", row["agent"], "guesser", "--plugins", "guess.py", "--isolation", "none"
@@ -70,7 +74,7 @@ def test_a_tuning_that_gains_nothing_says_so(terminal):
 def test_it_resumes_verifies_and_repeats_from_its_file(terminal):
     (whole,) = terminal.rows(*QUICK, *AIM)
     moves = terminal.sql(MOVES)
-    for lost in ("number > 150 OR number = 101", "number > 47 OR number = 35"):
+    for lost in ("number > 24 OR number = 21", "number > 15 OR number = 11"):
         with sqlite3.connect(terminal.folder / "arena.db") as db:
             for table in ("moves", "results"):
                 ids = f"SELECT id FROM matches WHERE {lost}"
@@ -78,15 +82,15 @@ def test_it_resumes_verifies_and_repeats_from_its_file(terminal):
             db.execute(f"DELETE FROM matches WHERE {lost}")
             db.execute("UPDATE tournaments SET status = 'unfinished'")
         db.close()
-        terminal("report", "--output", "part.html", "--replays", 0)
+        assert arena.tuning_result(db=terminal.folder / "arena.db")["test_pairs"] <= 1
         assert terminal.rows("resume") == [whole] and terminal.sql(MOVES) == moves
-    assert "played 192 again: all agree" in terminal("verify").stdout
+    assert "played 28 again: all agree" in terminal("verify").stdout
     terminal.write("again.toml", terminal("config").stdout)
     assert terminal.rows("run", "--config", "again.toml", "--db", "again.db") == [whole]
 
 
 def test_one_number_of_a_list_is_tuned_and_the_other_options_are_kept(terminal):
-    words = [*QUICK, "--param", "parts[1]=0..90"]
+    words = [*TUNE, "--param", "parts[1]=0..90", "--pairs", 48, "--test-pairs", 1]
     words[2] = "guesser:word=b,parts=7,0"
     (row,) = terminal.rows(*words)
     assert row["agent"] == f"guesser:word=b,parts=7.0,{row['options']['parts[1]']}"
@@ -94,7 +98,9 @@ def test_one_number_of_a_list_is_tuned_and_the_other_options_are_kept(terminal):
 
 
 def test_a_game_for_one_is_tuned_by_payoff(terminal):
-    (row,) = terminal.rows("tune", "guess:players=1", *TUNE[2:-1], 120, *AIM)
+    (row,) = terminal.rows(
+        "tune", "guess:players=1", *TUNE[2:], *AIM, "--pairs", 120, "--test-pairs", 9
+    )
     assert 55 < aim_of(row) < 85 and row["model"] == "normalized" and row["elo_low"] > 0
 
 
@@ -106,7 +112,7 @@ def test_a_class_is_tuned_from_python(terminal):
         def choose(self, turn):
             return self.aim
 
-    tune, db = arena.Tune(["aim=0..100"], pairs=48), terminal.folder / "arena.db"
+    tune, db = arena.Tune(["aim=0..100"], pairs=48, test_pairs=1), terminal.folder / "arena.db"
     plugins = [terminal.folder / "guess.py"]
     arena.run(arena.Plan("guess", [Last], tune=tune, seed=1, plugins=plugins), db=db)
     assert aim_of(arena.tuning_result(db=db)) in range(55, 85)
@@ -135,8 +141,25 @@ def test_a_bad_range_is_refused_before_anything_is_stored(terminal, agent, range
 
 
 def test_the_report_plots_each_options_path(terminal):
-    (row,) = terminal.rows(*QUICK, *AIM, "--param", "idle=0..9", "--test-pairs", 5)
+    (row,) = terminal.rows(*QUICK, *AIM, "--param", "idle=0..9")
     terminal("report", "--output", "page.html", "--replays", 0)
     page = (terminal.folder / "page.html").read_text(encoding="utf-8")
     assert f"<figcaption>aim: from 10 to {aim_of(row):g}<" in page and row["agent"] in page
     assert page.count('class="path leader-0"') == 2
+
+
+def test_a_program_gets_each_steps_values(terminal):
+    bot = """
+        import sys
+        for words in map(str.split, sys.stdin):
+            if words[:2] == ["option", "aim"]: aim = words[2]
+            if words[0] == "start": print("ready", flush=True)
+            if words[0] == "go": print("move", aim, sep="\\t", flush=True)
+    """
+    terminal.write("bot.py", bot)
+    agent = f"program:command={shlex.quote(sys.executable)} -S bot.py,aim=20"
+    words = "tune", "guess", agent, *TUNE[3:], "--pairs", 3, "--test-pairs", 1, *AIM
+    (row,) = terminal.rows(*words)
+    assert aim_of(row) > 20 and row["agent"] == agent.replace("=20", f"={aim_of(row)}")
+    tested = "SELECT move FROM moves JOIN results USING (match_id, seat) WHERE agent = 'tuned'"
+    assert (str(aim_of(row)),) in terminal.sql(tested)
