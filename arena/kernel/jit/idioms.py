@@ -14,6 +14,9 @@ Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
 Need = Literal["value", "items", "length", "any"]
 """What a caller wants of a function: a result, its items, its length, or whether that is 0."""
 
+CHANGING_METHODS = {"pop", "remove", "reverse", "sort", "clear"}
+GROWING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", "fill"}
+
 _SMALL_BODY = 80
 _MODES = ("valid", "same", "full")
 _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
@@ -148,6 +151,8 @@ def rewrite_call(name: str, node: ast.Call) -> Any:
             return call("jit.new_defaultdict", ast.Constant(0 if kind == "int" else 0.0))
         case ("collections.defaultdict", _):
             raise NotCompilable("a defaultdict compiles only as defaultdict(int) or (float)")
+        case ("zip", [ast.Starred(rows)]) if not options:
+            return call("jit.transposed", call("jit.indexable", rows))
         case ("map", [apply, items]):
             return expression("(F(_item) for _item in ITEMS)", F=apply, ITEMS=items)
         case ("filter", [test, items]):

@@ -4,10 +4,11 @@ import ast
 from typing import Any
 
 from arena.kernel.jit.booleans import GuardedSums, NumpyValues
+from arena.kernel.jit.generators import Generators
 from arena.kernel.jit.idioms import statements
 from arena.kernel.jit.rewriting.functions import HOST, Function, FunctionTable
 from arena.kernel.jit.rewriting.statements import Statements
-from arena.kernel.jit.safety import CheckedArithmetic, check_assigned
+from arena.kernel.jit.safety import CheckedArithmetic, check_assigned, may_grow_huge
 from arena.kernel.jit.source import NotCompilable
 
 
@@ -28,6 +29,10 @@ class Translation(FunctionTable):
             receiver = function.value.__code__.co_varnames[0]
             self.entries[name] = self.copy(function, {receiver: self.outside.owner}, "value")
         self._pass_borrowed_variables()
+        Generators(self.functions).keep_lazy()
+        self.has_huge_numbers |= any(
+            may_grow_huge(each.tree) for each in self.functions if not each.is_the_arenas
+        )
         from_numpy = NumpyValues({each.name: each.tree for each in self.functions})
         for each in self.functions:
             check_assigned(each.tree)

@@ -68,7 +68,9 @@ def kind_of(value: Any) -> Kind:
 def _item_kind(value: Any) -> Kind:
     if isinstance(value, int | np.integer | np.bool_):
         if not -(1 << 63) <= int(value) < 1 << 63:
-            raise NotCompilable("a whole number is over 64 bits; write it as a float")
+            raise NotCompilable(
+                "a whole number is 2**63 or more; write a score as a float, and split a mask in two"
+            )
         return INT
     if isinstance(value, float | np.floating):
         return FLOAT

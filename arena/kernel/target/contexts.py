@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, ClassVar
 
 from numba import types
 from numba.core import (
@@ -22,7 +22,7 @@ from numba.core.utils import OPERATORS_TO_BUILTINS
 
 from arena.kernel.target import shortcuts
 from arena.kernel.target.errors import CallingConvention, Runtime
-from arena.kernel.target.pipeline import Pipeline
+from arena.kernel.target.pipeline import Library, Pipeline
 
 _IMPLEMENTATIONS = [
     *(f"cpython.{name}" for name in ("builtins", "enumimpl", "hashing", "heapq", "iterators")),
@@ -84,6 +84,9 @@ class TypingContext(typing.Context):  # type: ignore[misc]
 
 
 class Context(cpu.CPUContext):  # type: ignore[misc]
+    libraries: ClassVar[dict[str, Library]] = {}
+    """Each compiled function's IR, by its name."""
+
     @property
     def call_conv(self) -> Any:
         return CallingConvention(self)
@@ -129,6 +132,7 @@ class Context(cpu.CPUContext):  # type: ignore[misc]
 
     def call_unresolved(self, builder: Any, name: str, signature: Any, arguments: Any) -> Any:
         """A recursive call. Its function is in the same module, once that is linked."""
+        self.active_code_library.recursions.append(name)
         callee = funcdesc.ExternalFunctionDescriptor(name, signature.return_type, signature.args)
         return self.call_internal(builder, callee, signature, arguments)
 

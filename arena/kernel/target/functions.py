@@ -48,6 +48,7 @@ def link(wrappers: Any, functions: Iterable[Any]) -> Any:
         calls[library := waiting.pop()] += 1
         if calls[library] == 1:
             waiting += library.callees
+            waiting += filter(None, map(Context.libraries.get, library.recursions))
             module.link_in(library.module, preserve=True)
     for library, count in calls.items():
         if count == 1 and library.name:  # Inlined later, it would be optimised again in its caller.

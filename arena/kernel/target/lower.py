@@ -6,11 +6,12 @@ from itertools import compress
 from typing import Any
 
 from numba import types
-from numba.core import ir as numba_ir
 from numba.core import (
+    cgutils,
     ir_utils,
     lowering,
 )
+from numba.core import ir as numba_ir
 from numba.core.unsafe.eh import exception_check
 
 from arena.kernel.target import shortcuts
@@ -68,6 +69,7 @@ class Lower(lowering.Lower):  # type: ignore[misc]
             self.builder.store(value, self.getvar(name))
 
     def lower_getitem(self, kind: Any, _: Any, items: Any, index: Any, signature: Any) -> Any:
+        self._check_masks(items, index)
         is_short = shortcuts.is_cell_or_row(*signature.args)
         item = self._apply(
             is_short and shortcuts.cell_or_row, operator.getitem, signature, items, index
@@ -75,11 +77,38 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         return self.context.cast(self.builder, item, signature.return_type, kind)
 
     def lower_setitem(self, items: Any, index: Any, value: Any, signature: Any) -> Any:
+        self._check_masks(items, index)
         array, place, item = signature.args
         is_cell = shortcuts.is_cell_or_row(array, place) and isinstance(item, types.Number)
         if is_cell and (isinstance(place, types.BaseTuple) or array.ndim == 1):
             return self._apply(shortcuts.set_cell, operator.setitem, signature, items, index, value)
         return super().lower_setitem(items, index, value, signature)
+
+    def _check_masks(self, items: Any, index: Any) -> None:
+        """A mask must be as long as the axes that it covers, which Numba does not check."""
+        array, kind, builder = self.typeof(items.name), self.typeof(index.name), self.builder
+        is_tuple = isinstance(kind, types.BaseTuple)
+        parts = list(kind) if is_tuple else [kind]
+        if not isinstance(array, types.Array) or not any(map(_is_mask, parts)):
+            return
+
+        def shape(kind: Any, value: Any) -> Any:
+            fields = self.context.make_array(kind)(self.context, builder, value)
+            return cgutils.unpack_tuple(builder, fields.shape)
+
+        sizes, value = shape(array, self.loadvar(items.name)), self.loadvar(index.name)
+        values = cgutils.unpack_tuple(builder, value) if is_tuple else [value]
+        for part, own in zip(parts, values, strict=True):
+            if _is_mask(part):
+                for size in shape(part, own):
+                    with cgutils.if_unlikely(
+                        builder, builder.icmp_signed("!=", size, sizes.pop(0))
+                    ):
+                        self.context.call_conv.return_user_exc(builder, IndexError)
+            elif part == types.ellipsis:
+                del sizes[: array.ndim - len(parts) + 1]
+            elif part != types.none:
+                del sizes[0]
 
     def _apply(self, shortcut: Any, operation: Any, signature: Any, *operands: Any) -> Any:
         values = [self._cast_var(*each) for each in zip(operands, signature.args, strict=True)]
@@ -88,6 +117,10 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         function = self.context.typing_context.resolve_value_type(operation)
         exact = self.context.typing_context.resolve_function_type(function, signature.args, {})
         return self.context.get_function(function, exact)(self.builder, values)
+
+
+def _is_mask(kind: Any) -> bool:
+    return isinstance(kind, types.Array) and kind.dtype == types.boolean
 
 
 def _is_tried(block: Any) -> bool:

@@ -35,6 +35,8 @@ class Library:
         self.create_ir_module, self.name = context.create_module, name
         self.callees: list[Library] = []
         """One for each call."""
+        self.recursions: list[str] = []
+        """The names of the functions that it calls which were still being compiled."""
         self.add_linking_library = self.callees.append
 
     def add_ir_module(self, module: Any) -> None:
@@ -143,6 +145,7 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         library = Library(context, None if state.func_ir.is_generator else descriptor.mangled_name)
         with context.push_code_library(library):
             Lower(context, library, descriptor, state.func_ir, state.metadata).lower()
+        context.libraries[descriptor.mangled_name] = library
         # Callers find a function by its entry point: a distinct built-in that is never called.
         entry_point = list[Any]().copy
         context.insert_user_function(entry_point, descriptor, [library])

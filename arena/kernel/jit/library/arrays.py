@@ -307,6 +307,36 @@ def tolist(items: Any) -> Any:
     return listed if isinstance(items, types.Array) else lambda items: items
 
 
+@stand_in()
+def cells_and_shape(mask: Any) -> Any:
+    """What stands for a mask of several dimensions, as an index."""
+    return lambda mask: (np.nonzero(mask), mask.shape)
+
+
+def _is_mask(index: Any) -> bool:
+    parts = list(index) if isinstance(index, types.Tuple) else []
+    return len(parts) == 2 and all(isinstance(part, types.UniTuple) for part in parts)
+
+
+@stand_in()
+def masked(items: Any, mask: Any) -> Any:
+    def cells(items: Any, mask: Any) -> Any:
+        for axis, size in enumerate(mask[1]):
+            if items.shape[axis] != size:
+                raise IndexError
+        return mask[0]
+
+    return cells
+
+
+@overload(operator.setitem, {"boundscheck": True}, strict=False)
+def _set_item(items: Any, index: Any, value: Any) -> Any:
+    def store(items: Any, index: Any, value: Any) -> None:
+        items[masked(items, index)] = value
+
+    return store if isinstance(items, types.Array) and _is_mask(index) else None
+
+
 @overload(operator.getitem, {"boundscheck": True}, strict=False)
 def _item(items: Any, index: Any) -> Any:
     def cell(items: Any, index: Any) -> Any:
@@ -316,6 +346,8 @@ def _item(items: Any, index: Any) -> Any:
 
     if not isinstance(items, types.Array):
         return None
+    if _is_mask(index):
+        return lambda items, index: items[masked(items, index)]
     if is_frozen(index):
         return cell if items.ndim == 2 else None
     if isinstance(index, types.List):

@@ -3,9 +3,10 @@
 import math
 from typing import Any
 
+import numpy as np
 from numba import types
 
-from arena.kernel.jit.library.registry import STAND_INS, WHOLE, stand_in
+from arena.kernel.jit.library.registry import STAND_INS, WHOLE, is_given, stand_in
 
 
 @stand_in("jit.power", "jit.power_in_place", "builtins.pow")
@@ -46,7 +47,20 @@ def _finite(name: str) -> None:
     stand_in(f"math.{name}")(lambda number: finite)
 
 
-for _name in ("sqrt", "exp", "log2", "log10", "log1p"):
+for _name in (
+    "sqrt",
+    "exp",
+    "log2",
+    "log10",
+    "log1p",
+    "expm1",
+    "asin",
+    "acos",
+    "atanh",
+    "acosh",
+    "sinh",
+    "cosh",
+):
     _finite(_name)
 
 
@@ -58,3 +72,40 @@ def log(number: Any, base: Any = None) -> Any:
         return math.log(number) if base is None else math.log(number) / math.log(base)
 
     return logarithm
+
+
+@stand_in("math.pow")
+def real_power(base: Any, exponent: Any) -> Any:
+    return lambda base, exponent: power(base * 1.0, exponent)
+
+
+def _to_whole(name: str, function: Any) -> Any:
+    """A rounding that gives up where its result would not fit a word."""
+
+    def choose(number: Any) -> Any:
+        whole = STAND_INS["builtins.int"]
+        if isinstance(number, WHOLE):
+            return lambda number: whole(number)
+        return lambda number: whole(function(number * 1.0))
+
+    return stand_in(name)(choose)
+
+
+for _name in ("floor", "ceil", "trunc"):
+    _to_whole(f"math.{_name}", getattr(np, _name))
+_nearest = _to_whole("jit.nearest", np.rint)
+
+
+@stand_in("builtins.round")
+def rounded(number: Any, ndigits: Any = None) -> Any:
+    """It gives up near an inexact tie, such as 2.675, which Python and NumPy round apart."""
+
+    def to_digits(number: float, ndigits: Any = None) -> Any:
+        is_near_tie = abs(number * 10.0**ndigits % 1 - 0.5) < 1e-6
+        if is_near_tie and number * 1024 % 1:
+            raise ValueError
+        return round(number, ndigits)
+
+    if not is_given(ndigits):
+        return lambda number, ndigits=None: _nearest(number)
+    return to_digits

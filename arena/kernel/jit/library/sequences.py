@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 from numba.extending import overload, overload_method
 
-from arena.kernel.jit.library.registry import NUMBERS, stand_in
+from arena.kernel.jit.library.registry import NUMBERS, STAND_INS, stand_in
 
 SEQUENCES = (types.List, types.BaseTuple, types.Array)
 
@@ -94,14 +94,35 @@ def backwards(items: Any) -> Any:
     return countdown if isinstance(items, types.RangeType) else lambda items: items[::-1]
 
 
+@stand_in("jit.transposed")
+def transposed(rows: Any) -> Any:
+    """`zip(*rows)`."""
+
+    def columns(rows: Any) -> Any:
+        width = len(rows[0]) if len(rows) else 0
+        for row in rows:
+            width = min(width, len(row))
+        result = []
+        for at in range(width):
+            column = []
+            for row in rows:
+                column.append(row[at])
+            result.append(frozen(column))
+        return result
+
+    frozen = STAND_INS["builtins.tuple"]
+    return columns
+
+
 @stand_in("builtins.sum")
 def total(items: Any, start: Any = 0) -> Any:
     def added(items: Any, start: Any = 0) -> Any:
         result = start
         for item in items:
-            result = result + item
+            result = plus(result, item)
         return result
 
+    plus = STAND_INS["jit.plus"]
     if isinstance(items, types.Array) and items.ndim > 1:
         return lambda items, start=0: start + items.sum(axis=0)
     return added

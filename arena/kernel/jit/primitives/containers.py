@@ -3,12 +3,12 @@
 import builtins
 from typing import Any
 
-import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_cast, models, register_model
 
 from arena.kernel.jit.library import STAND_INS
+from arena.kernel.jit.library.arrays import cells_and_shape
 from arena.kernel.jit.library.dicts import Dict, Text
 from arena.kernel.jit.library.sequences import SEQUENCES, listed
 from arena.kernel.jit.primitives.emitting import (
@@ -53,7 +53,7 @@ def _unsized(_: Any, value: Any) -> Any:
 def _index(typing: Any, index: Any) -> Any:
     """Numba takes no index that may be None, and no mask of two dimensions."""
     if isinstance(index, types.Array) and index.dtype == types.boolean and index.ndim > 1:
-        return delegated(typing, np.nonzero, index)
+        return delegated(typing, cells_and_shape, index)
     return _present(typing, index)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from arena.kernel.jit import idioms, intrinsics
 from arena.kernel.jit.captures import Capture, Step, library_of
-from arena.kernel.jit.idioms import Need, call
+from arena.kernel.jit.idioms import CHANGING_METHODS, GROWING_METHODS, Need, call
 from arena.kernel.jit.rewriting.arguments import bind
 from arena.kernel.jit.rewriting.expressions import REFUSED, Expressions
 from arena.kernel.jit.scopes import Closure, Static, Unset
@@ -28,8 +28,6 @@ _LIBRARIES = {
     "numpy": np,
 }
 _NUMPY_METHODS = {"sum", "mean", "dot", "diagonal", "trace", "max", "min", "any", "all", "ravel"}
-_CHANGING_METHODS = {"pop", "remove", "reverse", "sort", "clear"}
-_GROWING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", "fill"}
 _AT_THE_FRONT = {"popleft": "pop", "appendleft": "insert"}
 """A deque is compiled as a list."""
 _NEEDS: dict[str, Need] = {
@@ -65,12 +63,12 @@ class Calls(Expressions):
             return self._library_call(
                 name, ast.Call(node.func, [receiver, *node.args], node.keywords)
             )
-        if method in _CHANGING_METHODS | _GROWING_METHODS:
+        if method in CHANGING_METHODS | GROWING_METHODS:
             self._refuse_if_captured(receiver)
         if method == "join":
             raise NotCompilable(REFUSED[ast.JoinedStr])
         items = self._read_only(receiver) if method == "get" else self.visit(receiver)
-        items = call("jit.own", items) if method in _CHANGING_METHODS else items
+        items = call("jit.own", items) if method in CHANGING_METHODS else items
         return self._with_arguments(ast.Attribute(items, method, ast.Load()), node)
 
     def _library_call(self, name: str, node: ast.Call) -> Any:
@@ -136,7 +134,8 @@ class Calls(Expressions):
 
     def _refuse_if_captured(self, items: Any) -> None:
         if isinstance(found := self._scope.static(items), Capture):
-            raise NotCompilable(f"compiled code can't change {found.name}; change a copy of it")
+            way_out = "change a copy of it" + ", and keep no cache" * isinstance(found.value, dict)
+            raise NotCompilable(f"compiled code can't change {found.name}; {way_out}")
         if isinstance(items, ast.Subscript):
             self._refuse_if_captured(items.value)
 

@@ -38,6 +38,7 @@ class Expressions(ast.NodeTransformer):
     def __init__(self, table: FunctionTable, function: Function) -> None:
         self._table, self._function = table, function
         self._scope, self._outside = function.scope, table.outside
+        self._temporaries = 0
 
     def visit(self, node: Any) -> Any:
         try:
@@ -58,6 +59,10 @@ class Expressions(ast.NodeTransformer):
 
     def _rewritten(self, new: Any, old: Any) -> Any:
         return self.visit(located(new, old))
+
+    def _temporary(self) -> str:
+        self._temporaries += 1
+        return f"_temporary{self._temporaries}"
 
     # Values
 
@@ -169,6 +174,34 @@ class Expressions(ast.NodeTransformer):
         if isinstance(node.op, ast.Not):  # Numba has `if moves`, but not `not moves`.
             return ast.IfExp(self._test(node.operand), ast.Constant(False), ast.Constant(True))
         return self.generic_visit(node)
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> Any:
+        """Numba fails on `found or 0` where `found` may be None."""
+        *operands, result = map(self.visit, node.values)
+        for operand in reversed(operands):
+            callee = ast.unparse(operand.func) if isinstance(operand, ast.Call) else ""
+            if isinstance(operand, ast.Name):
+                tested: ast.expr = operand
+                value = ast.Name(operand.id, ast.Load())
+            elif callee.startswith("function.") or callee.endswith(".get"):
+                value = ast.Name(self._temporary(), ast.Load())
+                tested = ast.NamedExpr(ast.Name(value.id, ast.Store()), operand)
+            else:
+                result = ast.BoolOp(node.op, [operand, result])
+                continue
+            is_or = isinstance(node.op, ast.Or)
+            results = (call("jit.present", value), result) if is_or else (result, value)
+            result = ast.IfExp(call("jit.truth", tested), *results)
+        return result
+
+    def visit_BinOp(self, node: ast.BinOp) -> Any:
+        self.generic_visit(node)
+        match node:
+            case ast.BinOp(
+                ast.Constant(int(base)), ast.Pow(), ast.UnaryOp(ast.USub(), ast.Constant())
+            ):
+                node.left = ast.Constant(float(base))  # `10 ** -3` is a float.
+        return node
 
     def visit_IfExp(self, node: ast.IfExp) -> Any:
         if (known := self._known_truth(node.test)) is not None:

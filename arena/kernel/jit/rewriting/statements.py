@@ -16,8 +16,6 @@ from arena.kernel.primitives import CATCHABLE
 class Statements(Calls):
     """Rewrites the body of one function."""
 
-    _temporaries = 0
-
     def block(self, body: list[Any]) -> list[Any]:
         results = [self.visit(node) for node in body]
         flat = [node for each in results for node in (each if isinstance(each, list) else [each])]
@@ -183,10 +181,6 @@ class Statements(Calls):
         steps[0].value, steps[1].value = self.visit(target.value), self._index(target.slice)
         steps[2].value = value
         return steps
-
-    def _temporary(self) -> str:
-        self._temporaries += 1
-        return f"_temporary{self._temporaries}"
 
 
 def _is_long(targets: list[Any], values: list[Any]) -> bool:
