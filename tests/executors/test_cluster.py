@@ -289,3 +289,18 @@ def test_swiss_rounds_and_adjudication_play_as_they_do_here(terminal, cluster):
     terminal(*words, "--isolation", "none", "--cluster", cluster.address)
     assert ("adjudicated",) in terminal.sql("SELECT ending FROM matches")
     assert_same_as_a_local_run(terminal, [*words, "--isolation", "none"])
+
+
+def test_a_tuning_takes_the_same_path_as_on_this_machine(terminal, cluster):
+    code = """
+        import arena
+
+        class Nth(arena.Agent):
+            def __init__(self, place: int = 0): self.place = place
+            def choose(self, turn): return turn.moves[self.place % len(turn.moves)]
+    """
+    words = ["tune", "tictactoe", "nth", "--plugins", terminal.write("nth.py", code), "--seed", 1]
+    words += ["--param", "place=0..8", "--pairs", 4, "--step-pairs", 2, "--test-pairs", 1]
+    remote = terminal.rows(*words, "--cluster", cluster.address, "--db", "remote.db")
+    assert remote == terminal.rows(*words)
+    assert terminal.sql(PLAY, "remote.db") == terminal.sql(PLAY) != []

@@ -62,7 +62,7 @@ class RemoteWorker:
             self._moved = job.bundle.unpack(self._folder)
             if job.isolation == "sandbox":
                 sandbox.check_hidden([self._folder], installed_packages())
-            agents = [self._moved.get(each, each) for each in job.installed_agents]
+            agents = list(map(self._moved_agent, job.installed_agents))
             programs = {each.source for each in self._moved.values() if each.source.manifest}
             pickle.dump((self._moved[job.game], agents, programs, job.isolation), child.requests)
             child.requests.flush()
@@ -98,8 +98,12 @@ class RemoteWorker:
             worker.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
+    def _moved_agent(self, agent: Spec) -> Spec:
+        """The bundle knows an agent without a tuning's values, and a drop-in's base not at all."""
+        return self._moved.get(agent._replace(tuned=()), agent)._replace(tuned=agent.tuned)
+
     def _moved_spec(self, spec: MatchSpec) -> MatchSpec:
-        seats = tuple(each._replace(agent=self._moved[each.agent]) for each in spec.seats)
+        seats = tuple(each._replace(agent=self._moved_agent(each.agent)) for each in spec.seats)
         return spec._replace(game=self._moved[spec.game], seats=seats)
 
 
