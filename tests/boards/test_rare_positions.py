@@ -94,7 +94,15 @@ def floods_and_transposes(self, board, player):
     return any(reaches(start) for start in range(2)) + sum(stones) + 100 * len(seen)
 
 
-@pytest.mark.parametrize("function", [changes_what_a_generator_reads, floods_and_transposes])
+def compares_with_what_may_be_none(self, board, player):
+    top, second = first_stone(board[0]), first_stone(board[1])
+    return int(top == 3) + 2 * (top != 6) + 4 * (top == second) + 8 * (top != first_stone(board[0]))
+
+
+@pytest.mark.parametrize(
+    "function",
+    [changes_what_a_generator_reads, floods_and_transposes, compares_with_what_may_be_none],
+)
 def test_it_compiles_to_pythons_value(function):
     program = evaluation(function).program
     for k in (0, 3, 6, 9):

@@ -68,6 +68,28 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         else:
             self.builder.store(value, self.getvar(name))
 
+    def lower_binop(self, kind: Any, expression: Any, operation: Any) -> Any:
+        """None equals only None. Numba would raise at `winner == player` if `winner` is None."""
+        names, builder = (expression.lhs.name, expression.rhs.name), self.builder
+        kinds = [self.typeof(name) for name in names]
+        is_equality = operation in (operator.eq, operator.ne) and kind == types.boolean
+        is_open = any(isinstance(each, types.Optional) for each in kinds)
+        if not (is_equality and is_open) or types.none in kinds:
+            return super().lower_binop(kind, expression, operation)
+        has_left, has_right = map(self._is_present, names)
+        test = "==" if operation is operator.eq else "!="
+        result = cgutils.alloca_once(builder, cgutils.bool_t)
+        builder.store(builder.icmp_unsigned(test, has_left, has_right), result)
+        with builder.if_then(builder.and_(has_left, has_right)):
+            builder.store(super().lower_binop(kind, expression, operation), result)
+        return builder.load(result)
+
+    def _is_present(self, name: str) -> Any:
+        if not isinstance(kind := self.typeof(name), types.Optional):
+            return cgutils.true_bit
+        optional = self.context.make_helper(self.builder, kind, self.loadvar(name))
+        return cgutils.as_bool_bit(self.builder, optional.valid)
+
     def lower_getitem(self, kind: Any, _: Any, items: Any, index: Any, signature: Any) -> Any:
         self._check_masks(items, index)
         is_short = shortcuts.is_cell_or_row(*signature.args)
