@@ -161,7 +161,7 @@ def _sort_key(member: Any) -> str:
     """A set within a set is written in an order that changes with the hash seed."""
     if isinstance(member, frozenset):
         return repr(sorted(map(_sort_key, member)))
-    if type(member).__repr__ is object.__repr__:  # That one holds an address.
+    if repr(member) == object.__repr__(member):  # That holds an address.
         attributes = getattr(member, "__dict__", {}).items()
         return repr([type(member).__name__, *(each for each in attributes if _is_plain(each[1]))])
     return repr([*map(_sort_key, member)] if isinstance(member, tuple) else member)
