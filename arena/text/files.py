@@ -1,31 +1,33 @@
 """Reads the text files that users write: tournament files and lists of positions."""
 
+import json
 import logging
-import re
 from pathlib import Path
 
 from arena.api.errors import UsageError
 
 MAX_FILE_BYTES = 64 * 2**20
 
-_BINARY = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-
 # The decoder warns of replaced characters even in an empty file.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
-    """A file's text, whatever its byte-order mark, encoding and line ends.
+    """A file's text, from Unicode's encodings or cp1252, with any byte-order mark and line ends.
 
-    NUL is dropped: C leaves one after each line, and UTF-16 with no mark one beside each letter.
+    Any other encoding is refused, since statistical detectors misread short files.
     """
     from bs4.dammit import UnicodeDammit
 
     data = _read_bytes(path, max_bytes)
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    if "\0" in text and _BINARY.search(text, 0, 4096):
+    encodings = [json.detect_encoding(data), "cp1252"]
+    decoded = UnicodeDammit(data, user_encodings=encodings)
+    text = (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+    # A book that a C program wrote may have a NUL at either end of each line.
+    text = text.replace("\0\n", "\n").replace("\n\0", "\n")
+    is_known = decoded.original_encoding in [*encodings, decoded.detector.sniffed_encoding]
+    if text and (not is_known or decoded.contains_replacement_characters or "\0" in text):
         raise UsageError(f"{path} is not text", hint="save it as UTF-8")
-    text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     return text.replace("\xa0", " ").replace("\ufeff", "").rstrip("\x1a")
 
 

@@ -19,19 +19,16 @@ def saved(folder, data, name="file.py"):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 @given(text=TEXT)
+@example(text="")
 def test_a_file_with_a_byte_order_mark_reads_as_written(tmp_path, encoding, text):
-    assert read_text(saved(tmp_path, f"\ufeff#{text}".encode(encoding))) == f"#{text}"
+    assert read_text(saved(tmp_path, f"\ufeff{text}".encode(encoding))) == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 @given(text=TEXT)
+@example(text="")
 @example(text=" ÅÄÖ ßüñ\n# ÅÄÖ 李雷")
-def test_a_file_with_no_mark_reads_as_written(tmp_path, text):
-    assert read_text(saved(tmp_path, f"#{text}".encode())) == f"#{text}"
-
-
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-@given(text=st.text(st.characters(codec="latin-1", categories="LNPS") | st.sampled_from(" \t\n")))
-def test_utf_16_with_no_mark_reads_as_written_in_western_letters(tmp_path, encoding, text):
+def test_a_file_with_no_mark_reads_as_written(tmp_path, encoding, text):
     assert read_text(saved(tmp_path, f"#{text}".encode(encoding))) == f"#{text}"
 
 
@@ -45,7 +42,7 @@ def test_a_windows_file_reads_as_written(tmp_path, text):
     assert read_text(saved(tmp_path, data)) == f"# {text}"
 
 
-@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\0\0\0", "# ход".encode("utf-16-le")])
+@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\0\0\0", "# あ、い".encode("shift_jis")])
 def test_a_file_in_no_known_encoding_is_refused(tmp_path, data):
     with pytest.raises(arena.UsageError, match="is not text; save it as UTF-8"):
         read_text(saved(tmp_path, data))
