@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from sqlalchemy import Connection
 
 from arena.course.grading.records import Grade, Grading
@@ -15,6 +14,7 @@ from arena.discovery.spec import prepared_game
 from arena.report.anonymity import Aliases
 from arena.report.page import render_replay
 from arena.report.redaction import redact
+from arena.text.templates import html_templates
 from arena.tournament import storage
 from arena.tournament.stored_game import stored_game
 from arena_db.queries import matches, tournaments
@@ -22,14 +22,7 @@ from arena_db.records import MatchRecord
 
 _MOST_FAILURES, _MOST_PRINTS, _MAX_PRINTED = 5, 3, 4_000
 
-_templates = Environment(
-    loader=PackageLoader("arena.course"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.filters["redact"] = redact
+_templates = html_templates("arena.course", redact=redact)
 
 
 def pages(grading: Grading, database: Path, replays: int) -> Iterator[tuple[Grade, str]]:

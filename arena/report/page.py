@@ -4,10 +4,8 @@ import base64
 import hashlib
 import logging
 from collections.abc import Sequence
-from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from arena.api.errors import UsageError, suggest, summarise
@@ -25,6 +23,7 @@ from arena.report.redaction import redact
 from arena.report.replays import Replays
 from arena.results.database import Database
 from arena.results.formats import TIE_BREAK
+from arena.text.templates import html_templates
 from arena.tournament import storage
 from arena.tournament.plan import METHODS, Method
 from arena.tournament.progress import progress_bar
@@ -107,14 +106,10 @@ def render_replay(game: AnyGame, record: MatchRecord) -> str:
         return "The match is too long to replay."
     agents = [result.agent for result in record.results]
     data = {"agents": agents, "pairings": [], "matches": [], "replays": replays.packed}
-    return (
-        _templates()
-        .get_template("match.html")
-        .render(
-            data=as_json(data | {"parts": replays.parts}),
-            style=_joined("styles", ("page", "tables", "replay"), "css"),
-            script=_joined("scripts", ("data", "dom", "board", "replay", "alone"), "js"),
-        )
+    return _templates.get_template("match.html").render(
+        data=as_json(data | {"parts": replays.parts}),
+        style=_joined("styles", ("page", "tables", "replay"), "css"),
+        script=_joined("scripts", ("data", "dom", "board", "replay", "alone"), "js"),
     )
 
 
@@ -137,33 +132,16 @@ def _render(contents: Contents, replays: Replays, replayed: set[int]) -> str:
         "parts": replays.parts,
     }
     style, script = _joined("styles", _STYLES, "css"), _joined("scripts", _SCRIPTS, "js")
-    return (
-        _templates()
-        .get_template("page.html")
-        .render(
-            vars(contents),
-            charts=contents.charts,
-            replayed=replayed,
-            tie_break=TIE_BREAK,
-            symbols=list(SYMBOLS.values()),
-            data=as_json(data),
-            style=style,
-            script=script,
-        )
+    return _templates.get_template("page.html").render(
+        vars(contents),
+        charts=contents.charts,
+        replayed=replayed,
+        tie_break=TIE_BREAK,
+        symbols=list(SYMBOLS.values()),
+        data=as_json(data),
+        style=style,
+        script=script,
     )
-
-
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("arena.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {"redact": redact, "digest": _digest}
-    return templates
 
 
 def _joined(folder: str, names: Sequence[str], suffix: str) -> Markup:
@@ -174,3 +152,6 @@ def _joined(folder: str, names: Sequence[str], suffix: str) -> Markup:
 def _digest(source: str) -> str:
     """How the Content-Security-Policy names the one script and the one style sheet."""
     return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"
+
+
+_templates = html_templates("arena.report", redact=redact, digest=_digest)

@@ -4,10 +4,9 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import jinja2
-
 from arena.study.explanation import wording
 from arena.study.explanation.tree import Node, SearchTree, children_of
+from arena.text.templates import html_templates
 
 # In pixels. A letter's width is an upper bound for the template's type.
 _LETTER = 9
@@ -18,14 +17,7 @@ _MARGIN = 16
 _LEVEL_NAMES = 56
 _LEAST_WIDTH = 640
 
-_templates = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__ or ""),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
+_templates = html_templates("arena.study.explanation")
 
 
 class Place(NamedTuple):
