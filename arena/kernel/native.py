@@ -23,9 +23,12 @@ from arena.api.cache import cache_dir
 from arena.kernel import sources
 from arena.kernel.primitives import prototype
 from arena.process.compiling import off_the_clock
+from arena.process.pruning import prune
 from arena.text.source import hash_source
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+MAX_CACHE_BYTES = 100 * 2**20
 
 _STARTED = time.time()
 _CHECKSUM_BYTES = 32
@@ -107,6 +110,7 @@ class _Entry:
     def read(self) -> bytes | None:
         try:
             names = self._listing.read_text(encoding="utf-8").splitlines()
+            _mark_used(self._listing)
             return _read(self._code_path([self._file.parent / name for name in names]))
         except (OSError, ValueError):
             return None
@@ -147,12 +151,19 @@ def _read(path: Path) -> bytes | None:
         stored = path.read_bytes()
     except OSError:
         return None
+    _mark_used(path)
     checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
     return code if hashlib.sha256(code).digest() == checksum else None
 
 
+def _mark_used(path: Path) -> None:
+    with suppress(OSError):
+        os.utime(path)
+
+
 def _write(path: Path, code: bytes) -> None:
     _replace(path, hashlib.sha256(code).digest() + code)
+    prune(path.parent, MAX_CACHE_BYTES)
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -19,6 +19,7 @@ from arena.process import sandbox
 from arena.process.agent_process import AgentProcess
 from arena.process.child import describe_exit
 from arena.process.forfeit import Forfeit
+from arena.process.pruning import DAY, prune
 from arena.process.server import Server, serve
 from arena.process.template import Template, shared_template
 from arena.programs.process import find_command
@@ -27,6 +28,9 @@ from arena.text.source import hash_contents
 
 LEAST_SECONDS = 120
 LEAST_MEMORY = 2_048
+MAX_CACHE_BYTES = 2**30
+SPARED_SECONDS = 7 * DAY
+"""A program runs in its build, and a long tournament may still be playing it."""
 
 _LENGTH = 24
 _ERROR = re.compile(r".*(?:\berror\b|not found|undefined reference).*", re.IGNORECASE)
@@ -50,8 +54,10 @@ def build_program(source: Source, limits: Limits, *, sandboxed: bool) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if not (done.exists() and folder.exists()):
+            done.unlink(missing_ok=True)
             shutil.rmtree(folder, ignore_errors=True)
             shutil.copytree(source.path, folder, symlinks=True, ignore=_left_out)
+            prune(folder.parent, MAX_CACHE_BYTES, spared_seconds=SPARED_SECONDS)
             if settings.build:
                 notice = f"Building {printable(source.name)}; later runs find it in the cache.\n"
                 sys.stderr.write(notice)

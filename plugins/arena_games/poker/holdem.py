@@ -1,14 +1,13 @@
 """Fixed-limit Texas hold'em. The last seat has the button."""
 
+from arena_games.poker.hands import RANKS, place
 from arena_games.poker.limit import Betting, Cards, LimitPoker, Round
 
 MAX_PLAYERS = 6
 SMALL_BLIND, BIG_BLIND = 1, 2
 CAP = 4
 
-DECK = tuple(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
-NUMBERS = {card: number for number, card in enumerate(DECK)}
-"""The cards as phevaluator numbers them."""
+DECK = tuple(rank + suit for rank in RANKS for suit in "cdhs")
 
 
 class Holdem(LimitPoker):
@@ -42,7 +41,4 @@ class Holdem(LimitPoker):
         return Betting(stakes, live=seats, waiting=seats[2:] + seats[:2], bets=1)
 
     def strength(self, hand: Cards, board: Cards) -> int:
-        import phevaluator.evaluator
-
-        place: int = phevaluator.evaluator.evaluate_cards(*[NUMBERS[c] for c in hand + board])
-        return -place
+        return -place(hand + board)
