@@ -26,14 +26,15 @@ def play(game: str, agent: str | None, form: str, **given: Any) -> None:
     the limits are its alone. A finished match is stored, with you as `person`.
     """
     from arena.results.stored import load_match
-    from arena.study.play import match
+    from arena.study.play.match import PersonsMatch
+    from arena.study.play.terminal import Console, play_at
 
     if reconfigure := getattr(sys.stdin, "reconfigure", None):
         reconfigure(errors="replace")
     limits = flags.take_limits(given)
     terms = {key: value for key, value in given.items() if value is not None}
     screen = sys.stdout if form == "table" else sys.stderr
-    stored = match.play(game, agent, limits=limits, screen=screen, **terms)
+    stored = play_at(Console(sys.stdin, screen), PersonsMatch(game, agent, limits=limits, **terms))
     if stored and form != "table":
         results = load_match(given["db"], stored).record.results
         emit([{"match": stored, **result._asdict()} for result in results], form)

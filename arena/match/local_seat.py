@@ -38,6 +38,9 @@ class LocalSeat:
         (chosen, stats, trace), timing = self._call(allowance, self._player.choose, *request)
         return MoveReply(legal_move(request.moves, chosen), stats, timing, trace)
 
+    def take_output(self) -> str | None:
+        return self._output.take()
+
     def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> str | None:
         try:
             self._call(self._start_up, self._player.finish, payoffs, news)

@@ -57,6 +57,9 @@ class ProcessSeat:
         chosen, stats, trace = reply if type(reply) is list and len(reply) == 3 else [None] * 3
         return MoveReply(legal_move(moves, chosen), clean_stats(stats), timing, trace)
 
+    def take_output(self) -> str | None:
+        return self._process.output() if self._process else None
+
     def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> str | None:
         process, note = self._process, ""
         if process is None:

@@ -28,6 +28,9 @@ class Seat(Protocol):
 
     def choose(self, request: MoveRequest, allowance: Allowance) -> MoveReply: ...
 
+    def take_output(self) -> str | None:
+        """What the agent has printed so far, which `finish` then leaves out."""
+
     def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> str | None: ...
 
 

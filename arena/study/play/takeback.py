@@ -2,13 +2,22 @@
 
 from collections import deque
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from arena.match.player import MoveRequest, News, Seeds
 from arena.match.seats import MoveReply, Seat
 from arena.process.deadline import Allowance
 from arena.process.forfeit import Forfeit
+from arena.process.output import Output
 
-Script = list[tuple[int, MoveReply | Forfeit]]
+
+class Answer(NamedTuple):
+    seat: int
+    reply: MoveReply | Forfeit
+    printed: str | None
+
+
+Script = list[Answer]
 """Every seat's answers so far, in the order in which they were given."""
 
 
@@ -18,7 +27,7 @@ class Takeback(BaseException):
 
 def take_back(script: Script, seat: int) -> None:
     """Drop a seat's last answer, and all that followed it."""
-    while script.pop()[0] != seat:
+    while script.pop().seat != seat:
         pass
 
 
@@ -27,7 +36,8 @@ class ScriptedSeat:
 
     def __init__(self, seat: Seat, index: int, script: Script) -> None:
         self._seat, self._index, self._script = seat, index, script
-        self._earlier = deque(reply for mover, reply in script if mover == index)
+        self._earlier = deque(answer for answer in script if answer.seat == index)
+        self._output = Output()
         self._missed: list[tuple[int, str]] = []
 
     def start(self, seat: int, seeds: Seeds) -> None:
@@ -36,17 +46,23 @@ class ScriptedSeat:
     def choose(self, request: MoveRequest, allowance: Allowance) -> MoveReply:
         self._missed += request.news
         if self._earlier:
-            reply = self._earlier.popleft()
+            _, reply, printed = self._earlier.popleft()
         else:
             request, self._missed = request._replace(news=self._missed), []
             try:
                 reply = self._seat.choose(request, allowance)
             except Forfeit as forfeit:
                 reply = forfeit
-            self._script.append((self._index, reply))
+            printed = self._seat.take_output()
+            self._script.append(Answer(self._index, reply, printed))
+        self._output.write(printed or "")
         if isinstance(reply, Forfeit):
             raise reply
         return reply
 
+    def take_output(self) -> str | None:
+        return self._output.take()
+
     def finish(self, payoffs: Sequence[float] | None, news: News = ()) -> str | None:
-        return self._seat.finish(payoffs, [*self._missed, *news])
+        self._output.write(self._seat.finish(payoffs, [*self._missed, *news]) or "")
+        return self.take_output()
