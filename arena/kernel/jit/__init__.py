@@ -7,6 +7,7 @@
     rewriting/  follows the calls, and rewrites each function in the subset that Numba knows
     idioms      the rewrites that need only the syntax: comprehensions, generators, `key=`
     generators  keeps a generator lazy where its loop changes what it reads
+    aliases     works out which containers a value may be, or be a view of
     safety      the checks that Python makes and Numba leaves out
     booleans    finds the sums that may be of NumPy's booleans
     values      the types of captured data, and their layout in memory

@@ -12,6 +12,7 @@ import numpy as np
 from llvmlite import binding, ir
 from numba import types
 
+from arena.kernel.jit.generators import STALE
 from arena.kernel.jit.intrinsics import Control
 from arena.kernel.jit.library import STAND_INS
 from arena.kernel.jit.library.dicts import widened
@@ -103,7 +104,9 @@ def _namespace(
         function.tree.name = f"function{number}"
         exec(compile(ast.Module([function.tree], []), f"<function {number}>", "exec"), namespace)
         plain = namespace.pop(function.tree.name)
-        namespace[function.name] = jit(plain, sees_constants=False, boundscheck=True)
+        namespace[function.name] = jit(
+            plain, sees_constants=False, wraps=function.is_the_arenas, boundscheck=True
+        )
     trees = (function.tree for function in translation.functions)
     for name in {
         node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)
@@ -137,7 +140,7 @@ def _refusal(translation: Translation, message: str) -> Refusal:
 
 
 def _reason(text: str) -> str:
-    for reason in (captured.NEEDS_FLOATS, arithmetic.ADDS_BOOLEANS):
+    for reason in (captured.NEEDS_FLOATS, arithmetic.ADDS_BOOLEANS, STALE):
         if reason in text:
             return reason
     if re.search(_WRITES_READ_ONLY, text):

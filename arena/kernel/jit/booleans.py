@@ -72,14 +72,13 @@ class NumpyValues:
 class GuardedSums(ast.NodeTransformer):
     """Guards each sum whose terms may both be booleans, and one of them NumPy's."""
 
-    def __init__(self, values: NumpyValues, *, has_huge_numbers: bool) -> None:
+    def __init__(self, values: NumpyValues) -> None:
         self._values = values
-        self._names = ("plus", "minus") if has_huge_numbers else ("add", "sub")
 
     def visit_BinOp(self, node: ast.BinOp) -> Any:
         is_doubtful = self._is_doubtful(node.left, node.op, node.right)
         self.generic_visit(node)
-        name = f"jit.guarded_{self._names[isinstance(node.op, ast.Sub)]}"
+        name = "jit.guarded_minus" if isinstance(node.op, ast.Sub) else "jit.guarded_plus"
         return located(call(name, node.left, node.right), node) if is_doubtful else node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:

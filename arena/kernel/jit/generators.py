@@ -1,23 +1,41 @@
 """Keeps generators lazy where that can be seen.
 
-Translation lists a generator's items at once, which is quick to compile. That is wrong if what the
-generator reads changes before its last item is taken, or if it is used twice. So a loop that makes
-such a change gets a true generator, and the other cases are refused.
+Translation lists a generator's items at once, which is quick to compile. That is wrong if the
+generator is used twice, if what it reads changes before its last item is taken, or if it makes a
+change of its own that others see. So each is followed to where its items are taken. A loop straight
+over one then gets a true generator, and the other cases are refused.
 """
 
 import ast
 from collections.abc import Iterator
-from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from arena.kernel.jit.idioms import CHANGING_METHODS, GROWING_METHODS, names_in, replaced
+from arena.kernel.jit.aliases import Aliases, Objects
+from arena.kernel.jit.idioms import call, located, names_in, replaced
 from arena.kernel.jit.rewriting.functions import Function
-from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.source import NotCompilable, copy_of
 
-_STALE = "a generator is used twice, or after a change to what it reads; make it a list"
-_IN_PLACE = CHANGING_METHODS | GROWING_METHODS | {"discard"}
-_WRAPPERS = ("builtins.enumerate", "builtins.zip")
+STALE = "a generator is used twice, or after a change to what it reads; make it a list"
+_KEPT = "a generator can only be looped over, or passed on; make it a list"
+_LISTED_AT_ONCE = ("builtins.reversed", "jit.transposed", "jit.items", "jit.flat")
+"""Lazy in Python. All but the first two can be used twice."""
+_WRAPPERS = ("builtins.enumerate", "builtins.zip", "builtins.iter", "jit.present")
+_MAY_STOP_EARLY = ("builtins.any", "builtins.all", "builtins.next")
+_KEEP_THEIR_ARGUMENT = ("append", "insert", "add", "setdefault", "get")
+
+
+@dataclass
+class _Life:
+    """What may happen between the making of a generator and the taking of its last item."""
+
+    is_reusable: bool
+    spans: list[tuple[list[Any], Function]] = field(default_factory=list)
+    """The statements that may run meanwhile."""
+    is_direct: bool = True
+    """Whether it goes straight to where it is used, and not through a variable or a result."""
+    seen: set[ast.AST] = field(default_factory=set)
 
 
 class Generators:
@@ -26,57 +44,159 @@ class Generators:
     def __init__(self, functions: list[Function]) -> None:
         self._functions = functions
         self._by_name = {each.name: each for each in functions}
-        self._changes = {each.name: set[str]() for each in functions}
-        known = None
-        while known != self._changes:
-            known = dict(self._changes)
-            for each in functions:
-                self._changes[each.name] = self._changed_by(each.tree.body, each)
+        self._own = [each for each in functions if not each.is_the_arenas]
+        self._parents = {
+            child: node
+            for each in self._own
+            for node in ast.walk(each.tree)
+            for child in ast.iter_child_nodes(node)
+        }
+
+    @cached_property
+    def _aliases(self) -> Aliases:
+        return Aliases({name: each.tree for name, each in self._by_name.items()})
 
     def keep_lazy(self) -> None:
-        for function in [each for each in self._functions if not each.is_the_arenas]:
-            for node in ast.walk(function.tree):
-                if isinstance(node, ast.For):
-                    self._check_loop(node, function)
-                for block in ("body", "orelse"):
-                    if isinstance(node, ast.stmt) and hasattr(node, block):
-                        self._check_stored(getattr(node, block), function)
+        calls = [(node, each) for each in self._own for node in self._generators_in(each.tree)]
+        stale = []
+        for node, function in calls:
+            try:
+                if self._is_stale(node, function):
+                    stale.append(node)
+            except NotCompilable as problem:
+                raise problem.at(function.file, node.lineno) from None
+        for node in stale:
+            self._make_lazy(node)
 
-    def _check_loop(self, loop: ast.For, function: Function) -> None:
-        for call, generator in self._generators_in(loop.iter):
-            if generator.borrowed & _assigned_by([loop.target, *loop.body]):
-                raise NotCompilable(_STALE).at(function.file, loop.lineno)
-            if self._read_by(call, function) & self._changed_by(loop.body, function):
-                self._make_lazy(call, generator)
-
-    def _check_stored(self, block: list[Any], function: Function) -> None:
-        for at, node in enumerate(block):
-            if not isinstance(node, ast.Assign) or not isinstance(node.targets[0], ast.Name):
-                continue
-            for call, generator in self._generators_in(node.value):
-                name, rest = node.targets[0].id, block[at + 1 :]
-                while rest and name not in names_in(rest[-1]):
-                    rest.pop()
-                if (
-                    sum(_uses(name, each) for each in rest) > 1
-                    or generator.borrowed & _assigned_by(rest)
-                    or self._read_by(call, function) & self._changed_by(rest, function)
+    def _generators_in(self, tree: ast.AST) -> Iterator[Any]:
+        for node in ast.walk(tree):
+            match node:
+                case ast.Call(
+                    ast.Name("builtins.reversed"), [ast.Call(ast.Name("builtins.range"))]
                 ):
-                    raise NotCompilable(_STALE).at(function.file, node.lineno)
+                    pass
+                case ast.Call(ast.Name(name)) if name in _LISTED_AT_ONCE or self._generator(name):
+                    yield node
 
-    def _generators_in(self, items: ast.expr) -> Iterator[tuple[ast.Call, Function]]:
-        match items:
-            case ast.Call(ast.Name(name), given) if name in _WRAPPERS:
-                for each in given:
-                    yield from self._generators_in(each)
-            case ast.Call(ast.Name(name)) if name in self._by_name:
-                if _listed_in(self._by_name[name]):
-                    yield items, self._by_name[name]
+    def _generator(self, name: str) -> Function | None:
+        function = self._by_name.get(name)
+        return function if function and _listed_in(function) else None
 
-    def _make_lazy(self, call: ast.Call, generator: Function) -> None:
+    def _is_stale(self, node: Any, function: Function) -> bool:
+        """Whether a list can't stand for this generator, and a true one can."""
+        life, generator = _Life(node.func.id in _LISTED_AT_ONCE[2:]), self._generator(node.func.id)
+        self._follow(node, function, life)
+        if not life.spans:
+            return False
+        if generator and any(generator.borrowed & _assigned_by(body) for body, _ in life.spans):
+            raise NotCompilable(STALE)
+        if generator:
+            life.spans.append((generator.tree.body, generator))
+        reads = self._aliases.reached(node.args, function.name)
+        is_stale = any(self._changes(body, each, reads) for body, each in life.spans)
+        if is_stale and not (life.is_direct and isinstance(self._user_of(node), ast.For)):
+            raise NotCompilable(STALE)
+        return is_stale
+
+    def _changes(self, body: list[Any], function: Function, reads: Objects) -> bool:
+        """Whether statements change any of these. Nearly always `x += y` is of a number, which
+        changes nothing. So it gets a check of that, for when the types are known.
+        """
+        nodes = [node for node, own in self._aliases.changes(body, function.name) if own & reads]
+        sums = [node for node in nodes if isinstance(node, ast.AugAssign)]
+        if len(sums) < len(nodes) or any(isinstance(n.value, ast.List | ast.Set) for n in sums):
+            return True
+        for node in sums:
+            total = ast.Name(getattr(node.target, "id", ""), ast.Load())
+            node.value = located(call("jit.beside_a_number", total, node.value), node)
+        return False
+
+    def _user_of(self, node: ast.AST) -> ast.AST:
+        """The node that takes a generator, past those that only hand it on."""
+        match parent := self._parents[node]:
+            case ast.Call(ast.Name(name)) if name in _WRAPPERS:
+                return self._user_of(parent)
+            case ast.IfExp(test) if test is not node:
+                return self._user_of(parent)
+        return parent
+
+    def _follow(self, node: ast.AST, function: Function, life: _Life) -> None:
+        if node in life.seen or function.is_the_arenas:
+            return
+        life.seen.add(node)
+        match user := self._user_of(node):
+            case ast.For(target, _, body):
+                life.spans.append(([target, *body], function))
+                if _listed_in(function) and not life.is_direct:  # Its caller runs at each `yield`.
+                    self._follow_result(function, life)
+            case ast.Return():
+                self._follow_result(function, life)
+            case ast.Assign([ast.Name(name)]):
+                self._follow_variable(name, self._after(user, name), function, life)
+            case ast.Call(ast.Name(name), given) if callee := self._by_name.get(name):
+                for own, value in zip(callee.tree.args.args, given, strict=True):
+                    if node in ast.walk(value):
+                        life.spans.append(([user], function))
+                        self._follow_variable(own.arg, callee.tree.body, callee, life)
+            case ast.Call(ast.Name(name)) if name in _MAY_STOP_EARLY:
+                life.spans.append(([], function))
+            case ast.Compare():
+                life.spans.append(([], function))
+            case ast.Call(ast.Name("jit.truth")) if not life.is_reusable:
+                raise NotCompilable(_KEPT)
+            case ast.Call(ast.Attribute(_, method)) if method in _KEEP_THEIR_ARGUMENT:
+                raise NotCompilable(_KEPT)
+            case ast.Call() | ast.Starred() | ast.Assign([ast.Tuple()]) | ast.AugAssign():
+                pass  # All the items are taken at once.
+            case ast.Subscript(ctx=ast.Load()) if life.is_reusable:
+                pass
+            case _:
+                raise NotCompilable(_KEPT)
+
+    def _follow_result(self, function: Function, life: _Life) -> None:
+        life.is_direct = False
+        for caller in self._own:
+            for callee, node in caller.calls:
+                if callee is function:
+                    self._follow(node, caller, life)
+
+    def _follow_variable(self, name: str, body: list[Any], function: Function, life: _Life) -> None:
+        life.is_direct = False
+        life.spans.append((body, function))
+        if not life.is_reusable and _uses(name, body) > 1:
+            raise NotCompilable(STALE)
+        for node in (node for each in body for node in ast.walk(each) if _reads(node, name)):
+            self._follow(node, function, life)
+
+    def _after(self, statement: ast.AST, name: str) -> list[Any]:
+        """The statements from an assignment to the last that may read its value."""
+        later: list[Any] = []
+        is_first = True
+        while parent := self._parents.get(statement):
+            block = next((own for own in _blocks(parent) if statement in own), [statement])
+            rest = block[block.index(statement) + 1 :]
+            for at, each in enumerate(rest):
+                if isinstance(each, ast.Assign) and name in _assigned_by(each.targets):
+                    return _until_last_use(name, [*later, *rest[:at], each.value])
+            later += rest
+            if isinstance(parent, ast.For | ast.While):
+                earlier = block[: block.index(statement) + (not is_first)]
+                later += [each for each in earlier if name not in _assigned_by([each])]
+            elif isinstance(parent, ast.Try):
+                later += [each for each in (*parent.orelse, *parent.handlers) if each not in block]
+            statement, is_first = parent, False
+        return _until_last_use(name, later)
+
+    def _make_lazy(self, node: Any) -> None:
         """Have the call go to a copy of the function that yields."""
+        if node.func.id == "jit.transposed":
+            raise NotCompilable(STALE).at(self._own[0].file, node.lineno)
+        if node.func.id in _LISTED_AT_ONCE:
+            node.func.id = f"jit.lazy_{node.func.id.partition('.')[2]}"
+        if not (generator := self._generator(node.func.id)):
+            return
         if generator.is_recursive:
-            raise NotCompilable(_STALE).at(generator.file, generator.tree.lineno)
+            raise NotCompilable(STALE).at(generator.file, generator.tree.lineno)
         listed = _listed_in(generator)
 
         def yielding(node: ast.stmt) -> list[Any] | None:
@@ -87,31 +207,24 @@ class Generators:
                     return []
             return [ast.Return(None)] if isinstance(node, ast.Return) else None
 
-        tree = deepcopy(generator.tree)
+        tree = copy_of(generator.tree)
         tree.body = replaced(tree.body, yielding)
         lazy = replace(generator, name=f"function.{len(self._functions)}", tree=tree)
         self._functions.append(lazy)
-        call.func = ast.Name(lazy.name, ast.Load())
-        for loop in (node for node in ast.walk(tree) if isinstance(node, ast.For)):
-            for inner in self._generators_in(loop.iter):
-                self._make_lazy(*inner)
+        node.func = ast.Name(lazy.name, ast.Load())
+        for loop in (each for each in ast.walk(tree) if isinstance(each, ast.For)):
+            for inner in self._looped_over(loop.iter):
+                self._make_lazy(inner)
 
-    def _read_by(self, call: ast.Call, function: Function) -> set[str]:
-        return _with_sources({_root(each) for each in call.args}, function)
-
-    def _changed_by(self, body: list[Any], function: Function) -> set[str]:
-        """The variables whose containers these statements may change in place."""
-        changed = set()
-        for node in (node for each in body for node in ast.walk(each)):
-            match node:
-                case ast.Subscript(items, _, ast.Store()) | ast.AugAssign(items):
-                    changed.add(_root(items))
-                case ast.Call(ast.Attribute(items, method)) if method in _IN_PLACE:
-                    changed.add(_root(items))
-                case ast.Call(ast.Name(name), given) if name in self._changes:
-                    pairs = zip(self._by_name[name].tree.args.args, given, strict=True)
-                    changed |= {_root(one) for own, one in pairs if own.arg in self._changes[name]}
-        return _with_sources(changed, function)
+    def _looped_over(self, items: ast.expr) -> Iterator[ast.Call]:
+        match items:
+            case ast.Call(ast.Name(name), given) if name in _WRAPPERS:
+                for each in given:
+                    yield from self._looped_over(each)
+            case ast.IfExp(_, one, other):
+                yield from (*self._looped_over(one), *self._looped_over(other))
+            case ast.Call(ast.Name()):
+                yield items
 
 
 def _listed_in(function: Function) -> str | None:
@@ -122,27 +235,14 @@ def _listed_in(function: Function) -> str | None:
     return None
 
 
-def _root(node: ast.AST) -> str:
-    """The variable that a value may be a part or a view of, or else an empty string."""
-    match node:
-        case ast.Name(name):
-            return name
-        case ast.Subscript(whole) | ast.Attribute(whole):
-            return _root(whole)
-        case ast.Call(ast.Name("jit.own" | "jit.present"), [whole]):
-            return _root(whole)
-    return ""
+def _blocks(node: ast.AST) -> list[list[Any]]:
+    return [getattr(node, name, []) for name in ("body", "orelse")]
 
 
-def _with_sources(names: set[str], function: Function) -> set[str]:
-    """These variables, and those that they may be parts or views of."""
-    found = set(names)
-    for node in ast.walk(function.tree):
-        match node:
-            case ast.Assign([ast.Name(name)], whole) | ast.For(ast.Name(name), whole):
-                if name in names:
-                    found.add(_root(whole))
-    return names - {""} if found == names else _with_sources(found, function)
+def _until_last_use(name: str, body: list[Any]) -> list[Any]:
+    while body and name not in names_in(body[-1]):
+        body.pop()
+    return body
 
 
 def _assigned_by(body: list[Any]) -> set[str]:
@@ -150,9 +250,15 @@ def _assigned_by(body: list[Any]) -> set[str]:
     return {node.id for node in names if isinstance(node.ctx, ast.Store)}
 
 
-def _uses(name: str, node: ast.AST) -> int:
-    """How often a variable is read. A read in the body of a loop counts twice."""
-    if isinstance(node, ast.Name):
-        return node.id == name and isinstance(node.ctx, ast.Load)
-    repeated = node.body if isinstance(node, ast.For | ast.While) else []
-    return sum(_uses(name, each) for each in (*ast.iter_child_nodes(node), *repeated))
+def _reads(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
+
+
+def _uses(name: str, nodes: list[Any]) -> int:
+    """How often a variable is read. A read that a loop repeats counts twice."""
+    count = 0
+    for node in nodes:
+        repeated = node.body if isinstance(node, ast.For | ast.While) else []
+        tested = [node.test] if isinstance(node, ast.While) else []
+        count += _reads(node, name) + _uses(name, [*ast.iter_child_nodes(node), *repeated, *tested])
+    return count

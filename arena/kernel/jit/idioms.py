@@ -14,7 +14,7 @@ Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
 Need = Literal["value", "items", "length", "any"]
 """What a caller wants of a function: a result, its items, its length, or whether that is 0."""
 
-CHANGING_METHODS = {"pop", "remove", "reverse", "sort", "clear"}
+CHANGING_METHODS = {"pop", "remove", "reverse", "sort", "clear", "discard"}
 GROWING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", "fill"}
 
 _SMALL_BODY = 80
@@ -174,7 +174,7 @@ def _product(axes: list[ast.expr]) -> Any:
     names = [f"_item{axis}" for axis in range(len(axes))]
     loops = " ".join(f"for {name} in AXIS{axis}" for axis, name in enumerate(names))
     parts = {f"AXIS{axis}": items for axis, items in enumerate(axes)}
-    return expression(f"[({', '.join(names)},) {loops}]", **parts)
+    return expression(f"(({', '.join(names)},) {loops})", **parts)
 
 
 def _ranked(choice: str, items: ast.expr, options: dict[Any, ast.expr]) -> ast.Call:

@@ -6,41 +6,19 @@ from typing import Any
 from arena.kernel.jit.idioms import call, located, replaced, statements
 
 _CHECKED = {ast.Mult: "times", ast.Pow: "power", ast.LShift: "shifted", ast.RShift: "unshifted"}
-_CHECKED_NEAR_LIMIT = {ast.Add: "plus", ast.Sub: "minus"}
-_SMALL_EXPONENT = 4
-
-
-def may_grow_huge(tree: ast.AST) -> bool:
-    """Whether a power or a shift may come near 64 bits, so that a sum could pass them."""
-    for node in ast.walk(tree):
-        match node:
-            case (
-                ast.BinOp(_, ast.Pow() | ast.LShift(), exponent)
-                | ast.AugAssign(_, ast.Pow() | ast.LShift(), exponent)
-                | ast.Call(ast.Name("builtins.pow"), [_, exponent])
-            ):
-                size = getattr(exponent, "value", None)
-                if not isinstance(size, int | float) or size > _SMALL_EXPONENT:
-                    return True
-    return False
 
 
 class CheckedArithmetic(ast.NodeTransformer):
-    """Python's integers never overflow. Sums are checked only in code with huge numbers."""
-
-    def __init__(self, *, has_huge_numbers: bool) -> None:
-        self._names = _CHECKED | (_CHECKED_NEAR_LIMIT if has_huge_numbers else {})
+    """Python's integers never overflow. The target itself checks sums."""
 
     def visit_BinOp(self, node: ast.BinOp) -> Any:
         self.generic_visit(node)
-        name = (
-            "matrix_product" if isinstance(node.op, ast.MatMult) else self._names.get(type(node.op))
-        )
+        name = "matrix_product" if isinstance(node.op, ast.MatMult) else _CHECKED.get(type(node.op))
         return located(call(f"jit.{name}", node.left, node.right), node) if name else node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
         self.generic_visit(node)
-        if (name := self._names.get(type(node.op))) and isinstance(node.target, ast.Name):
+        if (name := _CHECKED.get(type(node.op))) and isinstance(node.target, ast.Name):
             value = call(f"jit.{name}_in_place", ast.Name(node.target.id, ast.Load()), node.value)
             return located(ast.Assign([node.target], value), node)
         return node

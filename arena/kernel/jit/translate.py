@@ -8,7 +8,7 @@ from arena.kernel.jit.generators import Generators
 from arena.kernel.jit.idioms import statements
 from arena.kernel.jit.rewriting.functions import HOST, Function, FunctionTable
 from arena.kernel.jit.rewriting.statements import Statements
-from arena.kernel.jit.safety import CheckedArithmetic, check_assigned, may_grow_huge
+from arena.kernel.jit.safety import CheckedArithmetic, check_assigned
 from arena.kernel.jit.source import NotCompilable
 
 
@@ -30,15 +30,12 @@ class Translation(FunctionTable):
             self.entries[name] = self.copy(function, {receiver: self.outside.owner}, "value")
         self._pass_borrowed_variables()
         Generators(self.functions).keep_lazy()
-        self.has_huge_numbers |= any(
-            may_grow_huge(each.tree) for each in self.functions if not each.is_the_arenas
-        )
         from_numpy = NumpyValues({each.name: each.tree for each in self.functions})
         for each in self.functions:
             check_assigned(each.tree)
             if not each.is_the_arenas:
-                GuardedSums(from_numpy, has_huge_numbers=self.has_huge_numbers).visit(each.tree)
-                CheckedArithmetic(has_huge_numbers=self.has_huge_numbers).visit(each.tree)
+                GuardedSums(from_numpy).visit(each.tree)
+                CheckedArithmetic().visit(each.tree)
             if each.is_recursive:
                 each.tree.body[:0] = statements("jit.check_depth()")
             _on_single_lines(each.tree, each.tree.lineno)

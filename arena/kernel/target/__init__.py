@@ -10,6 +10,8 @@ The target has contexts of its own, and so shares no compiled code with a user's
     pipeline    the passes
     inference   the pass that finds types
     lower       the last pass, which writes the IR
+    overflow    the same, with a check of each sum and product
+    growth      finds the sums that need no check
     shortcuts   short IR for the commonest operations
     errors      the calling convention
 """

@@ -16,20 +16,22 @@ from numba.core import (
 from numba.core.compiler_lock import global_compiler_lock
 
 from arena.kernel.target.contexts import Context, TypingContext
-from arena.kernel.target.pipeline import Pipeline
+from arena.kernel.target.pipeline import CheckedPipeline, Pipeline
 
 _NAME = "arena"
 
 
-def jit(function: Any, *, sees_constants: bool = True, **options: Any) -> Any:
+def jit(function: Any, *, sees_constants: bool = True, wraps: bool = True, **options: Any) -> Any:
     """A function for this target. Only other such functions and `link` can use it.
 
     :param sees_constants: Whether it is compiled anew for each constant that is passed to it.
+    :param wraps: Whether an integer wraps round at 64 bits. If not, the function fails there.
     :param options: As for `numba.jit`.
     """
     kind = _Dispatcher if sees_constants else _GeneralDispatcher
     options = {name: own for name, own in options.items() if name not in ("cache", "parallel")}
-    return kind(function, options.pop("locals", {}), options | {"nopython": True}, Pipeline)
+    pipeline = Pipeline if wraps else CheckedPipeline
+    return kind(function, options.pop("locals", {}), options | {"nopython": True}, pipeline)
 
 
 @contextmanager

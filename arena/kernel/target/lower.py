@@ -22,7 +22,9 @@ class Lower(lowering.Lower):  # type: ignore[misc]
 
     def _find_singly_assigned_variable(self) -> None:
         blocks = self.func_ir.blocks
-        steps = [step for block in blocks.values() for step in block.find_insts(numba_ir.Assign)]
+        self._steps = steps = [
+            step for block in blocks.values() for step in block.find_insts(numba_ir.Assign)
+        ]
         writes = Counter(step.target.name for step in steps)
         self._values: dict[str, Any] = {}
         self._set_once = {name for name, count in writes.items() if count == 1}

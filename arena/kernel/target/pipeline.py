@@ -26,6 +26,7 @@ from numba.core.targetconfig import ConfigStack
 
 from arena.kernel.target.inference import Inferer
 from arena.kernel.target.lower import Lower
+from arena.kernel.target.overflow import CheckedLower
 
 
 class Library:
@@ -57,6 +58,8 @@ class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
 
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     """Numba's passes, less those that work out where each variable may be freed."""
+
+    _lowering = Lower
 
     def _compile_core(self) -> Any:
         with ConfigStack().enter(self.state.flags.copy()):
@@ -144,7 +147,7 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         )
         library = Library(context, None if state.func_ir.is_generator else descriptor.mangled_name)
         with context.push_code_library(library):
-            Lower(context, library, descriptor, state.func_ir, state.metadata).lower()
+            self._lowering(context, library, descriptor, state.func_ir, state.metadata).lower()
         context.libraries[descriptor.mangled_name] = library
         # Callers find a function by its entry point: a distinct built-in that is never called.
         entry_point = list[Any]().copy
@@ -160,3 +163,9 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
                 "metadata": state.metadata,
             }
         )
+
+
+class CheckedPipeline(Pipeline):
+    """The passes for code whose integers may not wrap round."""
+
+    _lowering = CheckedLower

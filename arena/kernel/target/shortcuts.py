@@ -81,9 +81,9 @@ def _iterate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 def _next(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     place, step, left = (builder.extract_value(arguments[0], index) for index in (0, 2, 3))
     value, rounds = builder.load(place), builder.load(left)
-    with builder.if_then(is_valid := builder.icmp_signed(">", rounds, _WORD(0))):
+    with builder.if_then(is_valid := builder.icmp_unsigned(">", rounds, _WORD(0))):
         builder.store(builder.add(value, step), place)
-        builder.store(builder.sub(rounds, _WORD(1), flags=["nsw"]), left)
+        builder.store(builder.sub(rounds, _WORD(1), flags=["nuw"]), left)
     return assembled(builder, context.get_value_type(signature.return_type), [value, is_valid])
 
 

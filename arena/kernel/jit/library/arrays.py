@@ -27,24 +27,24 @@ def _is_array_and_list(one: Any, other: Any) -> bool:
 
 @stand_in("numpy.asarray")
 def as_array(items: Any, dtype: Any = None) -> Any:
+    if isinstance(items, types.Array) and items.dtype == getattr(dtype, "dtype", items.dtype):
+        return lambda items, dtype=None: items
     if is_given(dtype):
         return lambda items, dtype=None: as_array(items).astype(dtype)
-    if isinstance(items, types.Array):
-        return lambda items, dtype=None: items
     return lambda items, dtype=None: np.array(items)
 
 
 @stand_in("numpy.array")
 def new_array(items: Any, dtype: Any = None) -> Any:
-    if isinstance(items, types.Array) and not is_given(dtype):
-        return lambda items, dtype=None: items.copy()
+    if isinstance(items, types.Array):
+        return lambda items, dtype=None: as_array(items, dtype).copy()
     return lambda items, dtype=None: as_array(items, dtype)
 
 
 @intrinsic
 def _flat_view(_: Any, items: Any) -> Any:
     """`ravel` of a contiguous array, which Numba's own form is slow to compile."""
-    result = items.copy(ndim=1)
+    result = items.copy(ndim=1, layout="C")
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         whole = context.make_array(items)(context, builder, arguments[0])
@@ -58,6 +58,33 @@ def _flat_view(_: Any, items: Any) -> Any:
 
 
 @stand_in("numpy.ravel")
+def raveled(items: Any) -> Any:
+    """As in NumPy, a view of an array that lies in memory by rows, and a copy of any other."""
+
+    def view_or_copy(items: Any) -> Any:
+        stride = items.itemsize
+        for axis in range(items.ndim - 1, -1, -1):
+            if items.shape[axis] > 1 and items.strides[axis] != stride:
+                return _flat_view(items.copy())
+            stride *= items.shape[axis]
+        return _flat_view(items)
+
+    return view_or_copy if getattr(items, "layout", "C") != "C" else lambda items: flat(items)
+
+
+@stand_in("jit.lazy_flat")
+def lazily_flat(items: Any) -> Any:
+    def by_rows(items: Any) -> Any:
+        for row in range(items.shape[0]):
+            for column in range(items.shape[1]):
+                yield items[row, column]
+
+    if items.layout == "C" or items.ndim == 1:
+        return lambda items: flat(items)
+    return by_rows if items.ndim == 2 else None
+
+
+@stand_in("jit.flat")
 def flat(items: Any) -> Any:
     """The numbers by rows, as an array of one dimension."""
     if not isinstance(items, types.Array):
@@ -194,16 +221,32 @@ for _name in ("min", "max", "any", "all"):
     _along_an_axis(_name)
 
 
+@intrinsic
+def _slanting_view(_: Any, items: Any, offset: Any, count: Any) -> Any:
+    """The cells that go down and to the right from the one at this offset in bytes."""
+    result = items.copy(ndim=1, layout="A", readonly=True)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        whole = context.make_array(items)(context, builder, arguments[0])
+        view = context.make_array(result)(context, builder)
+        view.data = cgutils.pointer_add(builder, whole.data, arguments[1])
+        view.nitems, view.itemsize = arguments[2], whole.itemsize
+        view.shape = cgutils.pack_array(builder, [arguments[2]])
+        stride = builder.add(*cgutils.unpack_tuple(builder, whole.strides))
+        view.strides = cgutils.pack_array(builder, [stride])
+        return view._getvalue()
+
+    return result(items, types.int64, types.int64), emit
+
+
 @stand_in("numpy.diagonal")
 def diagonal(items: Any, offset: Any = 0) -> Any:
-    def copied(items: Any, offset: int = 0) -> Any:
+    def view(items: Any, offset: int = 0) -> Any:
         row, column = max(-offset, 0), max(offset, 0)
-        result = np.empty(max(0, min(len(items) - row, items.shape[1] - column)), items.dtype)
-        for step in range(len(result)):
-            result[step] = items[row + step, column + step]
-        return result
+        count = max(0, min(len(items) - row, items.shape[1] - column))
+        return _slanting_view(items, row * items.strides[0] + column * items.strides[1], count)
 
-    return copied if getattr(items, "ndim", 0) == 2 else None
+    return view if getattr(items, "ndim", 0) == 2 else None
 
 
 @stand_in("numpy.diag")

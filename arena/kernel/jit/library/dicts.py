@@ -277,9 +277,21 @@ def _values(table: Any) -> Any:
     return lambda table: table.values_
 
 
-@overload_method(Dict, "items", strict=False)
-def _items(table: Any) -> Any:
+@stand_in("jit.items")
+def pairs_of(table: Any) -> Any:
     return lambda table: listed(zip(table.keys_, table.values_))  # noqa: B905
+
+
+@stand_in("jit.lazy_items")
+def lazy_pairs(table: Any) -> Any:
+    def pairs(table: Any) -> Any:
+        size = len(table)
+        for index in range(size):
+            yield table.keys_[index], table.values_[index]
+            if len(table) != size:
+                raise RuntimeError
+
+    return pairs
 
 
 @overload_method(Dict, "copy", strict=False)
@@ -290,7 +302,7 @@ def _copy(table: Any) -> Any:
 @overload_method(Dict, "most_common", strict=False)
 def _most_common(table: Any, count: Any = None) -> Any:
     def ranked(table: Any, count: Any = None) -> Any:
-        pairs = sorted_by(table.items(), table.values_, True)
+        pairs = sorted_by(pairs_of(table), table.values_, True)
         return pairs if count is None else pairs[: max(count, 0)]
 
     return ranked if table.family == "Counter" else None

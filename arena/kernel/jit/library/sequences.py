@@ -94,6 +94,18 @@ def backwards(items: Any) -> Any:
     return countdown if isinstance(items, types.RangeType) else lambda items: items[::-1]
 
 
+@stand_in("jit.lazy_reversed")
+def lazily_backwards(items: Any) -> Any:
+    def each_item(items: Any) -> Any:
+        index = len(items) - 1
+        while 0 <= index < len(items):
+            yield items[index]
+            index -= 1
+
+    is_list = isinstance(items, types.List)
+    return each_item if is_list else lambda items: backwards(items)
+
+
 @stand_in("jit.transposed")
 def transposed(rows: Any) -> Any:
     """`zip(*rows)`."""

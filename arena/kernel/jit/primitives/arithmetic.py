@@ -47,7 +47,7 @@ for _name, _operation, _instruction in (
     ("minus", "sub", ir.IRBuilder.ssub_with_overflow),
 ):
     _checked(_name, getattr(operator, _operation), _instruction)
-    _checked(f"{_name}_in_place", getattr(operator, f"i{_operation}"), _instruction)
+_checked("times_in_place", operator.imul, ir.IRBuilder.smul_with_overflow)
 
 
 @primitive("jit.shifted", "jit.shifted_in_place")
@@ -89,11 +89,10 @@ def _guarded(name: str) -> None:
     @primitive(f"jit.guarded_{name}")
     def _(typing: Any, one: Any, other: Any) -> Any:
         _refuse_booleans(one, other)
-        operation = STAND_INS.get(f"jit.{name}") or getattr(operator, name)
-        return delegated(typing, operation, one, other)
+        return delegated(typing, STAND_INS[f"jit.{name}"], one, other)
 
 
-for _name in ("add", "sub", "plus", "minus"):
+for _name in ("plus", "minus"):
     _guarded(_name)
 
 
@@ -140,6 +139,13 @@ def _as_number(_: Any, result: Any) -> Any:
 
 @primitive("builtins.abs")
 def _absolute(typing: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        (word,) = arguments
+        give_up_if(context, builder, builder.icmp_signed("==", word, WORD(-(1 << 63))))
+        return builder.select(builder.icmp_signed("<", word, WORD(0)), builder.neg(word), word)
+
+    if getattr(number, "type", number) == types.int64:
+        return types.int64(types.int64), emit
     return delegated(typing, np.abs if isinstance(number, types.Array) else abs, number)
 
 

@@ -3,9 +3,18 @@
 from typing import Any
 
 from numba import types
+from numba.core.errors import TypingError
 
+from arena.kernel.jit.generators import STALE
 from arena.kernel.jit.intrinsics import HEAP_BYTES
-from arena.kernel.jit.primitives.emitting import WORD, control, give_up_if, primitive, variable
+from arena.kernel.jit.primitives.emitting import (
+    WORD,
+    control,
+    give_up_if,
+    last,
+    primitive,
+    variable,
+)
 from arena.kernel.target import has_caught, hide_errors
 
 _STACK_BYTES = 1 << 18
@@ -36,6 +45,14 @@ def _assigned(_: Any, flag: Any, value: Any) -> Any:
         return arguments[1]
 
     return value(types.boolean, value), emit
+
+
+@primitive("jit.beside_a_number")
+def _beside_a_number(_: Any, total: Any, term: Any) -> Any:
+    """The term of a `+=` that must not change a container in place, which a generator may read."""
+    if isinstance(getattr(total, "type", total), types.Array | types.List | types.Set):
+        raise TypingError(STALE)
+    return term(total, term), last
 
 
 def _count_round(context: Any, builder: Any, *_: Any) -> Any:

@@ -28,6 +28,7 @@ _LIBRARIES = {
     "numpy": np,
 }
 _NUMPY_METHODS = {"sum", "mean", "dot", "diagonal", "trace", "max", "min", "any", "all", "ravel"}
+_OWN_METHODS = {"tolist", "items"}
 _AT_THE_FRONT = {"popleft": "pop", "appendleft": "insert"}
 """A deque is compiled as a list."""
 _NEEDS: dict[str, Need] = {
@@ -58,8 +59,8 @@ class Calls(Expressions):
         if method in _AT_THE_FRONT:
             method = _AT_THE_FRONT[method]
             node.args.insert(0, ast.Constant(0))
-        if method in _NUMPY_METHODS or method == "tolist":
-            name = "jit.tolist" if method == "tolist" else f"numpy.{method}"
+        if method in _NUMPY_METHODS or method in _OWN_METHODS:
+            name = f"jit.{method}" if method in _OWN_METHODS else f"numpy.{method}"
             return self._library_call(
                 name, ast.Call(node.func, [receiver, *node.args], node.keywords)
             )

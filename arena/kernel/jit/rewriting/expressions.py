@@ -15,7 +15,6 @@ from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.values import SCALARS, is_data, is_rectangle, kind_of, text_number
 
 _MOST_UNROLLED = 8
-_HUGE = 1 << 53
 _DTYPES = {int: "int64", float: "float64", bool: "bool_"}
 REFUSED: dict[Any, str] = {
     ast.TryStar: "`except*` does not compile; use `except`",
@@ -77,7 +76,6 @@ class Expressions(ast.NodeTransformer):
             raise NotCompilable(
                 f"{static.name} is a {type(value).__name__}; use numbers, tuples, lists and arrays"
             )
-        self._table.has_huge_numbers |= isinstance(value, int) and abs(value) > _HUGE
         if static.is_constant and (isinstance(value, SCALARS) or _is_small_tuple(value)):
             return self._literal(self._scope.fixed(static))
         self._outside.captures.slots[static.number] = kind_or_none(value)
@@ -90,7 +88,6 @@ class Expressions(ast.NodeTransformer):
         if isinstance(value, str):
             return call("jit.text", ast.Constant(text_number(value)))
         plain = {"bool": bool, "int": int, "float": float}.get(kind_of(value)[0])
-        self._table.has_huge_numbers |= plain is int and abs(value) > _HUGE
         return ast.Constant(plain(value) if plain else value)
 
     def _read_only(self, node: Any) -> Any:
@@ -124,7 +121,7 @@ class Expressions(ast.NodeTransformer):
                 f"compiled code can't set {ast.unparse(node)}; use a local variable"
             )
         if node.attr == "flat":  # Numba does not check an index into that.
-            return call("numpy.ravel", self.visit(node.value))
+            return call("jit.flat", self.visit(node.value))
         return self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:

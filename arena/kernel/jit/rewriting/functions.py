@@ -49,7 +49,6 @@ class FunctionTable(ABC):
         self.functions: list[Function] = []
         self.tables: list[Any] = []
         """The rectangular tables of constants that are built into the code."""
-        self.has_huge_numbers = False
         self._copies: dict[Any, Function] = {}
 
     @abstractmethod
