@@ -20,6 +20,7 @@ WITHHELD = "The details are on its author's page."
 
 _COLOURS = "Amber Azure Copper Coral Crimson Golden Indigo Ivory Jade Lilac Olive Silver Slate Teal"
 _BIRDS = "Crane Curlew Egret Falcon Finch Heron Ibis Kestrel Lark Osprey Owl Plover Swift Tern Wren"
+_ROUNDS, _HALF = range(4), 10**6
 _NAMING = ("agent", "agents", "opponent", "winner", "cycle")
 _PLAIN_OPTIONS = r"(:(\w+=([-\d.]+|true|false),?)+)?(#\d+)?"
 
@@ -31,7 +32,7 @@ class Aliases:
     order.
     """
 
-    def __init__(self, connection: Connection, stored: StoredTournament) -> None:
+    def __init__(self, connection: Connection, *shown: StoredTournament) -> None:
         rows = sorted(tournaments.listing(connection), key=lambda row: row["id"])
         self._key = _stretched(rows[0]["seed"], rows[0]["started_at"])
         self._names: dict[str, str] = {}
@@ -40,9 +41,9 @@ class Aliases:
             drawn = (self._drawn(f"{attempt} {label}") for attempt in count())
             self._names[label] = next(alias for alias in drawn if alias not in taken)
             taken.add(self._names[label])
-        for each in stored.entrants:
+        for record, each in ((one.record, each) for one in shown for each in one.entrants):
             is_plain = re.fullmatch(re.escape(each.name) + _PLAIN_OPTIONS, each.agent)
-            if each.plugin in stored.record.versions.keys() - {"arena", "python"} and is_plain:
+            if each.plugin in record.versions.keys() - {"arena", "python"} and is_plain:
                 self._names[each.agent] = each.agent
 
     def of(self, label: str) -> str:
@@ -50,7 +51,16 @@ class Aliases:
 
     def number(self, match: int) -> int:
         """A number that tells nothing of the match's place in the schedule."""
-        return self._hashed(f"match {match}") % 10**12 + 1
+        return self._permuted(match, _ROUNDS)
+
+    def match(self, number: int) -> int:
+        """The match that has this `number`."""
+        return self._permuted(number, _ROUNDS[::-1])
+
+    @property
+    def shuffle(self) -> tuple[int, int]:
+        """What keeps a list of matches from showing the schedule's order."""
+        return self._hashed("shuffle by"), self._hashed("shuffle from")
 
     def record(self, record: MatchRecord) -> MatchRecord:
         """A match without names, and without the errors and prints that could hold one."""
@@ -66,6 +76,13 @@ class Aliases:
     def row(self, row: Any) -> Any:
         renamed = {key: self._renamed(row[key]) for key in _NAMING if key in row}
         return row | renamed | ({"match": self.number(row["match"])} if row.get("match") else {})
+
+    def _permuted(self, number: int, rounds: range) -> int:
+        """A Feistel network over the numbers from 1 to 10**12. Its rounds in reverse undo it."""
+        high, low = divmod(number - 1, _HALF)
+        for round_ in rounds:
+            high, low = low, (self._hashed(f"match {round_} {low}") - high) % _HALF
+        return low * _HALF + high + 1
 
     def _renamed(self, value: Any) -> Any:
         return (
@@ -108,16 +125,18 @@ def anonymised(contents: Contents, aliases: Aliases) -> Contents:
         )
         for line in contents.swiss
     ]
+    tuning, untitled = contents.tuning, {"agent": "The agent is not named.", "start": "the start"}
     return replace(
         contents,
         standings=Standings(ranked(each.figures for each in contents.standings.rows)),
         pairings=sorted(renamed(contents.pairings), key=lambda row: row["opponent"]),
         briefs=sorted(briefs),
         forfeits=[row | {"message": WITHHELD} for row in renamed(contents.forfeits)],
-        errors=aliases.row(contents.errors),
+        errors=aliases.row(contents.errors) | {"message": "the message is withheld."},
         stats={row["agent"]: row for row in renamed(contents.stats.values())},
         by_ply=renamed(contents.by_ply),
         bracket=list(map(aliases.row, contents.bracket)),
         swiss=sorted(swiss, key=lambda line: (-line.score, line.agent)),
         nash=ranked(contents.nash),
+        tuning=tuning and tuning._replace(outcome=tuning.outcome | untitled),
     )

@@ -54,22 +54,30 @@ class Contents:
 
     @classmethod
     def read(
-        cls, connection: Connection, tournament: int, ranked: list[Row], method: Method | None
+        cls,
+        connection: Connection,
+        tournament: int,
+        ranked: list[Row],
+        method: Method | None,
+        *,
+        in_detail: bool = True,
     ) -> "Contents":
+        """The matches, the pairings and the searches are read only `in_detail`."""
         stored = tournaments.load(connection, tournament)
         standings = Standings(ranked)
         method = method or stored.record.plan.get("method")
         has_nash = method == "nash" or (method is None and standings.cycles)
-        briefs = overview.briefs(connection, tournament, MAX_LISTED_SEATS // stored.record.players)
-        by_ply = searches_by_ply(connection, tournament, briefs)
-        means = stats.stats(connection, tournament, by_phase=False)
+        listed = MAX_LISTED_SEATS // stored.record.players
+        briefs = overview.briefs(connection, tournament, listed) if in_detail else []
+        by_ply = searches_by_ply(connection, tournament, briefs) if in_detail else []
+        means = stats.stats(connection, tournament, by_phase=False) if in_detail else []
         forfeits = incidents.forfeits(connection, tournament)
         return cls(
             stored,
             _shared([entrant.limits for entrant in stored.entrants]),
-            next(row for row in tournaments.listing(connection) if row["id"] == tournament),
+            tournaments.listing(connection, only=tournament)[0],
             standings,
-            scores.crosstable(connection, tournament),
+            scores.crosstable(connection, tournament) if in_detail else [],
             briefs,
             sorted(forfeits, key=lambda row: (-row["matches"], row["agent"])),
             incidents.errors(connection, tournament),

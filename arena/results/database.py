@@ -10,7 +10,7 @@ from arena.api.errors import UsageError, suggest
 from arena.api.limits import check_number
 from arena.discovery.objects import PLUGIN, name_of
 from arena.results.choices import Outcome, Table
-from arena.results.dates import read_time
+from arena.results.filters import read_filter
 from arena.results.formats import bracket_of
 from arena.results.replay import move_rows
 from arena.results.rows import (
@@ -85,15 +85,8 @@ class Database:
         _check_choice("outcome", outcome, Outcome)
         _check_labels(agent=agent, opponent=opponent, game=game)
         with storage.reading(self.path) as connection:
-            wanted = history.Filter(
-                agent,
-                opponent,
-                game,
-                None if tournament is None else tournaments.find_all(connection, tournament),
-                outcome,
-                None if since is None else read_time(since),
-                None if until is None else read_time(until, end_of_day=True),
-                version,
+            wanted = read_filter(
+                connection, agent, opponent, game, tournament, outcome, since, until, version
             )
             return Rows(cast(list[MatchRow], list(history.history(connection, wanted, limit))))
 

@@ -31,8 +31,8 @@ def database_path(db: File) -> Path:
 
 
 @contextmanager
-def reading(db: File) -> Iterator[Connection]:
-    with _translated(), connection.reading(database_path(db)) as opened:
+def reading(db: File, *, may_upgrade: bool = True) -> Iterator[Connection]:
+    with _translated(), connection.reading(database_path(db), may_upgrade=may_upgrade) as opened:
         yield opened
 
 

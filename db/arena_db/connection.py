@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine, event
@@ -13,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from arena_db.errors import DatabaseError
 from arena_db.migrations import FORMATS, upgrade
-from arena_db.snapshots import Changed, Snapshot, is_writable, snapshot_of
+from arena_db.snapshots import Changed, Snapshot, is_writable, snapshot_of, stamps_of
 
 APPLICATION_ID = int.from_bytes(b"ARNA")
 BUSY_SECONDS = 60
@@ -30,19 +31,22 @@ _WAYS_OUT = {
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Connection]:
-    """A connection that sees one moment of the database and can't change it."""
+def reading(path: Path, *, may_upgrade: bool = True) -> Iterator[Connection]:
+    """A connection that sees one moment of the database and can't change it.
+
+    A file in an older format is upgraded first: itself if it may be, or else a copy.
+    """
     with _explained(path), _readable(path) as source:
         found = _format_of(source, path)
         if found is None:
             raise DatabaseError(
                 f"there is no database at {path}", hint="start one with `arena run`"
             )
-        if found != FORMATS[-1]:
-            if not is_writable(source):
-                snapshot = _backup(source)  # It lasts as long as this name does.
-                source = snapshot.path
+        if found != FORMATS[-1] and may_upgrade and is_writable(source):
             _migrate(source)
+        elif found != FORMATS[-1]:
+            snapshot = _upgraded_copy(source.resolve(), stamps_of(source.resolve()))
+            source = snapshot.path  # It lasts as long as the snapshot has a name.
         with _connect(source, _reading_mode(source), "BEGIN", "query_only = ON") as connection:
             yield connection
 
@@ -92,11 +96,13 @@ def _hold_log(path: Path) -> sqlite3.Connection | None:
         return None
 
 
-def _backup(path: Path) -> Snapshot:
-    """A copy of a database that is in use."""
+@lru_cache(maxsize=1)
+def _upgraded_copy(path: Path, stamps: object) -> Snapshot:
+    """A copy of a database that may be in use. Calls share one until its files' stamps change."""
     snapshot = Snapshot()
     with closing(_open(path, "mode=ro")) as file, closing(_open(snapshot.path, "mode=rwc")) as copy:
         file.backup(copy)
+    _migrate(snapshot.path)
     return snapshot
 
 

@@ -41,7 +41,7 @@ def is_writable(path: Path) -> bool:
 def snapshot_of(path: Path) -> Snapshot:
     """A copy of the database as it is now. Calls share one for as long as the database is idle."""
     try:
-        return _copy(path.resolve(), _stamps(path.resolve()))
+        return _copy(path.resolve(), stamps_of(path.resolve()))
     except FileNotFoundError:
         raise Changed from None
     except OSError as error:
@@ -56,12 +56,12 @@ def _copy(path: Path, stamps: _Stamps) -> Snapshot:
     snapshot = Snapshot()
     for suffix, *_ in stamps:
         shutil.copyfile(f"{path}{suffix}", f"{snapshot.path}{suffix}")
-    if _stamps(path) != stamps:
+    if stamps_of(path) != stamps:
         raise Changed
     return snapshot
 
 
-def _stamps(path: Path) -> _Stamps:
+def stamps_of(path: Path) -> _Stamps:
     stamps = []
     for suffix in _SUFFIXES:
         with suppress(FileNotFoundError):

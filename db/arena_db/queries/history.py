@@ -5,7 +5,18 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, Select, exists, func, or_, select
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Select,
+    exists,
+    func,
+    literal,
+    or_,
+    select,
+    tuple_,
+)
 
 from arena_db.errors import not_found
 from arena_db.queries import MAX_ID
@@ -15,6 +26,7 @@ from arena_db.schema import entrants, matches, results, tournaments
 Query = Select[*tuple[Any, ...]]
 
 _PAGE = 500
+_PRIME = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,13 @@ class Filter:
     since: str | None = None
     until: str | None = None
     version: str | None = None
+    after: int | None = None
+    """A match's id. Only the matches that are listed after it pass."""
+    shuffle: tuple[int, int] | None = None
+    """Two secret numbers, which hide the order of each tournament's matches.
+
+    A match then has its tournament's time, and a place in that tournament that the numbers decide.
+    """
 
 
 def history(connection: Connection, wanted: Filter, limit: int | None) -> Iterator[Row]:
@@ -56,9 +75,13 @@ def _newest_first(connection: Connection, wanted: Filter) -> Query:
         tournament_ids = tournament_ids.where(
             _named(connection, "game", wanted.game, t.game, t.game_name)
         )
+    if wanted.shuffle:
+        tournament_ids = _within(tournament_ids, wanted, t.started_at)
     if not (wanted.agent or wanted.opponent or wanted.outcome or wanted.version):
         query = select(matches.c.id).where(matches.c.tournament_id.in_(tournament_ids))
-        return _within(query, wanted, matches.c.started_at, matches.c.id)
+        if wanted.shuffle:
+            return _shuffled(query, wanted, wanted.shuffle, matches.c.tournament_id, matches.c.id)
+        return _by_time(query, wanted, matches.c.started_at, matches.c.id)
 
     who = _entrants_named(connection, wanted.agent) if wanted.agent else select(entrants.c.id)
     if wanted.version:
@@ -69,7 +92,7 @@ def _newest_first(connection: Connection, wanted: Filter) -> Query:
         opponents, rival = _entrants_named(connection, wanted.opponent), entrants.alias().c
         beside = rival.tournament_id == entrants.c.tournament_id, rival.id != entrants.c.id
         who = who.where(exists().where(*beside, (rival.id + 0).in_(opponents)))
-    query = select(r.match_id, r.seat).where(r.entrant_id.in_(who))
+    query = select(r.match_id, r.seat)
     if wanted.outcome == "forfeit":
         query = query.where(r.forfeit.is_not(None))
     elif wanted.outcome:
@@ -79,15 +102,45 @@ def _newest_first(connection: Connection, wanted: Filter) -> Query:
         across = other.match_id == r.match_id, other.seat != r.seat
         # Adding 0 keeps SQLite on the match's own few rows, and off the opponent's index.
         query = query.where(exists().where(*across, (other.entrant_id + 0).in_(opponents)))
-    return _within(query, wanted, r.started_at, r.match_id)
+    if wanted.shuffle:
+        own = entrants.alias().c
+        # Adding 0 has SQLite go through the tournaments in order, so that it can stop early.
+        query = query.where(own.tournament_id.in_(tournament_ids), (own.id + 0).in_(who))
+        query = query.where(r.entrant_id == own.id + 0)
+        return _shuffled(query, wanted, wanted.shuffle, own.tournament_id, r.match_id)
+    return _by_time(query.where(r.entrant_id.in_(who)), wanted, r.started_at, r.match_id)
 
 
-def _within(query: Query, wanted: Filter, time: Column[Any], id_: Column[Any]) -> Query:
+def _by_time(query: Query, wanted: Filter, time: Column[Any], id_: Column[Any]) -> Query:
+    if wanted.after is not None:
+        last = matches.alias().c
+        then = select(last.started_at).where(last.id == wanted.after).scalar_subquery()
+        query = query.where(time <= then, or_(time < then, id_ < wanted.after))
+    return _within(query, wanted, time).order_by(time.desc(), id_.desc())
+
+
+def _shuffled(
+    query: Query, wanted: Filter, key: tuple[int, int], tournament: Any, id_: Any
+) -> Query:
+    def place(match: Any) -> Any:
+        mixed = (match * (key[0] % _PRIME) + key[1] % _PRIME) % _PRIME
+        return mixed * mixed % _PRIME
+
+    order = tournament, place(id_), id_
+    if wanted.after is not None:
+        last = matches.alias().c
+        then = select(last.tournament_id).where(last.id == wanted.after).scalar_subquery()
+        edge = tuple_(then, place(wanted.after), literal(wanted.after))
+        query = query.where(tournament <= then, tuple_(*order) < edge)
+    return query.order_by(*(each.desc() for each in order))
+
+
+def _within(query: Query, wanted: Filter, time: Column[Any]) -> Query:
     if wanted.since:
         query = query.where(time >= wanted.since)
     if wanted.until:
         query = query.where(time < wanted.until)
-    return query.order_by(time.desc(), id_.desc())
+    return query
 
 
 def _entrants_named(connection: Connection, text: str) -> Select[Any]:

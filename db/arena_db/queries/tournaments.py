@@ -18,8 +18,8 @@ class StoredTournament(NamedTuple):
     """In the plan's order, each as it last played."""
 
 
-def listing(connection: Connection) -> list[Row]:
-    """Every tournament, newest first."""
+def listing(connection: Connection, only: int | None = None) -> list[Row]:
+    """Every tournament, newest first, or `only` one."""
     t = tournaments.c
     agents = select(func.count(entrants.c.agent.distinct())).where(entrants.c.tournament_id == t.id)
     played = select(func.count()).where(matches.c.tournament_id == t.id)
@@ -34,7 +34,15 @@ def listing(connection: Connection) -> list[Row]:
         t.started_at,
         t.seed,
     )
+    query = query if only is None else query.where(t.id == only)
     return rows_of(connection, query.order_by(t.id.desc()))
+
+
+def headings(connection: Connection, newest: int, limit: int) -> list[Row]:
+    """The tournaments from the id `newest` down, with nothing that would have to be counted."""
+    t = tournaments.c
+    query = select(t.id, t.name, t.game, t.size, t.status, t.started_at).where(t.id <= newest)
+    return rows_of(connection, query.order_by(t.id.desc()).limit(limit))
 
 
 def find(connection: Connection, which: int | str | None) -> int:

@@ -1,0 +1,52 @@
+"""What has been stored since a reader last looked. Rows are only ever added, with rising ids."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from arena_db.queries import rows_of
+from arena_db.records import Row
+from arena_db.schema import entrants, matches, results, tournaments
+
+
+class Extent(NamedTuple):
+    """How far a database goes."""
+
+    origin: str | None = None
+    """When its first tournament began, which tells it from another file of the same name."""
+    entrant: int = 0
+    match: int = 0
+
+    def continues(self, earlier: "Extent") -> bool:
+        is_longer = self.entrant >= earlier.entrant and self.match >= earlier.match
+        return self.origin == earlier.origin and is_longer
+
+
+_EXTENT = select(
+    select(tournaments.c.started_at).order_by(tournaments.c.id).limit(1).scalar_subquery(),
+    *(select(func.max(table.c.id)).scalar_subquery() for table in (entrants, matches)),
+)
+
+
+def extent(connection: Connection) -> Extent:
+    origin, entrant, match = connection.execute(_EXTENT).one()
+    return Extent(origin, entrant or 0, match or 0)
+
+
+def new_entrants(connection: Connection, since: Extent) -> list[Row]:
+    """Oldest first, each with its tournament's game and start."""
+    e, t = entrants.c, tournaments.c
+    query = select(e.id, e.tournament_id, e.agent, e.name, e.plugin, e.fingerprint, t.game)
+    query = query.add_columns(t.started_at).select_from(entrants.join(tournaments))
+    return rows_of(connection, query.where(e.id > since.entrant).order_by(e.id))
+
+
+def new_results(connection: Connection, since: Extent) -> Sequence[Any]:
+    """For each entrant's id and outcome: how many results, forfeits, and results of seat 0."""
+    r = results.c
+    # Adding 0 keeps SQLite on the new rows, and off an index of them all.
+    groups = r.entrant_id + 0, r.outcome
+    counts = func.count(), func.count(r.forfeit), func.count().filter(r.seat == 0)
+    query = select(*groups, *counts).where(r.match_id > since.match).group_by(*groups)
+    return connection.execute(query).all()
