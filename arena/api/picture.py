@@ -20,6 +20,10 @@ class Shape:
     `up` and `down` are triangles. Colours are `#rrggbb`; a shape with no `fill` is only its
     `text`, which is centred in the box in the colour `ink`. The page behind may be light or dark,
     so text with no shape under it reads best in mid grey.
+
+    With `names_seats`, a page puts the player's name in place of each `seat 0` in the text. A shape
+    `of_turn`, such as a die, belongs to the turn at hand: a replay keeps it in view while it shows
+    the move that was then made.
     """
 
     kind: Kind = "square"
@@ -30,15 +34,24 @@ class Shape:
     fill: str | None = None
     text: str = ""
     ink: str = "#111111"
+    names_seats: bool = False
+    of_turn: bool = False
 
 
 @dataclass(frozen=True)
 class Picture:
-    """Shapes, painted in order on a canvas of `width` by `height` cells."""
+    """Shapes, painted in order on a canvas of `width` by `height` cells.
+
+    `sides` has for each seat its side's name and its colour or None, as in `("Black", "#141414")`.
+    In a final position, `ending` is a sentence on why the game is over. A page puts the player's
+    name in place of each `seat 0` in it, and itself says who won.
+    """
 
     width: float
     height: float
     shapes: tuple[Shape, ...]
+    sides: tuple[tuple[str, str | None], ...] = ()
+    ending: str = ""
 
     @classmethod
     def grid(
@@ -49,6 +62,8 @@ class Picture:
         squares: Sequence[str] = ("#e8e2d0",),
         columns: Sequence[str] = (),
         rows: Sequence[str] = (),
+        sides: Sequence[tuple[str, str | None]] = (),
+        ending: str = "",
     ) -> "Picture":
         """Draw a board of square cells.
 
@@ -57,6 +72,8 @@ class Picture:
         :param squares: colours that alternate like a chessboard's.
         :param columns: labels under the board.
         :param rows: labels to its left.
+        :param sides: each seat's side, as a name and a colour.
+        :param ending: in a final position, why the game is over.
         :returns: the picture.
         """
         left, width, height = _MARGIN if rows else 0, len(board[0]), len(board)
@@ -68,7 +85,8 @@ class Picture:
             if (piece := pieces.get(cell))
         ]
         labels = _labels(left, height, tuple(columns), tuple(rows))
-        return cls(left + width, height + (_MARGIN if columns else 0), (*under, *placed, *labels))
+        size = left + width, height + (_MARGIN if columns else 0)
+        return cls(*size, (*under, *placed, *labels), tuple(sides), ending)
 
     def _repr_svg_(self) -> str:
         """How a notebook shows it."""

@@ -80,7 +80,5 @@ class _Stories:
         others = ", ".join(each.agent for each in record.results if each is not own)
         ending = f"forfeited ({own.forfeit})" if own.forfeit else "lost"
         against = f" against {others}" if others else ""
-        title = (
-            f"Round {record.round}, seat {own.seat}{against}: {ending} at ply {len(record.moves)}"
-        )
+        title = f"Round {record.round}{against}: {ending} after move {len(record.moves)}"
         return title, render_replay(self._game, record)

@@ -6,8 +6,11 @@ from typing import Any
 from arena.api.errors import summarise
 from arena.api.game import AnyGame
 from arena.match.steps import first_state, replay
-from arena.report.drawings import Drawings
+from arena.report.drawings import Drawings, Legend
+from arena.report.endings import ending_text
+from arena.report.labels import shortened
 from arena.report.packing import Ranks, as_json, pack_log, pack_match, pack_move
+from arena.report.redaction import redact
 from arena_db.queries.overview import Brief
 from arena_db.records import MatchRecord, Row
 
@@ -41,26 +44,31 @@ class Replays:
 
     def _pack(self, match: int, record: MatchRecord) -> Row:
         brief = Brief(match, record.ending, len(record.moves), record.results)
+        frames, legend = self._frames(match, record)
         return {
             "match": pack_match(brief, self._ranks),
             "opening": record.opening_plies,
             "moves": [pack_move(move) for move in record.moves],
-            "frames": self._frames(match, record),
+            "frames": frames,
+            "names": shortened([redact(each.agent) for each in record.results]),
+            "sides": legend.sides,
+            "ending": ending_text(record, legend.ending),
             # What an agent printed is its author's, and is shown only to explain a failure.
             "logs": [pack_log(entry) for entry in record.logs if entry.message],
         }
 
-    def _frames(self, match: int, record: MatchRecord) -> list[Any]:
+    def _frames(self, match: int, record: MatchRecord) -> tuple[list[Any], Legend]:
         """For the start and each node: how many moves led there, and how the drawing changed."""
         if self._board:
             game, drawings = self._board
             try:
                 start = first_state(game, record.position)
                 steps = list(replay(game, start, [move.move for move in record.moves]))
-                changes = drawings.changes([start, *(taken.after for taken in steps)])
-                return list(zip([0, *(len(taken.moves) for taken in steps)], changes, strict=True))
+                counts = [0, *(len(taken.moves) for taken in steps)]
+                frames = list(zip(counts, drawings.replayed(start, steps), strict=True))
+                return frames, drawings.legend
             except Exception as error:
                 if not self._has_warned:
                     log.warning(f"match {match} has no boards, nor may others: {summarise(error)}")
                 self._has_warned = True
-        return [(0, []), *[(1, [])] * len(record.moves)]
+        return [(0, []), *[(1, [])] * len(record.moves)], Legend()

@@ -103,4 +103,8 @@ class TicTacToe(arena.Game[str, int]):
             arena.Shape("square", cell % 3, cell // 3, 0.2, 0.2, None, str(cell + 1), "#6b6450")
             for cell in range(9)
         ]
-        return arena.Picture(board.width, board.height, (*board.shapes, *numbers))
+        ending = "The board is full." if "." not in state else ""
+        if any(has_line(state, mark) for mark in MARKS):
+            ending = "Three in a row."
+        sides = tuple((mark.text, mark.ink) for mark in marks.values())
+        return arena.Picture(board.width, board.height, (*board.shapes, *numbers), sides, ending)

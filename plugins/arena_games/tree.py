@@ -13,6 +13,7 @@ from arena.kernel import mix
 MAX_BRANCHING = 1_000
 MAX_VALUE = 10**15  # A float holds every integer up to here.
 MAX_GAP = 9
+SIDES = (("MAX", "#1f6cc0"), ("MIN", "#c4551f"))
 
 
 class Node(NamedTuple):
@@ -96,6 +97,22 @@ class Tree(arena.Game[Node, int]):
     def draw(self, state: Node) -> str:
         kind = "leaf" if self.is_over(state) else ("MAX node", "MIN node")[self.to_move(state)]
         return f"{kind} {state.place + 1} of level {state.ply}, worth {state.value:g} to MAX"
+
+    def picture(self, state: Node) -> arena.Picture | None:
+        """It keeps an inner node's value back, since finding that is the exercise."""
+        if type(self).draw is not Tree.draw:
+            return None  # A subclass's own drawing comes first.
+        is_leaf, seat = self.is_over(state), self.to_move(state)
+        kind: Literal["square", "up", "down"] = "square" if is_leaf else "down" if seat else "up"
+        fill, worth = ("#59636e", f"{state.value:g}") if is_leaf else (SIDES[seat][1], "")
+        name = "leaf" if is_leaf else f"{SIDES[seat][0]} node"
+        place = f"{name} {state.place + 1} of level {state.ply}"
+        shapes = (
+            arena.Shape(kind, 2, 0.3, 2, 2, fill, worth, "#ffffff"),
+            arena.Shape(y=2.5, width=6, height=0.8, text=place, ink="#808080"),
+        )
+        ending = f"A leaf worth {worth} to MAX." if is_leaf else ""
+        return arena.Picture(6, 3.4, shapes, SIDES, ending)
 
     def _random(self, stream: int, place: int, bound: int) -> int:
         return mix(mix(mix(self.seed) + stream) + place) % bound

@@ -204,13 +204,14 @@ def test_one_player_has_payoffs_and_no_crosstable(browser, terminal):
     assert browser.texts("#board text")[-1].startswith("score")
 
 
-def test_three_seats_that_move_at_once_share_a_step_and_a_text_board(browser, terminal):
+def test_three_seats_that_move_at_once_share_a_step(browser, terminal):
     page = page_of(terminal, "cournot:players=3,rounds=2", "random", "random", "best_response")
     browser.open(page, "#match-1")
     browser.press(Keys.ARROW_RIGHT)
     first = terminal.sql("SELECT move FROM moves WHERE match_id = 1 AND ply <= 3")
     assert browser.texts("#thought b") == [move for (move,) in first]
-    assert len(browser.texts("#seats li")) == 3 and browser.find("#board pre").text
+    assert len(browser.texts("#seats li")) == 3
+    assert {f"{float(move):.4g}" for (move,) in first} <= set(browser.texts("#board text"))
 
 
 def test_without_its_plugin_a_game_has_moves_and_no_boards(browser, terminal):

@@ -49,7 +49,7 @@ def test_a_bundled_picture_reaches_the_page_whole(game):
         states.append(random_step(game, states[-1], rng).after)
     for state, (_, *shapes) in zip(states, unpacked(game, states), strict=True):
         drawn = game.picture(state).shapes
-        assert [shape[5:] for shape in shapes] == [[s.fill, s.text, s.ink] for s in drawn]
+        assert [shape[5:8] for shape in shapes] == [[s.fill, s.text, s.ink] for s in drawn]
 
 
 @pytest.mark.parametrize(

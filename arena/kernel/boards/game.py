@@ -225,7 +225,12 @@ class BoardGame(Game[bytes, Any]):
         return "\n".join([notation.drawing(self.board(state)), *lines])
 
     def picture(self, state: bytes) -> Picture:
-        return notation.picture(self.board(state))
+        seat, _, has_lost = _HEADER.unpack_from(state)
+        ending = f"seat {1 - seat} made the winning move." if has_lost else ""
+        if not has_lost and BoardGame.is_over(self, state):
+            ending = f"seat {seat} has no move."
+        marks = [self.symbols.get(player) or notation.cell_text(player) for player in (1, -1)]
+        return notation.picture(self.board(state), marks, ending)
 
     def __getstate__(self) -> dict[str, Any]:
         cached = ["_rules", "_last_moves", "_action_space"]

@@ -61,7 +61,9 @@ def drawing(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(" ".join(cell.rjust(width) for cell in line) for line in lines)
 
 
-def picture(rows: Sequence[Sequence[str]]) -> Picture:
+def picture(rows: Sequence[Sequence[str]], marks: Sequence[str], ending: str) -> Picture:
+    """`marks` are the cells' texts for the two players' pieces."""
+
     def shape(text: str) -> Shape:
         if not re.fullmatch(_CELL, text):
             return Shape(text=text)
@@ -70,4 +72,9 @@ def picture(rows: Sequence[Sequence[str]]) -> Picture:
 
     pieces = {text: shape(text) for row in rows for text in row if text != "."}
     down, across = ([*map(str, range(size))] for size in (len(rows), len(rows[0])))
-    return Picture.grid(rows, pieces, squares=("#dcb877", "#d0a964"), columns=across, rows=down)
+    names = dict(zip(MARKS, ("Black", "White"), strict=True))
+    sides = [(names.get(mark, mark), shape(mark).fill) for mark in marks]
+    wood = "#dcb877", "#d0a964"
+    return Picture.grid(
+        rows, pieces, squares=wood, columns=across, rows=down, sides=sides, ending=ending
+    )

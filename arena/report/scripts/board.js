@@ -1,3 +1,5 @@
+// Draws a board from the global `parts`, which drawings.py packed. It needs only dom.js.
+
 // Browsers round tiny fonts, so a picture is drawn at this many units to a cell.
 const CELL = 100;
 const LETTER_WIDTH = 0.66;
@@ -12,8 +14,18 @@ const FIGURES = {
   down: (x, y, w, h) => svg("polygon", { points: [x, y, x + w, y, x + w / 2, y + h] }),
 };
 
-function unpackShape([kind, x, y, width, height, fill, text, ink]) {
-  return { kind, box: [x, y, width, height].map((cells) => cells * CELL), fill, text, ink };
+/** A drawing is the numbers of its parts, and is packed as a change to the one before. */
+function changed(drawing, change) {
+  return change.flatMap((item) => (Array.isArray(item) ? drawing.slice(...item) : item));
+}
+
+function withNames(text, names) {
+  return text.replace(/\bseat (\d+)/gi, (words, seat) => names[seat] ?? words);
+}
+
+function unpackShape([kind, x, y, width, height, fill, text, ink, namesSeats], names = []) {
+  const box = [x, y, width, height].map((cells) => cells * CELL);
+  return { kind, box, fill, text: namesSeats ? withNames(text, names) : text, ink };
 }
 
 function drawText({ box: [x, y, width, height], fill, text, ink }) {
@@ -38,16 +50,18 @@ function outlineLatest(drawing, before) {
   const fresh = added.filter((part) => !taken.has(placeOf(part)));
   const latest = [added, fresh].find((some) => new Set(some.map(placeOf)).size === 1);
   if (!latest || before.length === 0) return [];
-  const { kind, box } = unpackShape(parts[latest[0]]);
+  const { kind, box, fill, text } = unpackShape(parts[latest[0]]);
+  if (!fill && /\s/.test(text)) return []; // A caption is no place.
   const outline = filled(FIGURES[kind](...box), { class: "latest" }, []);
   return [outline, outline.cloneNode()]; // Dark on light, to show against any colour.
 }
 
-function drawBoard(drawing, before) {
+/** `names` are the players', by seat. */
+function drawBoard(drawing, before, names = []) {
   const [first, ...shapes] = drawing.map((part) => parts[part]);
   if (first === undefined) return html("p", {}, "No board: the game could not be replayed when this page was made.");
   if (typeof first === "string") return html("pre", {}, [first, ...shapes].join("\n"));
   const viewBox = [0, 0, ...first.map((cells) => cells * CELL)];
-  const drawn = shapes.map(unpackShape).flatMap(drawShape);
+  const drawn = shapes.flatMap((shape) => drawShape(unpackShape(shape, names)));
   return svg("svg", { viewBox, role: "img", "aria-label": "The board" }, ...drawn, ...outlineLatest(drawing, before));
 }

@@ -14,17 +14,20 @@ function unpackMove([seat, text, seconds, nodes, depth, value, path, endsIn], in
 }
 
 /** A frame is the moves of one node, and the drawing after them as the numbers of its parts. */
-function unpackReplay({ match, opening, moves, frames, logs }) {
+function unpackReplay({ match, opening, moves, frames, logs, names, sides, ending }) {
   const all = moves.map(unpackMove);
   let played = 0;
   let drawing = [];
   const unpackFrame = ([count, change]) => {
-    drawing = change.flatMap((item) => (Array.isArray(item) ? drawing.slice(...item) : item));
+    drawing = changed(drawing, change);
     return { moves: all.slice(played, (played += count)), drawing };
   };
   return {
     ...unpackMatch(match),
     opening,
+    names,
+    sides,
+    conclusion: ending,
     frames: frames.map(unpackFrame),
     logs: logs.map(([seat, message, traceback, output]) => ({ seat, message, traceback, output })),
   };

@@ -1,35 +1,35 @@
-const ENDINGS = {
-  adjudicated: "adjudicated, as both agents' values agreed",
-  capped: "stopped at the cap on its length",
-  resigned: "resigned",
-  error: "the game failed",
-};
+const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
+/** Steps through one match. `onStep` hears of each step that the reader takes. */
 class Viewer {
-  constructor() {
+  constructor(onStep = () => {}) {
+    this.onStep = onStep;
     const steps = {
       first: () => 0,
       back: () => this.step - 1,
       on: () => this.step + 1,
       last: () => Infinity,
     };
-    for (const [id, step] of Object.entries(steps)) byId(id).onclick = () => this.show(step());
-    byId("step").oninput = ({ target }) => this.show(target.valueAsNumber);
+    for (const [id, step] of Object.entries(steps)) byId(id).onclick = () => this.go(step());
+    byId("step").oninput = ({ target }) => this.go(target.valueAsNumber);
     document.addEventListener("keydown", (event) => {
       const { key, target } = event;
-      const ends = target.closest("#replay") ? { Home: steps.first, End: steps.last } : {};
-      const step = { ArrowLeft: steps.back, ArrowRight: steps.on, ...ends }[key];
-      const isTaken = target.matches("select, canvas, .scroller:not(#sheet)");
-      if (!step || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
+      // A presenter's clicker sends these. Elsewhere on the page they scroll.
+      const space = target.matches("button, summary") ? null : event.shiftKey ? steps.back : steps.on;
+      const own = { Home: steps.first, End: steps.last, PageUp: steps.back, PageDown: steps.on, " ": space };
+      const step = { ArrowLeft: steps.back, ArrowRight: steps.on, ...(target.closest("#replay") && own) }[key];
+      const isTaken = target.matches("select, canvas, pre, input:not(#step), .scroller:not(#sheet)");
+      if (!step || isTaken || byId("replay").hidden || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      this.show(step());
+      this.go(step());
     });
   }
 
   open(id, step) {
     const replay = (this.replay = unpackReplay(replays.get(id)));
-    byId("replay-title").textContent = [id && `match ${id}`, ENDINGS[replay.ending]].filter(Boolean).join(", ");
-    byId("seats").replaceChildren(...replay.seats.map(describeSeat));
+    byId("replay-title").textContent = id ? `match ${id}` : "";
+    byId("seats").replaceChildren(...replay.seats.map((_, seat) => this.describeSeat(seat)));
+    byId("conclusion").textContent = withNames(replay.conclusion, replay.names);
     byId("logs").replaceChildren(...replay.logs.flatMap((log) => this.describeLog(log)));
     byId("step").max = replay.frames.length - 1;
     this.rows = replay.frames.map(({ moves }, at) => moves.map((move) => this.row(move, at)));
@@ -37,11 +37,16 @@ class Viewer {
     this.show(step);
   }
 
+  go(step) {
+    this.show(step);
+    this.onStep(this.step);
+  }
+
   show(step) {
-    const { frames } = this.replay;
+    const { frames, names } = this.replay;
     this.step = byId("step").value = clamp(step, 0, frames.length - 1);
     const { moves, drawing } = frames[this.step];
-    byId("board").replaceChildren(drawBoard(drawing, frames[this.step - 1]?.drawing ?? []));
+    byId("board").replaceChildren(drawBoard(drawing, frames[this.step - 1]?.drawing ?? [], names));
     const thoughts = moves.flatMap((move) => this.describeMove(move));
     byId("thought").replaceChildren(...(moves.length ? thoughts : [html("p", {}, "The start.")]));
     const [sheet, rows] = [byId("sheet"), this.rows[this.step]];
@@ -53,12 +58,30 @@ class Viewer {
     return agents[this.replay.seats[seat].agent];
   }
 
+  /** A dot in the colour of a seat's pieces, if the game names one. */
+  swatch(seat) {
+    const [, colour] = this.replay.sides[seat] ?? [];
+    if (!colour) return null;
+    const dot = html("i", { class: "swatch" });
+    dot.style.background = colour;
+    return dot;
+  }
+
+  describeSeat(seat) {
+    const { seats, sides } = this.replay;
+    const { payoff, outcome, forfeit } = seats[seat];
+    const result = [forfeit ? `forfeit (${forfeit})` : seats.length > 1 && outcome, outcome && `payoff ${figure(payoff)}`];
+    const side = sides[seat]?.[0] ?? (ORDINALS[seat] ? `${ORDINALS[seat]} player` : `player ${seat + 1}`);
+    const role = seats.length > 1 && html("small", {}, `${side} `);
+    return html("li", {}, this.swatch(seat), role, html("b", {}, this.nameOf(seat)), ` ${result.filter(Boolean).join(", ")}`);
+  }
+
   row({ ply, seat, text, value, depth, nodes }, step) {
     const cell = (kind, content) => html("td", { class: kind }, content);
     const figures = [estimate(value), figure(depth), figure(nodes)].map((each) => cell("number", each));
-    const mover = cell("number", `${seat ?? "chance"}`);
+    const mover = html("td", { class: "mover" }, this.swatch(seat), this.replay.names[seat] ?? "chance");
     const row = html("tr", {}, cell("rank", `${ply}`), mover, cell("name", text), ...figures);
-    row.onclick = () => this.show(step);
+    row.onclick = () => this.go(step);
     return row;
   }
 
@@ -74,7 +97,7 @@ class Viewer {
     const entries = Object.entries(figures)
       .filter(([, shown]) => shown)
       .map(([name, shown]) => html("div", { class: name.toLowerCase() }, html("dt", {}, name), html("dd", {}, shown)));
-    const headline = html("p", {}, `${ply}. ${this.mover(ply, seat, seconds)} `, html("b", {}, text));
+    const headline = html("p", {}, `${ply}. `, this.swatch(seat), `${this.mover(ply, seat, seconds)} `, html("b", {}, text));
     return [headline, html("dl", {}, ...entries)];
   }
 
@@ -91,10 +114,4 @@ class Viewer {
       .map(([title, text]) => html("details", {}, html("summary", {}, title), html("pre", {}, text)));
     return [html("p", {}, html("b", { class: "warning" }, `${who}: `), message), ...folded];
   }
-}
-
-function describeSeat({ agent, payoff, outcome, forfeit }, seat, seats) {
-  const result = [forfeit ? `forfeit (${forfeit})` : seats.length > 1 && outcome, outcome && `payoff ${figure(payoff)}`];
-  const name = html("b", {}, agents[agent]);
-  return html("li", {}, html("small", {}, `seat ${seat} `), name, ` ${result.filter(Boolean).join(", ")}`);
 }

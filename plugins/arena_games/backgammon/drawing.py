@@ -61,7 +61,8 @@ def _labels(position: Position, points: tuple[int | None, ...]) -> list[str]:
     return [str(BAR - point if position.mover else point) if point else "" for point in points]
 
 
-def picture(position: Position) -> arena.Picture:
+def picture(position: Position, ending: str) -> arena.Picture:
+    """The dice and the points' numbers are the mover's, and stay in view with its play."""
     tray = len(TOP) + 0.2
     shapes = [Shape("square", 0, LABEL - 0.2, tray + 1.6, HEIGHT + 0.4, FRAME)]
     shapes += [Shape("square", 0.2 + left, LABEL, 6, HEIGHT, FELT) for left in (0, 7)]
@@ -69,7 +70,7 @@ def picture(position: Position) -> arena.Picture:
     for points, top in ((TOP, True), (BOTTOM, False)):
         for column, label in enumerate(_labels(position, points)):
             x, y = 0.2 + column, 0 if top else LABEL + HEIGHT + 0.2
-            shapes.append(Shape("square", x, y, 1, LABEL - 0.2, None, label, GREY))
+            shapes.append(Shape("square", x, y, 1, LABEL - 0.2, None, label, GREY, of_turn=True))
             shapes += _point(position, points[column], x, top)
     for seat, side in enumerate(position.checkers):
         for level in range(side[OFF]):
@@ -78,8 +79,10 @@ def picture(position: Position) -> arena.Picture:
     fill, ink = CHECKER_COLOURS[position.mover]
     for index, die in enumerate(position.dice or ()):
         x = (2.15 if position.mover else 9.15) + 1.2 * index
-        shapes.append(Shape("square", x, LABEL + HEIGHT / 2 - 0.45, 0.9, 0.9, fill, str(die), ink))
-    return arena.Picture(tray + 1.6, HEIGHT + 2 * LABEL, tuple(shapes))
+        box = x, LABEL + HEIGHT / 2 - 0.45, 0.9, 0.9
+        shapes.append(Shape("square", *box, fill, str(die), ink, of_turn=True))
+    sides = ("White", LIGHT), ("Black", DARK)
+    return arena.Picture(tray + 1.6, HEIGHT + 2 * LABEL, tuple(shapes), sides, ending)
 
 
 def _point(position: Position, point: int | None, x: float, top: bool) -> list[Shape]:

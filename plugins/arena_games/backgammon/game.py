@@ -22,6 +22,7 @@ from arena_games.backgammon.position import (
 
 START = position.read_position("24:2,13:5,8:3,6:5 24:2,13:5,8:3,6:5 x opening")
 WEIGHTS = tuple(1 if high == low else 2 for high, low in ROLLS)
+FEATS = {WIN: "", GAMMON: ": a gammon, worth double", BACKGAMMON: ": a backgammon, worth triple"}
 
 Move = int | Roll
 Plays = ctypes.c_int64 * plays.MAX_PLAYS
@@ -132,4 +133,8 @@ class Backgammon(arena.Game[Position, Move]):
         return drawing.draw(state)
 
     def picture(self, state: Position) -> arena.Picture:
-        return drawing.picture(state)
+        ending = ""
+        if Backgammon.is_over(self, state):
+            points = max(Backgammon.payoffs(self, state))
+            ending = f"seat {1 - state.mover} bore off every checker{FEATS[points]}."
+        return drawing.picture(state, ending)

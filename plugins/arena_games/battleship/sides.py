@@ -55,7 +55,9 @@ def picture(sides: Sides) -> arena.Picture:
     shapes = [
         shape for seat, side in enumerate(sides) for shape in _panel(side, seat, seat * panel)
     ]
-    return arena.Picture(2 * panel, 2 * MARGIN + SIZE, tuple(shapes))
+    lost = [seat for seat, side in enumerate(sides) if set(SUNK) <= set(side.results)]
+    ending = f"The whole fleet of seat {lost[0]} is sunk." if lost else ""
+    return arena.Picture(2 * panel, 2 * MARGIN + SIZE, tuple(shapes), ending=ending)
 
 
 def _panel(side: Side, seat: int, left: int) -> list[Shape]:
@@ -65,7 +67,8 @@ def _panel(side: Side, seat: int, left: int) -> list[Shape]:
         return (left + MARGIN + start + inset, MARGIN + top + inset, *size)
 
     title = f"seat {seat}'s fleet"
-    shapes = [Shape(x=left + MARGIN, y=MARGIN + SIZE, width=SIZE, text=title, ink=GREY)]
+    corner = left + MARGIN, MARGIN + SIZE
+    shapes = [Shape("square", *corner, SIZE, 1, None, title, GREY, names_seats=True)]
     for place, name in enumerate(ROWS):
         shapes.append(Shape("square", left + 0.2, MARGIN + place + 0.1, 0.8, 0.8, None, name, GREY))
         number = str(place + 1)

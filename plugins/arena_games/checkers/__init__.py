@@ -4,9 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 import arena
-from arena.kernel import GridGame
+from arena.kernel import REVERSIBLE, GridGame
 from arena_games.checkers import notation
 from arena_games.checkers.actions import ACTIONS, action_of
+from arena_games.checkers.kernel import FORTY_MOVES
+from arena_games.checkers.layout import MINE
 
 
 class Checkers(GridGame):
@@ -65,4 +67,16 @@ class Checkers(GridGame):
             arena.Shape(x=at % 8, y=at // 8, width=0.3, height=0.3, text=str(number), ink="#f5ead2")
             for number, at in notation.SQUARES.items()
         ]
-        return replace(board, shapes=(*board.shapes, *numbers))
+        sides, ending = (("Black", black.fill), ("White", white.fill)), _ending(self, state)
+        return replace(board, shapes=(*board.shapes, *numbers), sides=sides, ending=ending)
+
+
+def _ending(game: Checkers, state: bytes) -> str:
+    if not Checkers.is_over(game, state):
+        return ""
+    words = game.unpack(state)
+    if not Checkers.moves(game, state):
+        return f"seat {game.to_move(state)} has no {'move' if words[MINE] else 'piece'} left."
+    if words[REVERSIBLE] >= FORTY_MOVES:
+        return "Forty moves each with no capture, and no move by a man."
+    return "The same position for the third time."

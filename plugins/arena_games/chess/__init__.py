@@ -6,7 +6,16 @@ from typing import Any
 import arena
 from arena.kernel import REVERSIBLE, SEAT, GridGame
 from arena_games.chess import fen, notation
-from arena_games.chess.layout import KNIGHT, QUEEN, RIGHTS, origin_of, promotion_of, target_of
+from arena_games.chess.kernel import FIFTY_MOVES, lacks_mating_material
+from arena_games.chess.layout import (
+    CHECKERS,
+    KNIGHT,
+    QUEEN,
+    RIGHTS,
+    origin_of,
+    promotion_of,
+    target_of,
+)
 from arena_games.squares import DIGITS, LETTERS, labelled
 
 RANKS = DIGITS[::-1]
@@ -81,4 +90,18 @@ class Chess(GridGame):
 
         solid = layer(SOLID, WHITE)
         outlines = [shape for shape in layer(HOLLOW, BLACK).shapes if AS_TEXT in shape.text]
-        return replace(solid, shapes=(*solid.shapes, *outlines))
+        sides, ending = (("White", WHITE), ("Black", BLACK)), _ending(self, state)
+        return replace(solid, shapes=(*solid.shapes, *outlines), sides=sides, ending=ending)
+
+
+def _ending(game: Chess, state: bytes) -> str:
+    if not Chess.is_over(game, state):
+        return ""
+    words: Any = game.unpack(state)
+    if not Chess.moves(game, state):
+        return "Checkmate." if words[CHECKERS] else "Stalemate."
+    if lacks_mating_material(words):
+        return "Neither side has the material to mate."
+    if words[REVERSIBLE] >= FIFTY_MOVES:
+        return "Fifty moves each with no capture, and no move by a pawn."
+    return "The same position for the third time."

@@ -102,5 +102,16 @@ class ConnectFour(GridGame):
             "x": disc("#c62828", "x", "#ffffff"),
             "o": disc("#f9d423", "o"),
         }
-        names = COLUMN_NAMES[: self.columns]
-        return arena.Picture.grid(self.board(state), cells, squares=("#1f4fa3",), columns=names)
+        ending = ""
+        if ConnectFour.is_over(self, state):
+            ending = (
+                "Four in a line." if any(ConnectFour.payoffs(self, state)) else "The board is full."
+            )
+        return arena.Picture.grid(
+            self.board(state),
+            cells,
+            squares=("#1f4fa3",),
+            columns=COLUMN_NAMES[: self.columns],
+            sides=(("Red", cells["x"].fill), ("Yellow", cells["o"].fill)),
+            ending=ending,
+        )

@@ -14,6 +14,8 @@ START = "-" * 27 + "OX------XO" + "-" * 27 + " X"
 PASSES = ("pass", "pa", "ps", "--")
 """The ways in which programs write a pass."""
 CENTRE = ("d4", "e4", "d5", "e5")
+SIDES = (("Black", "#141414"), ("White", "#fafafa"))
+FELT = ("#2f8f57", "#29824e")
 
 
 class Othello(GridGame):
@@ -91,10 +93,15 @@ class Othello(GridGame):
         return labelled(self.board(state), DIGITS)
 
     def picture(self, state: bytes) -> arena.Picture:
+        board, ending = self.board(state), ""
         discs = {
             mark: arena.Shape("disc", 0.1, 0.1, 0.8, 0.8, fill)
-            for mark, fill in zip(MARKS, ("#141414", "#fafafa"), strict=True)
+            for mark, (_, fill) in zip(MARKS, SIDES, strict=True)
         }
+        if Othello.is_over(self, state):
+            black, white, empty = map("".join(board).count, f"{MARKS}.")
+            cause = "Neither side can move" if empty else "The board is full"
+            ending = f"{cause}. The discs are Black {black}, White {white}."
         return arena.Picture.grid(
-            self.board(state), discs, squares=("#2f8f57", "#29824e"), columns=LETTERS, rows=DIGITS
+            board, discs, squares=FELT, columns=LETTERS, rows=DIGITS, sides=SIDES, ending=ending
         )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import arena
 from arena.kernel import KernelForm
+from arena_games.pig import drawing
 
 MAX_PLAYERS = 6
 MAX_GOAL = 1_000
@@ -168,3 +169,9 @@ class Pig(arena.Game[Race, str | int]):
             stake = f" + {state.stake} at stake" if moving else ""
             lines.append(f"seat {seat} |{bar[:width]:{width}}| {score}{stake}")
         return "\n".join(lines)
+
+    def picture(self, state: Race) -> arena.Picture | None:
+        if type(self).draw is not Pig.draw:
+            return None  # A subclass's own drawing comes first.
+        mover = None if self.is_over(state) else state.mover
+        return drawing.picture(state.scores, mover, state.stake, self.goal)

@@ -12,6 +12,10 @@ _LETTERS = "abcdefghijklm"
 _TO_LETTERS = str.maketrans(RANKS, _LETTERS)
 _ACE_HIGH_AND_LOW = "AKQJT98765432A".translate(_TO_LETTERS)
 _STRAIGHTS = [_ACE_HIGH_AND_LOW[top : top + HAND] for top in range(10)]
+_KIND_NAMES = (
+    *("high card", "a pair", "two pair", "three of a kind", "a straight", "a flush"),
+    *("a full house", "four of a kind", "a straight flush"),
+)
 
 
 class Kind(IntEnum):
@@ -29,6 +33,12 @@ def place(cards: tuple[str, ...]) -> int:
         if suits.count(suit) >= HAND:
             return _place("".join(sorted(card[0] for card in cards if card[1] == suit)), True)
     return _place("".join(sorted(text[::2])), False)
+
+
+def kind_name(cards: tuple[str, ...]) -> str:
+    """What the best five of the cards are called."""
+    kind, _ = list(_places())[place(cards) - 1]
+    return _KIND_NAMES[kind]
 
 
 @cache

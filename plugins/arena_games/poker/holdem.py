@@ -1,6 +1,6 @@
 """Fixed-limit Texas hold'em. The last seat has the button."""
 
-from arena_games.poker.hands import RANKS, place
+from arena_games.poker.hands import RANKS, kind_name, place
 from arena_games.poker.limit import Betting, Cards, LimitPoker, Round
 
 MAX_PLAYERS = 6
@@ -42,3 +42,8 @@ class Holdem(LimitPoker):
 
     def strength(self, hand: Cards, board: Cards) -> int:
         return -place(hand + board)
+
+    def _hand_text(self, hand: Cards, board: Cards) -> str:
+        cards = super()._hand_text(hand, board)
+        has_own_ranking = type(self).strength is not Holdem.strength
+        return cards if has_own_ranking else f"{cards} ({kind_name(hand + board)})"

@@ -19,3 +19,7 @@ class Leduc(LimitPoker):
         """A pair beats any high card."""
         rank = hand[0][0]
         return len(RANKS) if rank == board[0][0] else RANKS.index(rank)
+
+    def _hand_text(self, hand: Cards, board: Cards) -> str:
+        is_pair = hand[0][0] == board[0][0]
+        return super()._hand_text(hand, board) + (" (a pair)" if is_pair else "")

@@ -2,10 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
 import arena
+from arena_games.poker import drawing
 
 UNSEEN = "?"
 FOLD, CHECK, CALL, BET, RAISE = "fold", "check", "call", "bet", "raise"
@@ -194,3 +196,25 @@ class LimitPoker(arena.Game[Table, str]):
 
     def draw_view(self, view: Table) -> str:
         return self.draw(view)
+
+    def picture(self, state: Table) -> arena.Picture | None:
+        if type(self).draw is not LimitPoker.draw:
+            return None  # A subclass's own drawing comes first.
+        stakes, live, waiting, *_ = state.betting
+        seats = []
+        for seat, hand in enumerate(state.hands):
+            status = f"staked {stakes[seat]}{'' if seat in live else ', folded'}"
+            seats.append(drawing.hand(seat, hand, self.hand_size, status, live=seat in live))
+        picture = drawing.table(state.board, self.rounds[-1].board, sum(stakes), seats)
+        return picture if waiting else replace(picture, ending=self._ending_text(state))
+
+    def _ending_text(self, state: Table) -> str:
+        live = state.betting.live
+        if len(live) == 1:
+            folded = [f"seat {seat}" for seat in range(self.players) if seat not in live]
+            return f"{' and '.join(folded)} folded."
+        shown = [f"seat {s} shows {self._hand_text(state.hands[s], state.board)}" for s in live]
+        return f"Showdown: {'; '.join(shown)}."
+
+    def _hand_text(self, hand: Cards, board: Cards) -> str:
+        return " ".join("".join(drawing.rank_and_suit(card)) for card in hand)

@@ -2,12 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import arena
+from arena_games.repeated import drawing
 
 MAX_ROUNDS = 10_000
 SHOWN_ROUNDS = 30
+PICTURED_ROUNDS, PICTURED_QUANTITIES = 10, 5
 
 
 class Rounds(NamedTuple):
@@ -87,6 +90,20 @@ class Repeated(arena.Game[Rounds, Any]):
         for seat, (past, score) in enumerate(zip(state.played, state.scores, strict=True)):
             lines.append(f"seat {seat:<2} {score:>9.7g}  {self.recent(past)}".rstrip())
         return "\n".join(lines)
+
+    def picture(self, state: Rounds) -> arena.Picture | None:
+        methods = type(self).draw, type(self).recent
+        if not all(method.__module__.startswith(f"{__package__}.") for method in methods):
+            return None  # A subclass's own drawing comes first.
+        columns = PICTURED_QUANTITIES if self.continuous else PICTURED_ROUNDS
+        moves = [[self._cell_text(move) for move in past[-columns:]] for past in state.played]
+        played = len(state.played[0])
+        picture = drawing.picture(moves, state.scores, played, self.rounds, columns)
+        ending = f"Round {played} was the last." if played == self.rounds else ""
+        return replace(picture, ending=ending)
+
+    def _cell_text(self, move: Any) -> str:
+        return ",".join(f"{x:.4g}" for x in move) if self.continuous else self.move_text(move)
 
     def recent(self, past: Sequence[Any]) -> str:
         """The end of a seat's moves, short enough for one line."""

@@ -240,4 +240,6 @@ class Twenty48(arena.Game[Grid, str]):
             shapes.append(arena.Shape("square", *box, fill, str(tile or ""), "#3b342c"))
         score = f"score {state.score}"
         shapes.append(arena.Shape(y=side, width=side, height=0.5, text=score, ink="#808080"))
-        return arena.Picture(side, side + 0.5, tuple(shapes))
+        ending = f"No tile can move. The largest is {max(state.tiles)}."
+        is_over = Twenty48.is_over(self, state)
+        return arena.Picture(side, side + 0.5, tuple(shapes), ending=ending if is_over else "")

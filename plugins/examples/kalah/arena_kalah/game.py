@@ -91,4 +91,6 @@ class Kalah(KernelGame):
         for x in range(1, self.houses + 1):
             shapes += label(self.houses + 1 - x, x, 0), pit(north[x], x, 0.5)
             shapes += pit(south[x], x, 1.5), label(x, x, 2.5)
-        return arena.Picture(width, 3, tuple(shapes))
+        sides = ("lower row", None), ("upper row", None)
+        ending = "One row is empty." if self.is_over(state) else ""
+        return arena.Picture(width, 3, tuple(shapes), sides, ending)
