@@ -6,6 +6,7 @@ import shutil
 
 from selenium import webdriver
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DRIVER = shutil.which("chromedriver")
@@ -33,9 +34,9 @@ class Browser:
         self.driver = webdriver.Chrome(options, webdriver.ChromeService(DRIVER))
         self.run = self.driver.execute_script
 
-    def open(self, path, address="", *, width=1200, scheme="light"):
+    def open(self, path, address="", *, width=1200, height=900, scheme="light"):
         self.driver.get("about:blank")
-        self.resize(width, 900)
+        self.resize(width, height)
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
         self.complaints()
@@ -51,7 +52,41 @@ class Browser:
     def click(self, selector):
         """Click, and wait until the page has dealt with any change of address."""
         self.find(selector).click()
-        self.driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
+        self.settle()
+
+    def settle(self):
+        script = (
+            "requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(arguments[0])))"
+        )
+        self.driver.execute_async_script(script)
+
+    def back(self):
+        self.driver.back()
+        self.settle()
+
+    def reload(self):
+        assert self.complaints() == []
+        self.driver.refresh()
+        self.settle()
+
+    def choose(self, selector, value):
+        Select(self.find(selector)).select_by_value(value)
+
+    def boxes(self, selector):
+        """Where each element that is shown lies in the window."""
+        script = """return [...document.querySelectorAll(arguments[0])]
+            .filter(e => e.checkVisibility({visibilityProperty: true}))
+            .map(e => e.getBoundingClientRect().toJSON()).filter(box => box.width)"""
+        return self.run(script, selector)
+
+    def shows_whole(self, selector):
+        """Whether there are such elements, and all lie within the window."""
+        width, height = self.run("return [innerWidth, innerHeight]")
+        boxes = self.boxes(selector)
+        return bool(boxes) and all(
+            min(box["left"], box["top"], width - box["right"], height - box["bottom"]) > -1
+            for box in boxes
+        )
 
     def press(self, *keys):
         webdriver.ActionChains(self.driver, duration=0).send_keys(*keys).perform()

@@ -5,7 +5,7 @@ import io
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.report.charts import SYMBOLS, plots
+from arena.report.charts import MARKERS, SYMBOLS, plots
 from arena.report.contents import searches_by_ply
 from arena.report.standings import Standings
 from arena.results.database import Database
@@ -15,7 +15,6 @@ from arena_db.queries import overview, tournaments
 
 _INCHES = (7.5, 4)
 _PLOT_AREA = (0.1, 0.14, 0.6, 0.76)
-_LONGEST_LABEL = 26
 _MATCHES_MEASURED = 50_000
 
 
@@ -63,15 +62,14 @@ def _add_legend(axes: Axes, standings: Standings) -> None:
     drawn, leaders = {line.get_gid(): line for line in axes.lines}, {}
     for each in standings.agents:
         if line := drawn.get(each.gid):
-            is_leader = each.rank < len(SYMBOLS)
-            line.set(color=f"C{each.rank}" if is_leader else "silver", label=each.label)
+            is_leader, (lap, colour) = each.rank < len(SYMBOLS), divmod(each.rank, len(MARKERS))
+            line.set(color=f"C{colour}" if is_leader else "grey", label=each.label)
             if is_leader:
-                leaders[line] = _shortened(each.label)
-    legend = axes.legend(list(leaders), leaders.values(), loc="upper left", bbox_to_anchor=(1, 1))
+                leaders[line] = standings.short_labels[each.agent]
+            if is_leader and lap:
+                line.set(linestyle="--", markerfacecolor="white")
+    legend = axes.legend(
+        list(leaders), leaders.values(), loc="upper left", bbox_to_anchor=(1, 1), fontsize="small"
+    )
     for text in legend.get_texts():
         text.set_parse_math(False)
-
-
-def _shortened(label: str) -> str:
-    half = _LONGEST_LABEL // 2
-    return label if len(label) <= _LONGEST_LABEL else f"{label[:half]}…{label[-half:]}"

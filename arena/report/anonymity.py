@@ -131,7 +131,7 @@ def anonymised(contents: Contents, aliases: Aliases) -> Contents:
         standings=Standings(ranked(each.figures for each in contents.standings.rows)),
         pairings=sorted(renamed(contents.pairings), key=lambda row: row["opponent"]),
         briefs=sorted(briefs),
-        forfeits=[row | {"message": WITHHELD} for row in renamed(contents.forfeits)],
+        forfeits=list(map(_without_reasons, renamed(contents.forfeits))),
         errors=aliases.row(contents.errors) | {"message": "the message is withheld."},
         stats={row["agent"]: row for row in renamed(contents.stats.values())},
         by_ply=renamed(contents.by_ply),
@@ -140,3 +140,8 @@ def anonymised(contents: Contents, aliases: Aliases) -> Contents:
         nash=ranked(contents.nash),
         tuning=tuning and tuning._replace(outcome=tuning.outcome | untitled),
     )
+
+
+def _without_reasons(forfeits: Row) -> Row:
+    withheld = forfeits | {"message": WITHHELD, "varies": False, "reasons": [], "unlisted": 0}
+    return withheld | {"reasons": [withheld]}

@@ -15,8 +15,10 @@ from arena.report.standings import Standing, Standings
 from arena.report.svg import Marks, inline
 from arena_db.records import Row
 
-SYMBOLS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "*": "★", "X": "✖"}
-"""The leaders' markers, as Matplotlib and the legend write them. The other agents are grey."""
+MARKERS = "os^DvP*X"
+SYMBOLS = "●■▲◆▼✚★✖○□△◇▽✛☆✕"
+"""The leaders' markers, as the legend writes them. The second eight have the colours of the first,
+with hollow markers and dashed lines. Any other agent is grey."""
 
 STYLE: Any = ["default", {"svg.fonttype": "none", "svg.hashsalt": "arena"}]
 
@@ -24,11 +26,17 @@ _INCHES = (4.4, 3.3)
 _PLOT_AREA = (0.16, 0.15, 0.80, 0.81)
 _MARKERS_ON_A_LINE = 6
 _UNDER_ONE_NODE = 0.7
+_NOTES = {
+    "depth": "How many moves ahead each agent looked, as the match went on.",
+    "nodes": "How many positions it examined to choose one move.",
+    "strength": "A point is an agent, and its bar is the 95% interval of its strength.",
+}
 
 
 class Chart(NamedTuple):
     title: str
     svg: Markup
+    note: str = ""
 
 
 class Plot(NamedTuple):
@@ -61,7 +69,7 @@ def _by_move(plot: Plot, standings: Standings, rows: Sequence[Row]) -> Iterator[
             lines.setdefault(row["agent"], []).append((row["ply"], row[key]))
     if not lines:
         return
-    label_axes(axes, "ply of the match", f"mean {key}")
+    label_axes(axes, "move of the match", f"mean {key}")
     for each in reversed(standings.agents):
         if points := lines.get(each.agent):
             marker = _marker(each) or ("." if len(points) == 1 else "")
@@ -131,7 +139,7 @@ def _in_decades(axes: Axes, axis: Axis, unit: str) -> None:
 
 
 def _marker(standing: Standing) -> str | None:
-    return list(SYMBOLS)[standing.rank] if standing.rank < len(SYMBOLS) else None
+    return MARKERS[standing.rank % len(MARKERS)] if standing.rank < len(SYMBOLS) else None
 
 
 def _chart(plot: Plot, standings: Standings) -> Chart:
@@ -140,8 +148,11 @@ def _chart(plot: Plot, standings: Standings) -> Chart:
         each.gid: (each.label, {"class": _classes(each), "data-agent": str(each.rank)})
         for each in standings.agents
     }
-    return Chart(title, inline(axes, f"chart-{name}", title, marks))
+    return Chart(title, inline(axes, f"chart-{name}", title, marks), _NOTES[name])
 
 
 def _classes(standing: Standing) -> str:
-    return f"series leader leader-{standing.rank}" if _marker(standing) else "series"
+    if not _marker(standing):
+        return "series"
+    lap, colour = divmod(standing.rank, len(MARKERS))
+    return f"series leader leader-{colour}{' dashed' if lap else ''}"

@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from arena.report.charts import Chart, draw_charts
+from arena.report.forfeits import with_reasons
 from arena.report.paths import draw_paths
 from arena.report.selection import by_interest
 from arena.report.standings import Standings
@@ -71,7 +72,6 @@ class Contents:
         briefs = overview.briefs(connection, tournament, listed) if in_detail else []
         by_ply = searches_by_ply(connection, tournament, briefs) if in_detail else []
         means = stats.stats(connection, tournament, by_phase=False) if in_detail else []
-        forfeits = incidents.forfeits(connection, tournament)
         return cls(
             stored,
             _shared([entrant.limits for entrant in stored.entrants]),
@@ -79,7 +79,7 @@ class Contents:
             standings,
             scores.crosstable(connection, tournament) if in_detail else [],
             briefs,
-            sorted(forfeits, key=lambda row: (-row["matches"], row["agent"])),
+            with_reasons(incidents.forfeits(connection, tournament, by_message=True)),
             incidents.errors(connection, tournament),
             {row["agent"]: row for row in means},
             by_ply,
@@ -98,7 +98,10 @@ class Contents:
 
     def worth_replaying(self) -> list[int]:
         """Matches, in the order that the page states: failures first, then a knockout's final."""
-        failures = [row["match"] for row in (self.errors, *self.forfeits) if row["matches"]]
+        reasons = [reason for row in self.forfeits for reason in row["reasons"]]
+        failures = [
+            row["match"] for row in (self.errors, *self.forfeits, *reasons) if row["matches"]
+        ]
         final = self.bracket[-1]["matches"] if self.bracket else 0
         finals = [brief.id for brief in self.briefs[len(self.briefs) - final :]]
         others = by_interest(self.briefs, self.standings.ranks)

@@ -37,7 +37,10 @@ MAX_BYTES = 9_500_000
 
 _MAX_REPLAYS = 1_000_000
 _STYLES = ("page", "tables", "crosstable", "replay", "charts", "formats")
-_SCRIPTS = ("data", "dom", "sorting", "board", "replay", "matches", "crosstable", "charts", "main")
+_SCRIPTS = (
+    *("data", "dom", "address", "sorting", "board", "replay"),
+    *("matches", "crosstable", "charts", "main"),
+)
 
 log = logging.getLogger("arena")
 
@@ -81,7 +84,8 @@ def render_report(
         game = _game_of(contents.tournament.record, Catalog(plugins)) if chosen else None
         embedded = Replays(game, contents.standings.ranks)
         # Measured as if with one replay, so that the viewer's own markup is counted.
-        embedded.room = MAX_BYTES - len(_render(contents, embedded, set(chosen[:1])).encode())
+        bare = _render(contents, embedded, set(chosen[:1]), anonymous)
+        embedded.room = MAX_BYTES - len(bare.encode())
         with progress_bar(len(chosen), "replay", shown=progress) as bar:
             for match in chosen:
                 if embedded.room <= 0:
@@ -94,7 +98,9 @@ def render_report(
                 bar.update()
     if anonymous:
         embedded.packed.sort(key=lambda packed: packed["match"][0])
-    return _render(contents, embedded, {packed["match"][0] for packed in embedded.packed})
+    return _render(
+        contents, embedded, {packed["match"][0] for packed in embedded.packed}, anonymous
+    )
 
 
 def render_replay(game: AnyGame, record: MatchRecord) -> str:
@@ -121,10 +127,13 @@ def _game_of(record: TournamentRecord, catalog: Catalog) -> AnyGame | None:
         return None
 
 
-def _render(contents: Contents, replays: Replays, replayed: set[int]) -> str:
+def _render(contents: Contents, replays: Replays, replayed: set[int], anonymous: bool) -> str:
     standings = contents.standings
     data = {
         "agents": [each.label for each in standings.agents],
+        "shortNames": list(standings.short_labels.values()),
+        "places": [each.place for each in standings.agents],
+        "anonymous": anonymous,
         "byPayoff": standings.by_payoff,
         "pairings": [pack_pairing(row, standings.ranks) for row in contents.pairings],
         "matches": [pack_match(brief, standings.ranks) for brief in contents.briefs],
@@ -136,8 +145,9 @@ def _render(contents: Contents, replays: Replays, replayed: set[int]) -> str:
         vars(contents),
         charts=contents.charts,
         replayed=replayed,
+        anonymous=anonymous,
         tie_break=TIE_BREAK,
-        symbols=list(SYMBOLS.values()),
+        symbols=SYMBOLS,
         data=as_json(data),
         style=style,
         script=script,

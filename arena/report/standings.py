@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.report.labels import shortened
 from arena.report.redaction import redact
 from arena_db.records import Row
 
@@ -19,13 +20,19 @@ class Interval(NamedTuple):
 
 class Standing(NamedTuple):
     rank: int
-    """The agent's place on the page, from 0. Its versions share it, and tied agents don't."""
+    """The agent's line on the page, from 0. Its versions share it, and tied agents don't."""
     agent: str
     label: str
     version: str | None
     """Given only where the agent's code changed during the tournament."""
     strength: Interval | None
     figures: Row
+
+    @property
+    def place(self) -> int | None:
+        """Its number in every table. Tied agents share one, and an agent with no match has none."""
+        place: int | None = self.figures["rank"]
+        return place
 
     @property
     def gid(self) -> str:
@@ -44,6 +51,8 @@ class Standings:
         self.rows = [self._standing(row, versions[row["agent"]] > 1) for row in rows]
         best = {each.agent: each for each in reversed(self.rows)}
         self.agents = [best[agent] for agent in versions]
+        labels = shortened([each.label for each in self.agents])
+        self.short_labels = dict(zip(versions, labels, strict=True))
         self.has_groups = len({row["group"] for row in rows} - {None}) > 1
         cycles = {frozenset(row["cycle"]): row["cycle"] for row in reversed(rows) if row["cycle"]}
         self.cycles = list(reversed(cycles.values()))

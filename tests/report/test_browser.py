@@ -188,7 +188,7 @@ def test_with_200_agents_the_heat_map_still_leads_to_matches(browser, terminal):
         int(browser.find(menu).get_attribute("value")) for menu in ("#agent", "#opponent")
     )
     assert row in (97, 98) and column in (100, 101)
-    assert f"{row + 1}{names[row]}" in browser.texts("#heat tbody th")
+    assert browser.texts("#standings td.rank")[row] + names[row] in browser.texts("#heat tbody th")
 
     browser.click(f"#standings a[href='#agent-{names.index('student_000') + 1}']")
     browser.click("#heat button")
@@ -225,6 +225,6 @@ def test_a_tournament_with_no_match_yet_lists_its_entrants(browser, terminal):
     invent(terminal.folder / "arena.db", TicTacToe(), 3, matches=0)
     terminal("report", "--output", "page.html")
     browser.open(terminal.folder / "page.html")
-    assert browser.texts(".notice") == ["Unfinished. 0 of 6 matches have been played."]
+    assert browser.texts(".notice:not([hidden])") == ["Unfinished. 0 of 6 matches have been played."]
     browser.click("#standings thead .number button")
     assert browser.texts(NAMES) == ["student_000", "student_001", "student_002"]

@@ -4,6 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import arena
+from arena.report.labels import shortened
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -26,9 +27,10 @@ def cells(page, section):
 def test_swiss_rounds_show_each_opponent_and_bye(tmp_path):
     db = tmp_path / "swiss.db"
     rows = cells(page_of(db, field(5), pairing="swiss", rounds=3), "rounds")
-    names = {f"v{line}": name for line, name, *_ in rows}
+    agents = [row["agent"] for row in arena.Database(db).standings()]
+    names = dict(zip(shortened(agents), agents, strict=True))
     shown = {
-        (name, names[cell.split()[1]]): float(cell.split()[0])
+        (name, names[cell.partition(" v ")[2]]): float(cell.split()[0])
         for _, name, _, *rounds in rows
         for cell in rounds
         if cell != "bye"
@@ -36,6 +38,8 @@ def test_swiss_rounds_show_each_opponent_and_bye(tmp_path):
     stored = arena.Database(db).crosstable()
     assert shown == {(r["agent"], r["opponent"]): r["wins"] + r["draws"] / 2 for r in stored}
     assert sum(row.count("bye") for row in rows) == 3
+    places = {name: place for place, name, *_ in rows}
+    assert places == {row["agent"]: str(row["rank"]) for row in arena.Database(db).standings()}
 
 
 def test_a_ladder_shows_its_movement_and_its_method(tmp_path):

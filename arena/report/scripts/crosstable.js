@@ -51,10 +51,10 @@ class Crosstable {
     return this.high > this.low ? (score - this.low) / (this.high - this.low) : 0.5;
   }
 
-  describe(agent, opponent) {
+  describe(agent, opponent, names = shortNames) {
     const cell = this.cells[agent][opponent];
     const record = cell ? `won ${cell.wins}, drew ${cell.draws}, lost ${cell.losses}` : "no match";
-    return `${agents[agent]} against ${agents[opponent]}: ${record}`;
+    return `${names[agent]} against ${names[opponent]}: ${record}`;
   }
 
   drawOverview() {
@@ -99,10 +99,15 @@ class Crosstable {
 
   drawTable() {
     const [rows, columns] = this.corner.map((start) => Array.from({ length: this.size }, (_, at) => start + at));
-    const heading = (scope, agent, ...text) => html("th", { scope, title: agents[agent] }, ...text);
-    const head = html("tr", {}, html("td"), ...columns.map((agent) => heading("col", agent, `${agent + 1}`)));
+    // A number names a column only where it is one agent's, and that agent's row is in view too.
+    const needsNames = this.size < agents.length || new Set(places).size < agents.length;
+    const heading = (scope, agent, isNamed) => {
+      const words = [html("span", {}, `${places[agent] ?? "–"}`), isNamed && html("span", {}, ...breakable(shortNames[agent]))];
+      return html("th", { scope, title: agents[agent] }, html("div", { class: isNamed ? "named" : "" }, ...words));
+    };
+    const head = html("tr", {}, html("td"), ...columns.map((agent) => heading("col", agent, needsNames)));
     const body = rows.map((agent) => {
-      const name = heading("row", agent, html("span", {}, `${agent + 1}`), agents[agent]);
+      const name = heading("row", agent, true);
       return html("tr", {}, name, ...columns.map((opponent) => html("td", {}, this.button(agent, opponent))));
     });
     const hadFocus = byId("heat").contains(document.activeElement);
@@ -113,7 +118,7 @@ class Crosstable {
   button(agent, opponent) {
     const cell = this.cells[agent][opponent];
     if (!cell) return null;
-    const title = this.describe(agent, opponent);
+    const title = this.describe(agent, opponent, agents);
     const isChosen = agent === this.chosen[0] && opponent === this.chosen[1];
     const record = html("small", {}, `${cell.wins}–${cell.draws}–${cell.losses}`);
     const score = brief(byPayoff ? cell.score : Math.round(cell.score));

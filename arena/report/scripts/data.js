@@ -2,7 +2,7 @@
 // This one names what packing.py packed. An agent is its place in the standings, from 0.
 
 const packed = JSON.parse(document.getElementById("data").textContent);
-const { agents, byPayoff, parts } = packed;
+const { agents, shortNames, places, byPayoff, parts } = packed;
 
 function unpackMatch([id, ending, plies, seats]) {
   const unpackSeat = ([agent, payoff, outcome, forfeit]) => ({ agent, payoff, outcome, forfeit });

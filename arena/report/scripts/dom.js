@@ -17,6 +17,11 @@ function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** A label that may wrap between its options. */
+function breakable(label) {
+  return label.split(/(?<=[:,])/).flatMap((piece) => [piece, html("wbr")]).slice(0, -1);
+}
+
 function formatter(options) {
   const { format } = new Intl.NumberFormat("en", { signDisplay: "negative", ...options });
   return (number) => (number == null ? "" : format(number).replace("-", "−"));
@@ -28,7 +33,9 @@ const estimate = (value) => (Math.abs(value) < 100 ? precise : figure)(value);
 const brief = formatter({ notation: "compact", maximumSignificantDigits: 3 });
 
 function listAgents(select) {
-  select.append(...agents.map((name, agent) => new Option(`${agent + 1}. ${name}`, agent)));
+  const text = (names, agent) => (places[agent] ? `${places[agent]}. ${names[agent]}` : names[agent]);
+  const option = (_, agent) => html("option", { value: agent, label: text(shortNames, agent) }, text(agents, agent));
+  select.append(...agents.map(option));
 }
 
 /** The agent that a menu shows, or null for its first entry. */

@@ -1,24 +1,32 @@
-/** The list of matches. `onChoice` hears of each change of agent or opponent in its menus. */
+/** The list of matches. `onChoice` hears of each filter and page that the reader asks for. */
 class MatchList {
   constructor(pageSize, onChoice) {
     this.pageSize = pageSize;
     listAgents(byId("agent"));
     listAgents(byId("opponent"));
-    for (const id of ["agent", "opponent"]) byId(id).onchange = () => onChoice(...this.pairing());
-    byId("kind").onchange = () => this.filter();
-    byId("earlier").onclick = () => this.showFrom(this.first - pageSize);
-    byId("later").onclick = () => this.showFrom(this.first + pageSize);
-    this.filter();
+    const ask = (page) => {
+      const [agent, opponent] = this.pairing();
+      onChoice({ agent, opponent, kind: byId("kind").value, page });
+    };
+    for (const id of ["agent", "opponent", "kind"]) byId(id).onchange = () => ask(1);
+    byId("earlier").onclick = () => ask(this.page - 1);
+    byId("later").onclick = () => ask(this.page + 1);
   }
 
   pairing() {
     return [chosenAgent(byId("agent")), chosenAgent(byId("opponent"))];
   }
 
-  choose(agent, opponent) {
+  /** `opened` is the match that the viewer shows. */
+  show({ agent, opponent, kind, page }, opened) {
     byId("agent").value = agent ?? "";
     byId("opponent").value = opponent ?? "";
-    this.filter();
+    byId("kind").value = kind;
+    if (byId("kind").selectedIndex < 0) byId("kind").value = "";
+    const filter = [agent, opponent, byId("kind").value].join();
+    if (filter !== this.filteredBy) this.filter();
+    this.filteredBy = filter;
+    this.showPage(Number.isInteger(page) ? page : 1, opened);
   }
 
   /** Matches with a replay come first, since those are the ones that can be opened. */
@@ -33,35 +41,44 @@ class MatchList {
           ({ "": true, replay: replays.has(id), forfeit: own.forfeit }[kind] || own.outcome === kind),
       );
     this.found = matches.filter(fits).sort((a, b) => replays.has(b.id) - replays.has(a.id) || a.id - b.id);
-    this.showFrom(0);
   }
 
-  showFrom(first) {
+  showPage(wanted, opened) {
     const total = this.found.length;
-    const page = this.found.slice(first, first + this.pageSize);
-    this.first = first;
-    byId("listed").tBodies[0].replaceChildren(...page.map(matchRow));
-    const range = `${figure(first + 1)}–${figure(first + page.length)} of ${figure(total)}`;
+    this.page = clamp(wanted, 1, Math.ceil(total / this.pageSize));
+    const first = (this.page - 1) * this.pageSize;
+    const shown = this.found.slice(first, first + this.pageSize);
+    const rows = shown.map(matchRow);
+    byId("listed").tBodies[0].replaceChildren(...rows);
+    markCurrent(byId("listed"), rows.filter((_, at) => shown[at].id === opened));
+    const range = `${figure(first + 1)}–${figure(first + shown.length)} of ${figure(total)}`;
     byId("count").textContent = total ? range : "No such match";
     byId("earlier").disabled = first === 0;
-    byId("later").disabled = first + page.length === total;
+    byId("later").disabled = first + shown.length === total;
   }
 }
 
 /** The winner is in bold. */
-function matchRow({ id, ending, plies, seats }) {
-  const names = seats.flatMap(({ agent, outcome, forfeit }, seat) => [
+function namesIn({ seats }) {
+  return seats.flatMap(({ agent, outcome, forfeit }, seat) => [
     seat > 0 && html("span", { class: "versus" }, " v "),
-    html(outcome === "win" ? "b" : "span", {}, agents[agent]),
+    html(outcome === "win" ? "b" : "span", {}, ...breakable(agents[agent])),
     forfeit && html("small", { class: "warning" }, ` (${forfeit})`),
   ]);
-  const payoffs = ending === "error" ? "error" : seats.map(({ payoff }) => figure(payoff)).join(" : ");
+}
+
+function payoffsIn({ ending, seats }) {
+  return ending === "error" ? "error" : seats.map(({ payoff }) => figure(payoff)).join(" : ");
+}
+
+function matchRow(match) {
+  const { id, plies } = match;
   return html(
     "tr",
     {},
     html("td", {}, replays.has(id) ? html("a", { href: `#match-${id}` }, `▸ ${id}`) : `${id}`),
-    html("td", { class: "name" }, ...names),
-    html("td", { class: "number" }, payoffs),
+    html("td", { class: "name" }, ...namesIn(match)),
+    html("td", { class: "number" }, payoffsIn(match)),
     html("td", { class: "number" }, figure(plies)),
   );
 }

@@ -14,10 +14,12 @@ class Viewer {
     byId("step").oninput = ({ target }) => this.go(target.valueAsNumber);
     document.addEventListener("keydown", (event) => {
       const { key, target } = event;
-      // A presenter's clicker sends these. Elsewhere on the page they scroll.
+      // A presenter's clicker sends Page Down or Space. Away from the replay they scroll.
       const space = target.matches("button, summary") ? null : event.shiftKey ? steps.back : steps.on;
       const own = { Home: steps.first, End: steps.last, PageUp: steps.back, PageDown: steps.on, " ": space };
-      const step = { ArrowLeft: steps.back, ArrowRight: steps.on, ...(target.closest("#replay") && own) }[key];
+      const { top, bottom } = byId("replay").getBoundingClientRect();
+      const isWatched = target.closest("#replay") && top < innerHeight && bottom > 0;
+      const step = { ArrowLeft: steps.back, ArrowRight: steps.on, ...(isWatched && own) }[key];
       const isTaken = target.matches("select, canvas, pre, input:not(#step), .scroller:not(#sheet)");
       if (!step || isTaken || byId("replay").hidden || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
@@ -73,7 +75,7 @@ class Viewer {
     const result = [forfeit ? `forfeit (${forfeit})` : seats.length > 1 && outcome, outcome && `payoff ${figure(payoff)}`];
     const side = sides[seat]?.[0] ?? (ORDINALS[seat] ? `${ORDINALS[seat]} player` : `player ${seat + 1}`);
     const role = seats.length > 1 && html("small", {}, `${side} `);
-    return html("li", {}, this.swatch(seat), role, html("b", {}, this.nameOf(seat)), ` ${result.filter(Boolean).join(", ")}`);
+    return html("li", {}, this.swatch(seat), role, html("b", {}, ...breakable(this.nameOf(seat))), ` ${result.filter(Boolean).join(", ")}`);
   }
 
   row({ ply, seat, text, value, depth, nodes }, step) {
@@ -102,9 +104,10 @@ class Viewer {
   }
 
   mover(ply, seat, seconds) {
+    const name = this.replay.names[seat];
     if (seat === null) return "Chance gives";
-    if (ply <= this.replay.opening) return `The opening, for ${this.nameOf(seat)}:`;
-    return `${seconds == null ? "A random stand-in for " : ""}${this.nameOf(seat)} plays`;
+    if (ply <= this.replay.opening) return `The opening, for ${name}:`;
+    return `${seconds == null ? "A random stand-in for " : ""}${name} plays`;
   }
 
   describeLog({ seat, message, traceback, output }) {

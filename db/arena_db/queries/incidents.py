@@ -7,8 +7,11 @@ from arena_db.records import Row
 from arena_db.schema import entrants, logs, matches, results
 
 
-def forfeits(connection: Connection, tournament: int) -> list[Row]:
-    """For each agent and kind of forfeit: how many, the first such match, and its message."""
+def forfeits(connection: Connection, tournament: int, *, by_message: bool = False) -> list[Row]:
+    """For each agent and kind of forfeit: how many, the first such match, and its message.
+
+    `by_message` gives each different message a row of its own.
+    """
     r = results.c
     calls = ladders.calls(connection, tournament)
     field = select(entrants.c.id).where(entrants.c.tournament_id.in_(calls))
@@ -19,7 +22,7 @@ def forfeits(connection: Connection, tournament: int) -> list[Row]:
         .add_columns(func.min(r.match_id).label("match"), logs.c.message)
         .outerjoin(logs, and_(logs.c.match_id == r.match_id, logs.c.seat == r.seat))
         .where(r.entrant_id.in_(field), r.forfeit.is_not(None), counts)
-        .group_by(r.agent, r.forfeit)
+        .group_by(r.agent, r.forfeit, *([logs.c.message] if by_message else []))
     )
     return rows_of(connection, query)
 
