@@ -1,12 +1,6 @@
 """Puts the page together: contents, replays, style and script, and a Content-Security-Policy."""
 
-import base64
-import hashlib
 import logging
-from collections.abc import Sequence
-from importlib.resources import files
-
-from markupsafe import Markup
 
 from arena.api.errors import UsageError, suggest, summarise
 from arena.api.game import AnyGame
@@ -16,6 +10,7 @@ from arena.discovery.objects import Plugins
 from arena.discovery.spec import prepared_game
 from arena.report import REPLAYS
 from arena.report.anonymity import Aliases, anonymised
+from arena.report.assets import digest, joined
 from arena.report.charts import SYMBOLS
 from arena.report.contents import Contents
 from arena.report.packing import as_json, pack_match, pack_pairing
@@ -41,6 +36,8 @@ _SCRIPTS = (
     *("data", "dom", "address", "sorting", "board", "replay"),
     *("matches", "crosstable", "charts", "main"),
 )
+
+_templates = html_templates("arena.report", redact=redact, digest=digest)
 
 log = logging.getLogger("arena")
 
@@ -114,8 +111,8 @@ def render_replay(game: AnyGame, record: MatchRecord) -> str:
     data = {"agents": agents, "pairings": [], "matches": [], "replays": replays.packed}
     return _templates.get_template("match.html").render(
         data=as_json(data | {"parts": replays.parts}),
-        style=_joined("styles", ("page", "tables", "replay"), "css"),
-        script=_joined("scripts", ("data", "dom", "board", "replay", "alone"), "js"),
+        style=joined("styles", ("page", "tables", "replay"), "css"),
+        script=joined("scripts", ("data", "dom", "board", "replay", "alone"), "js"),
     )
 
 
@@ -140,7 +137,7 @@ def _render(contents: Contents, replays: Replays, replayed: set[int], anonymous:
         "replays": replays.packed,
         "parts": replays.parts,
     }
-    style, script = _joined("styles", _STYLES, "css"), _joined("scripts", _SCRIPTS, "js")
+    style, script = joined("styles", _STYLES, "css"), joined("scripts", _SCRIPTS, "js")
     return _templates.get_template("page.html").render(
         vars(contents),
         charts=contents.charts,
@@ -152,16 +149,3 @@ def _render(contents: Contents, replays: Replays, replayed: set[int], anonymous:
         style=style,
         script=script,
     )
-
-
-def _joined(folder: str, names: Sequence[str], suffix: str) -> Markup:
-    own = files("arena.report") / folder
-    return Markup("\n".join((own / f"{name}.{suffix}").read_text("utf-8") for name in names))
-
-
-def _digest(source: str) -> str:
-    """How the Content-Security-Policy names the one script and the one style sheet."""
-    return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"
-
-
-_templates = html_templates("arena.report", redact=redact, digest=_digest)

@@ -225,6 +225,8 @@ def test_a_tournament_with_no_match_yet_lists_its_entrants(browser, terminal):
     invent(terminal.folder / "arena.db", TicTacToe(), 3, matches=0)
     terminal("report", "--output", "page.html")
     browser.open(terminal.folder / "page.html")
-    assert browser.texts(".notice:not([hidden])") == ["Unfinished. 0 of 6 matches have been played."]
+    assert browser.texts(".notice:not([hidden])") == [
+        "Unfinished. 0 of 6 matches have been played."
+    ]
     browser.click("#standings thead .number button")
     assert browser.texts(NAMES) == ["student_000", "student_001", "student_002"]
