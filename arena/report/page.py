@@ -2,6 +2,8 @@
 
 import logging
 
+from markupsafe import Markup
+
 from arena.api.errors import UsageError, suggest, summarise
 from arena.api.game import AnyGame
 from arena.api.limits import check_number
@@ -37,7 +39,14 @@ _SCRIPTS = (
     *("matches", "crosstable", "charts", "main"),
 )
 
-_templates = html_templates("arena.report", redact=redact, digest=digest)
+_templates = html_templates(
+    "arena.report",
+    redact=redact,
+    digest=digest,
+    # `arena serve` has these templates too, with addresses of its own.
+    agent_address=lambda agent, ranks: f"#agent-{ranks[agent] + 1}",
+    match_address=lambda match: f"#match-{match}",
+)
 
 log = logging.getLogger("arena")
 
@@ -102,18 +111,25 @@ def render_report(
 
 def render_replay(game: AnyGame, record: MatchRecord) -> str:
     """A page that has only the viewer, with one match that need not be stored."""
+    if not (data := replay_data(game, record)):
+        return "The match is too long to replay."
+    return _templates.get_template("match.html").render(
+        data=data,
+        style=joined("styles", ("page", "tables", "replay"), "css"),
+        script=joined("scripts", ("data", "dom", "board", "replay", "alone"), "js"),
+    )
+
+
+def replay_data(game: AnyGame | None, record: MatchRecord) -> Markup | None:
+    """What the viewer needs for one match, whose id there is 0. None if the match is too long."""
     replays = Replays(game, {result.agent: result.seat for result in record.results})
     replays.room = MAX_BYTES
     replays.add(0, record)
     if not replays.packed:
-        return "The match is too long to replay."
-    agents = [result.agent for result in record.results]
+        return None
+    agents = [redact(result.agent) for result in record.results]
     data = {"agents": agents, "pairings": [], "matches": [], "replays": replays.packed}
-    return _templates.get_template("match.html").render(
-        data=as_json(data | {"parts": replays.parts}),
-        style=joined("styles", ("page", "tables", "replay"), "css"),
-        script=joined("scripts", ("data", "dom", "board", "replay", "alone"), "js"),
-    )
+    return as_json(data | {"parts": replays.parts})
 
 
 def _game_of(record: TournamentRecord, catalog: Catalog) -> AnyGame | None:

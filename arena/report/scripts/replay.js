@@ -62,11 +62,7 @@ class Viewer {
 
   /** A dot in the colour of a seat's pieces, if the game names one. */
   swatch(seat) {
-    const [, colour] = this.replay.sides[seat] ?? [];
-    if (!colour) return null;
-    const dot = html("i", { class: "swatch" });
-    dot.style.background = colour;
-    return dot;
+    return swatch(this.replay.sides[seat]?.[1]);
   }
 
   describeSeat(seat) {
@@ -87,20 +83,9 @@ class Viewer {
     return row;
   }
 
-  describeMove({ ply, seat, text, seconds, nodes, depth, value, path, endsIn }) {
-    const figures = {
-      Value: estimate(value),
-      "Ends in": figure(endsIn),
-      Depth: figure(depth),
-      Nodes: figure(nodes),
-      Time: seconds != null && `${figure(seconds * 1000)} ms`,
-      Path: path,
-    };
-    const entries = Object.entries(figures)
-      .filter(([, shown]) => shown)
-      .map(([name, shown]) => html("div", { class: name.toLowerCase() }, html("dt", {}, name), html("dd", {}, shown)));
+  describeMove({ ply, seat, text, seconds, ...search }) {
     const headline = html("p", {}, `${ply}. `, this.swatch(seat), `${this.mover(ply, seat, seconds)} `, html("b", {}, text));
-    return [headline, html("dl", {}, ...entries)];
+    return [headline, describeSearch({ seconds, ...search })];
   }
 
   mover(ply, seat, seconds) {
@@ -117,4 +102,26 @@ class Viewer {
       .map(([title, text]) => html("details", {}, html("summary", {}, title), html("pre", {}, text)));
     return [html("p", {}, html("b", { class: "warning" }, `${who}: `), message), ...folded];
   }
+}
+
+function swatch(colour) {
+  if (!colour) return null;
+  const dot = html("i", { class: "swatch" });
+  dot.style.background = colour;
+  return dot;
+}
+
+function describeSearch({ seconds, nodes, depth, value, path, endsIn }) {
+  const figures = {
+    Value: estimate(value),
+    "Ends in": figure(endsIn),
+    Depth: figure(depth),
+    Nodes: figure(nodes),
+    Time: seconds != null && `${figure(seconds * 1000)} ms`,
+    Path: path,
+  };
+  const entries = Object.entries(figures)
+    .filter(([, shown]) => shown)
+    .map(([name, shown]) => html("div", { class: name.toLowerCase() }, html("dt", {}, name), html("dd", {}, shown)));
+  return html("dl", {}, ...entries);
 }
