@@ -22,7 +22,7 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r'^(?:\$ )?arena ((?:"[^"]*"|[^\n"])*)', re.MULTILINE)
 # These need a person, a cluster, an engine or minutes. Their flags are checked, and they are
 # exercised by the tests of their own features.
-ONLY_PARSED = re.compile(r"^play |--cluster|dask_jobqueue|uci:|openspiel_mcts|\.pgn")
+ONLY_PARSED = re.compile(r"^play |^serve|--cluster|dask_jobqueue|uci:|openspiel_mcts|\.pgn")
 # These get a smaller budget here, since each would search for seconds.
 SMALLER = {
     "review 1": ["--nodes", 2_000],

@@ -22,6 +22,7 @@ from arena.cli import (
     queries,
     report,
     review,
+    serve,
     show,
     sprt,
     standings,
@@ -55,6 +56,7 @@ SECTIONS: dict[str, list[click.Command]] = {
         queries.sql,
         export.export,
         report.report,
+        serve.serve,
     ],
     "Study a search": [
         positions.analyse,

@@ -49,6 +49,7 @@ def emit(rows: Iterable[Row], form: str, columns: Columns | None = None) -> None
             print("(none)")
         while page := list(islice(pending, _PAGE)):
             print(table(page, columns))
+    stream.flush()
 
 
 def say(text: str) -> None:

@@ -100,7 +100,8 @@ def _hold_log(path: Path) -> sqlite3.Connection | None:
 def _upgraded_copy(path: Path, stamps: object) -> Snapshot:
     """A copy of a database that may be in use. Calls share one until its files' stamps change."""
     snapshot = Snapshot()
-    with closing(_open(path, "mode=ro")) as file, closing(_open(snapshot.path, "mode=rwc")) as copy:
+    source = _open(path, _reading_mode(path))
+    with closing(source) as file, closing(_open(snapshot.path, "mode=rwc")) as copy:
         file.backup(copy)
     _migrate(snapshot.path)
     return snapshot

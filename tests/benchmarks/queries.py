@@ -64,13 +64,18 @@ def best(call):
     return min(timeit.repeat(call, number=1, repeat=5))
 
 
-def main(folder):
-    terminal = Terminal(folder, has_workers=True)
-    small, large = folder / "small.db", folder / "large.db"
+def make_databases(terminal):
+    small, large = terminal.folder / "small.db", terminal.folder / "large.db"
     if not large.exists():
         words = ["--rounds", 50, "--isolation", "none", "--seed", 1, "--opening-plies", 12]
         terminal("run", "connect4", *AGENTS, *words, "--db", small)
         inflate(shutil.copy(small, large))
+    return small, large
+
+
+def main(folder):
+    terminal = Terminal(folder, has_workers=True)
+    small, large = make_databases(terminal)
     sizes = terminal.sql("SELECT count(*), sum(plies) FROM matches", large)[0]
     print("{:,} matches, {:,} moves".format(*sizes))
     calls = {f"history {each}": partial(arena.Database.history, **each) for each in FILTERS}

@@ -14,7 +14,7 @@ STACK = 5
 FRAME, FELT, POINTS, GREY = "#5b3a1e", "#e9d8b4", ("#b5482f", "#7d8f69"), "#808080"
 LIGHT, DARK = "#fbf8f0", "#23211f"
 CHECKER_COLOURS = ((LIGHT, DARK), (DARK, LIGHT))
-LABEL, HEIGHT = 0.7, 11.4
+LABEL, HEIGHT, TRAY = 0.7, 11.4, len(TOP) + 0.2
 
 
 def stack(position: Position, point: int | None, top: bool) -> tuple[int, int]:
@@ -63,10 +63,9 @@ def _labels(position: Position, points: tuple[int | None, ...]) -> list[str]:
 
 def picture(position: Position, ending: str) -> arena.Picture:
     """The dice and the points' numbers are the mover's, and stay in view with its play."""
-    tray = len(TOP) + 0.2
-    shapes = [Shape("square", 0, LABEL - 0.2, tray + 1.6, HEIGHT + 0.4, FRAME)]
+    shapes = [Shape("square", 0, LABEL - 0.2, TRAY + 1.6, HEIGHT + 0.4, FRAME)]
     shapes += [Shape("square", 0.2 + left, LABEL, 6, HEIGHT, FELT) for left in (0, 7)]
-    shapes.append(Shape("square", tray + 0.2, LABEL, 1.2, HEIGHT, POINTS[1]))
+    shapes.append(Shape("square", TRAY + 0.2, LABEL, 1.2, HEIGHT, POINTS[1]))
     for points, top in ((TOP, True), (BOTTOM, False)):
         for column, label in enumerate(_labels(position, points)):
             x, y = 0.2 + column, 0 if top else LABEL + HEIGHT + 0.2
@@ -75,14 +74,14 @@ def picture(position: Position, ending: str) -> arena.Picture:
     for seat, side in enumerate(position.checkers):
         for level in range(side[OFF]):
             y = LABEL + (0.1 + 0.34 * level if seat else HEIGHT - 0.38 - 0.34 * level)
-            shapes.append(Shape("square", tray + 0.3, y, 1, 0.28, CHECKER_COLOURS[seat][0]))
+            shapes.append(Shape("square", TRAY + 0.3, y, 1, 0.28, CHECKER_COLOURS[seat][0]))
     fill, ink = CHECKER_COLOURS[position.mover]
     for index, die in enumerate(position.dice or ()):
         x = (2.15 if position.mover else 9.15) + 1.2 * index
         box = x, LABEL + HEIGHT / 2 - 0.45, 0.9, 0.9
         shapes.append(Shape("square", *box, fill, str(die), ink, of_turn=True))
     sides = ("White", LIGHT), ("Black", DARK)
-    return arena.Picture(tray + 1.6, HEIGHT + 2 * LABEL, tuple(shapes), sides, ending)
+    return arena.Picture(TRAY + 1.6, HEIGHT + 2 * LABEL, tuple(shapes), sides, ending)
 
 
 def _point(position: Position, point: int | None, x: float, top: bool) -> list[Shape]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import arena
 from arena.kernel import KernelForm
-from arena_games.backgammon import drawing, notation, plays, position
+from arena_games.backgammon import clicks, drawing, notation, plays, position
 from arena_games.backgammon.layout import BAR, CHECKERS, HOME, OFF
 from arena_games.backgammon.position import (
     BACKGAMMON,
@@ -138,3 +138,6 @@ class Backgammon(arena.Game[Position, Move]):
             points = max(Backgammon.payoffs(self, state))
             ending = f"seat {1 - state.mover} bore off every checker{FEATS[points]}."
         return drawing.picture(state, ending)
+
+    def click_routes(self, view: Position, move: int) -> list[list[arena.Shape]]:
+        return list(clicks.click_routes(view, move))

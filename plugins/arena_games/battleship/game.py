@@ -126,3 +126,11 @@ class Battleship(arena.Game[Sides, Move]):
 
     def picture(self, state: Sides) -> arena.Picture:
         return sides.picture(state)
+
+    def click_routes(self, view: Sides, move: Move) -> list[list[arena.Shape]]:
+        """A ship is laid by its two ends in either order, and a shot is a cell of the other sea."""
+        seat = self.to_move(view)
+        if isinstance(move, tuple):
+            ends = [sides.area(seat, move[0]), sides.area(seat, move[-1])]
+            return [ends, ends[::-1]]
+        return [[sides.area(1 - seat, move)]]

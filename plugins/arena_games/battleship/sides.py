@@ -60,6 +60,12 @@ def picture(sides: Sides) -> arena.Picture:
     return arena.Picture(2 * panel, 2 * MARGIN + SIZE, tuple(shapes), ending=ending)
 
 
+def area(seat: int, cell: int) -> Shape:
+    """Where the picture has a cell of a seat's sea."""
+    row, column = divmod(cell, SIZE)
+    return Shape(x=seat * (MARGIN + SIZE) + MARGIN + column, y=MARGIN + row)
+
+
 def _panel(side: Side, seat: int, left: int) -> list[Shape]:
     def box(first: int, last: int, inset: float) -> tuple[float, float, float, float]:
         (top, start), (bottom, end) = divmod(first, SIZE), divmod(last, SIZE)
@@ -78,7 +84,8 @@ def _panel(side: Side, seat: int, left: int) -> list[Shape]:
     shapes += [Shape("square", *box(cell, cell, 0.02), SEA) for cell in range(SIZE * SIZE)]
     for ship, sunk in zip(side.ships, SUNK, strict=False):
         fill = WRECK if sunk in side.results else HULL
-        shapes.append(Shape("square", *box(ship[0], ship[-1], 0.1), fill))
+        if ship:  # In a view the opponent's are empty.
+            shapes.append(Shape("square", *box(ship[0], ship[-1], 0.1), fill))
     for shot, result in zip(side.shots, side.results, strict=True):
         if result == MISS:
             shapes.append(Shape("disc", *box(shot, shot, 0.36), FOAM))

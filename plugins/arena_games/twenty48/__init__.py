@@ -243,3 +243,11 @@ class Twenty48(arena.Game[Grid, str]):
         ending = f"No tile can move. The largest is {max(state.tiles)}."
         is_over = Twenty48.is_over(self, state)
         return arena.Picture(side, side + 0.5, tuple(shapes), ending=ending if is_over else "")
+
+    def click_routes(self, view: Grid, move: str) -> list[list[arena.Shape]]:
+        """The tiles slide towards the edge that is clicked."""
+        lines, to_the_end = SLIDES[move]
+        edge, middle = 0.05 + (SIZE - 1) * to_the_end, 1.05
+        if lines is ROWS:
+            return [[arena.Shape(x=edge, y=middle, height=SIZE - 2)]]
+        return [[arena.Shape(x=middle, y=edge, width=SIZE - 2)]]

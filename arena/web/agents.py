@@ -1,0 +1,52 @@
+"""The list of agents, and the page of each: its versions, and its latest matches."""
+
+from collections import Counter
+
+from flask import Blueprint, request
+from werkzeug.exceptions import NotFound
+
+from arena.api.errors import UsageError
+from arena.web.history import read_page
+from arena.web.ledger import Version
+from arena.web.rendering import render
+from arena.web.site import current_site
+from arena_db.records import Row
+
+pages = Blueprint("agents", __name__)
+
+_LATEST = 10
+
+
+@pages.get("/agents")
+def listing() -> str:
+    with current_site().reading() as (_, ledger, names):
+        rows = [_totals(names.agent(each), ledger.versions(each)) for each in ledger.labels]
+    return render("agents.html", rows=sorted(rows, key=lambda row: row["agent"].casefold()))
+
+
+@pages.get("/agent")
+def agent() -> str:
+    """The name is a parameter, since a label may hold slashes and dots."""
+    name = request.args.get("name", "")
+    with current_site().reading() as reading:
+        try:
+            versions = reading.ledger.versions(reading.names.label(name))
+        except UsageError:
+            versions = []
+        if not versions:
+            raise NotFound("No agent of that name has entered a tournament here.")
+        page = read_page(reading, {"agent": name}, _LATEST)
+    return render("agent.html", totals=_totals(name, versions), versions=versions, page=page)
+
+
+def _totals(agent: str, versions: list[Version]) -> Row:
+    counts: Counter[str | None] = Counter()
+    for version in versions:
+        counts.update(version.counts.copy())
+    return {
+        "agent": agent,
+        "games": sorted({version.game for version in versions}),
+        "versions": len({version.fingerprint for version in versions}),
+        "last_entered": max((version.last_entered for version in versions), default=""),
+        "counts": counts,
+    }

@@ -1,0 +1,73 @@
+"""The history: every match, with the filters of `arena history`, a page at a time."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple, get_args
+
+from flask import Blueprint, request
+
+from arena.api.errors import UsageError, suggest
+from arena.results.choices import Outcome
+from arena.results.filters import read_filter
+from arena.web.rendering import render
+from arena.web.site import Reading, current_site
+from arena_db.errors import QueryError
+from arena_db.queries import history
+from arena_db.records import Row
+
+pages = Blueprint("history", __name__)
+
+FILTERS = ("agent", "opponent", "game", "tournament", "outcome", "since", "until", "version")
+_PAGE = 25
+_MAX_SUGGESTED = 1_000
+
+
+class Page(NamedTuple):
+    rows: list[Row]
+    after: int | None
+    """The number of the last match, if more follow it."""
+
+
+@pages.get("/history")
+def listing() -> tuple[str, int]:
+    given = {name: text for name, each in request.args.items() if (text := each.strip())}
+    page, mistake = Page([], None), None
+    with current_site().reading() as reading:
+        try:
+            page = read_page(reading, given)
+        except UsageError as error:
+            mistake = str(error)
+        except QueryError as error:
+            hint = None if current_site().settings.anonymous else error.hint  # It may be a name.
+            mistake = str(UsageError(error.problem, hint=hint))
+    agents = sorted(map(reading.names.agent, reading.ledger.labels), key=str.casefold)
+    html = render(
+        "history.html",
+        page=page,
+        given={name: given.get(name, "") for name in FILTERS},
+        is_newest="after" not in given,
+        mistake=mistake,
+        outcomes=get_args(Outcome),
+        agents=agents[:_MAX_SUGGESTED],
+        games=sorted(reading.ledger.games)[:_MAX_SUGGESTED],
+    )
+    return html, 400 if mistake else 200
+
+
+def read_page(reading: Reading, given: Mapping[str, str], size: int = _PAGE) -> Page:
+    """`given` has filters as they were typed, and `after`."""
+    connection, _, names = reading
+    filters = dict(given)
+    after = filters.pop("after", None)
+    for name in filters.keys() - set(FILTERS):
+        raise UsageError(f"there is no filter {name[:60]!r}", hint=suggest(name, FILTERS))
+    if (outcome := filters.get("outcome")) not in (None, *get_args(Outcome)):
+        hint = suggest(str(outcome), get_args(Outcome))
+        raise UsageError(f"there is no outcome {outcome!r:.60}", hint=hint)
+    wanted = names.filter(read_filter(connection, **filters))
+    if after:
+        if not (after.isdecimal() and len(after) < 20):
+            raise UsageError(f"there is no match {after[:60]!r}")
+        wanted = replace(wanted, after=names.match(int(after)))
+    rows = [names.row(row) for row in history.history(connection, wanted, size + 1)]
+    return Page(rows[:size], rows[size - 1]["match"] if len(rows) > size else None)

@@ -1,0 +1,67 @@
+"""Running totals of the database. A page reads only what is new, however large the rest is."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection
+
+from arena_db.queries import additions
+from arena_db.queries.additions import Extent
+from arena_db.records import Row
+
+
+@dataclass
+class Version:
+    """One state of an agent's code, in one game."""
+
+    fingerprint: str
+    game: str
+    first_entered: str
+    last_entered: str = ""
+    tournaments: int = 0
+    counts: Counter[str | None] = field(default_factory=Counter)
+    """Its `matches`, its `forfeits`, and its results of each outcome."""
+
+
+class Ledger:
+    """One thread at a time may `catch_up`, while any read."""
+
+    def __init__(self) -> None:
+        self.extent = Extent()
+        self.matches: Counter[int] = Counter()
+        """By tournament."""
+        self.fields: defaultdict[int, set[str]] = defaultdict(set)
+        """The labels in each tournament."""
+        self.games: set[str] = set()
+        self._versions: dict[str, dict[tuple[str, str], Version]] = {}
+        self._entrants: dict[int, tuple[int, Version]] = {}
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._versions)
+
+    def versions(self, label: str) -> list[Version]:
+        """Newest first."""
+        return list(self._versions.get(label, {}).values())[::-1]
+
+    def catch_up(self, connection: Connection, now: Extent) -> None:
+        if now == self.extent:
+            return
+        entrants = additions.new_entrants(connection, self.extent)
+        results = additions.new_results(connection, self.extent)
+        for row in entrants:
+            self._enter(row)
+        for entrant, outcome, matches, forfeits, first_seats in results:
+            tournament, version = self._entrants[entrant]
+            version.counts.update({"matches": matches, "forfeits": forfeits, outcome: matches})
+            self.matches[tournament] += first_seats
+        self.extent = now
+
+    def _enter(self, row: Row) -> None:
+        key, began = (row["fingerprint"], row["game"]), row["started_at"]
+        version = self._versions.setdefault(row["agent"], {}).setdefault(key, Version(*key, began))
+        version.last_entered = began
+        version.tournaments += 1
+        self._entrants[row["id"]] = row["tournament_id"], version
+        self.fields[row["tournament_id"]].add(row["agent"])
+        self.games.add(row["game"])

@@ -1,0 +1,96 @@
+"""What the pages call agents, matches and tournaments: their own names, or aliases."""
+
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from arena.api.errors import UsageError, suggest
+from arena.report.anonymity import Aliases, anonymised
+from arena.report.contents import Contents
+from arena_db.queries import MAX_ID, tournaments
+from arena_db.queries.history import Filter
+from arena_db.records import MatchRecord, Row
+
+_MAX_NUMBER = 10**12
+
+
+class Names:
+    """Every name passes through here, on its way to a page and on its way back."""
+
+    def agent(self, label: str) -> str:
+        return label
+
+    def label(self, shown: str) -> str:
+        return shown
+
+    def number(self, match: int) -> int:
+        return match
+
+    def match(self, number: int) -> int:
+        """The id of the match that is shown with this number."""
+        if not 0 < number <= _MAX_NUMBER:
+            raise UsageError(f"there is no match {number}")
+        return number
+
+    def title(self, tournament: int, name: str | None) -> str:
+        return name or f"Tournament {tournament}"
+
+    def filter(self, wanted: Filter) -> Filter:
+        return wanted
+
+    def row(self, row: Row) -> Row:
+        """A row of the history."""
+        return row
+
+    def record(self, record: MatchRecord) -> MatchRecord:
+        return record
+
+    def contents(self, contents: Contents) -> Contents:
+        return contents
+
+
+class AnonymousNames(Names):
+    """A real name in an address finds nothing, or it would tell whose an alias is."""
+
+    def __init__(self, connection: Connection) -> None:
+        rows = tournaments.headings(connection, MAX_ID, MAX_ID)
+        stored = [tournaments.load(connection, row["id"]) for row in rows]
+        self._aliases = aliases = Aliases(connection, *stored)
+        self._days = {row["id"]: row["started_at"][: len("2026-12-01")] for row in rows}
+        entrants = [each for tournament in stored for each in tournament.entrants]
+        hidden = [each for each in entrants if aliases.of(each.agent) != each.agent]
+        self._secrets = {name.casefold() for each in hidden for name in (each.agent, each.name)}
+        names = {each.name for each in entrants} - {each.name for each in hidden}
+        self._labels = {name: name for name in names if name.casefold() not in self._secrets}
+        self._labels |= {aliases.of(each.agent): each.agent for each in entrants}
+
+    def agent(self, label: str) -> str:
+        return self._aliases.of(label)
+
+    def label(self, shown: str) -> str:
+        if shown not in self._labels:
+            raise UsageError("there is no such agent", hint=suggest(shown, sorted(self._labels)))
+        return self._labels[shown]
+
+    def number(self, match: int) -> int:
+        return self._aliases.number(match)
+
+    def match(self, number: int) -> int:
+        return self._aliases.match(super().match(number))
+
+    def title(self, tournament: int, name: str | None) -> str:
+        names_someone = any(secret in (name or "").casefold() for secret in self._secrets)
+        return super().title(tournament, None if names_someone else name)
+
+    def filter(self, wanted: Filter) -> Filter:
+        agent, opponent = (each and self.label(each) for each in (wanted.agent, wanted.opponent))
+        return replace(wanted, agent=agent, opponent=opponent, shuffle=self._aliases.shuffle)
+
+    def row(self, row: Row) -> Row:
+        return {**self._aliases.row(row), "started_at": self._days[row["tournament"]]}
+
+    def record(self, record: MatchRecord) -> MatchRecord:
+        return self._aliases.record(record)._replace(started_at="")
+
+    def contents(self, contents: Contents) -> Contents:
+        return anonymised(contents, self._aliases)

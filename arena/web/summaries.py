@@ -1,0 +1,88 @@
+"""Each tournament's standings and what its format adds, kept until it has more matches."""
+
+import threading
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import lru_cache
+from time import monotonic
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from arena.report.contents import Contents
+from arena.results.standings import tournament_standings
+from arena.tournament.formats.sequential_test import CAP, ERRORS, REPEATS, SequentialTest
+from arena.web.ledger import Ledger
+from arena.web.naming import Names
+from arena_db.queries import ladders
+from arena_db.queries.tournaments import StoredTournament
+from arena_db.records import Row
+
+QUICK_MATCHES = 5_000
+"""A page does not wait for more matches than this to be rated. It opens, and then asks again."""
+_KEPT = 32
+_REST = 4  # Times as long as the last rating took, so that watching costs the players little.
+
+
+class Summary(NamedTuple):
+    contents: Contents
+    test: Row | None
+    """The state of a sequential test."""
+    stamp: object
+    """What it was made from."""
+
+
+@dataclass
+class _Kept:
+    summary: Summary | None = None
+    rests_until: float = 0
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class Summaries:
+    def __init__(self) -> None:
+        self._kept = lru_cache(_KEPT)(lambda ledger, tournament: _Kept())
+        self._charts_lock = threading.Lock()  # Matplotlib's style is the whole process's.
+
+    def latest(
+        self,
+        connection: Connection,
+        ledger: Ledger,
+        names: Names,
+        stored: StoredTournament,
+        *,
+        wait: bool,
+    ) -> tuple[Summary | None, bool]:
+        """The latest that is to be had, and whether it is up to date."""
+        kept: _Kept = self._kept(ledger, stored.id)
+        matches = sum(ledger.matches[each] for each in ladders.calls(connection, stored.id))
+        stamp, is_quick = (matches, stored.status, stored.entrants), matches <= QUICK_MATCHES
+
+        def is_current() -> bool:
+            return kept.summary is not None and kept.summary.stamp == stamp
+
+        has_rested = stored.status == "finished" or monotonic() >= kept.rests_until
+        is_due = not is_current() and (is_quick or (wait and has_rested))
+        if is_due and kept.lock.acquire(blocking=is_quick):
+            try:
+                if not is_current():
+                    began = monotonic()
+                    kept.summary = self._read(connection, names, stored, stamp)
+                    kept.rests_until = monotonic() + _REST * (monotonic() - began)
+            finally:
+                kept.lock.release()
+        return kept.summary, is_current()
+
+    def _read(
+        self, connection: Connection, names: Names, stored: StoredTournament, stamp: object
+    ) -> Summary:
+        ranked = tournament_standings(connection, stored, None, "elo")
+        with self._charts_lock if stored.record.plan.get("tune") else nullcontext():
+            contents = Contents.read(connection, stored.id, ranked, None, in_detail=False)
+        test = None
+        if stored.record.plan.get("sprt"):
+            test = SequentialTest.restore(connection, stored.id).report()
+            test |= {side: names.agent(test[side]) for side in ("new", "old")}
+            if test["reason"] not in (None, CAP, ERRORS, REPEATS):  # Any other has a name in it.
+                test["reason"] = "an agent forfeited every match"
+        return Summary(names.contents(contents), test, stamp)

@@ -1,0 +1,170 @@
+"""The server as people use it, in Chromium."""
+
+import json
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tests.terminal import Terminal
+from tests.waiting import wait_until
+
+Keys = pytest.importorskip("selenium.webdriver").Keys
+pytestmark = pytest.mark.slow
+
+GOMOKU = Path(__file__).parents[2] / "plugins/examples/gomoku.py"
+GATED = """
+    import os, time
+    from pathlib import Path
+    import arena
+
+    class Gated(arena.Agent):
+        '''Plays as many matches as the file says.'''
+
+        def choose(self, turn):
+            Gated.matches = getattr(Gated, "matches", 0) + (len(turn.history) < 2)
+            while Gated.matches > int(Path(os.environ["GATE"]).read_text() or 0):
+                time.sleep(0.02)
+            return turn.moves[0]
+"""
+
+
+@contextmanager
+def served(terminal, *flags):
+    with terminal.start("serve", "--port", 0, "--format", "jsonl", *flags) as server:
+        try:
+            yield json.loads(server.stdout.readline())["address"]
+        finally:
+            server.terminate()
+        assert "Traceback" not in server.stderr.read()
+
+
+@pytest.fixture(scope="module")
+def address(school, tmp_path_factory):
+    terminal = Terminal(tmp_path_factory.mktemp("served"))
+    shutil.copy(school.folder / "arena.db", terminal.folder)
+    with served(terminal, "--plugins", GOMOKU, "--plugins", school.folder / "class") as address:
+        yield address
+
+
+@pytest.fixture
+def user(chromium, address):
+    """Whatever a test does, the pages must log nothing, and ask only this machine's server."""
+    chromium.resize(1280, 720)
+    chromium.complaints()
+    yield chromium
+    chromium.driver.get("about:blank")
+    assert [
+        each for each in chromium.complaints() if not each.startswith("http://127.0.0.1:")
+    ] == []
+
+
+def begin(user, address, query):
+    user.driver.get(f"{address}play?{query}")
+    user.find("#setup .primary").click()
+    until_status(user, "Your move")
+
+
+def until_status(user, text):
+    wait_until(lambda: text in "".join(user.texts("#status")))
+
+
+def until_moves(user, count):
+    wait_until(lambda: len(user.texts("#sheet tbody tr")) == count)
+    until_status(user, "You")
+    return user.texts("#sheet tbody .name")
+
+
+def click_at(user, x, y):
+    """Click the picture, at so many cells from its corner."""
+    script = "return new DOMPoint(...arguments).matrixTransform(board.firstChild.getScreenCTM())"
+    point = user.run(f"{script}.toJSON()", 100 * x, 100 * y)
+    for kind in ("mousePressed", "mouseReleased"):
+        event = {"type": kind, "x": point["x"], "y": point["y"], "button": "left", "clickCount": 1}
+        user.driver.execute_cdp_cmd("Input.dispatchMouseEvent", event)
+
+
+def test_a_filter_its_page_and_a_step_survive_back_and_a_reload(user, address):
+    user.driver.get(f"{address}history")
+    user.find("[name=agent]").send_keys("alice", Keys.ENTER)
+    wait_until(lambda: user.driver.current_url == f"{address}history?agent=alice")
+    user.click("[rel=next]")
+    rows = user.texts("#history tbody tr")
+    user.click("#history tbody a")
+    user.press(Keys.HOME, Keys.RIGHT)
+    user.driver.refresh()
+    assert user.find("#step").get_attribute("value") == "1"
+    user.driver.back()
+    assert user.texts("#history tbody tr") == rows
+    assert user.find("[name=agent]").get_attribute("value") == "alice"
+    user.driver.back(), user.driver.back()
+    assert user.find("[name=agent]").get_attribute("value") == ""
+
+
+def test_standings_keep_up_with_another_process_and_keep_their_order(user, terminal):
+    terminal.write("own/gated.py", GATED)
+    gate = terminal.write("gate.txt", "2")
+    words = "tictactoe", "gated", "random", "--plugins", "own", "--rounds", 3
+    how = "-j", 1, "--watchdog", 200, "--opening-plies", 0, "--isolation", "none"
+    with served(terminal) as own:
+        user.driver.get(own)
+        with terminal.start("run", *words, *how, env={"GATE": str(gate)}):
+            try:
+                wait_until(lambda: user.texts("#tournaments td small") == ["of 6"])
+                user.click("#tournaments a")
+                wait_until(lambda: "2 of 6" in "".join(user.texts("#progress")))
+                user.click("#standings thead .name button")
+                user.click("#standings thead .name button")
+            finally:
+                gate.write_text("6")
+        wait_until(lambda: not user.texts("#progress"))
+        for _ in ("as it was updated", "after a reload"):
+            assert [name[:5] for name in user.texts("#standings tbody th")] == ["rando", "gated"]
+            assert user.texts("#standings tbody tr:first-child td").count("6") >= 1
+            user.driver.refresh()
+
+
+def test_a_users_board_game_is_clicked_hinted_undone_and_reloaded(user, address):
+    begin(user, address, "game=gomoku&agent=alice")
+    click_at(user, 0.5 + 4.5, 3.5)
+    assert until_moves(user, 2)[0] == "3,4"
+    assert user.texts("#thought pre") == ["alice's <b>plan</b>"]
+    user.driver.refresh()
+    until_moves(user, 2)
+    user.click("#hint")
+    wait_until(lambda: user.texts(".place.hinted"))
+    user.click("#undo")
+    until_moves(user, 0)
+    user.find("#resign").click()
+    user.driver.switch_to.alert.accept()
+    until_status(user, "You lose. Resigned.")
+
+
+def test_a_promotion_is_two_clicks_and_a_choice_and_the_match_has_a_replay(user, address):
+    begin(user, address, "game=chess&agent=random&position=k7/2P5/1K6/8/8/8/8/8 w - - 0 1")
+    click_at(user, 3, 1.5), click_at(user, 3, 0.5)
+    assert sorted(user.texts("#choices button")) == ["c7c8b", "c7c8n", "c7c8q", "c7c8r"]
+    user.find("#typed").send_keys("c8=Q", Keys.ENTER)
+    until_status(user, "You win")
+    user.click("#stored")
+    assert user.texts("#sheet tbody .name") == ["c7c8q"]
+
+
+def test_a_ship_is_laid_by_its_ends_and_the_arrows_play_2048(user, address):
+    begin(user, address, "game=battleship&agent=random")
+    click_at(user, 2.5, 7.5), click_at(user, 2.5, 3.5)
+    assert until_moves(user, 2) == ["C2-G2", "?"]
+    begin(user, address, "game=2048")
+    move = user.texts("#choices button")[0]
+    user.press(getattr(Keys, move.upper()))
+    assert until_moves(user, 4)[2] == move
+
+
+@pytest.mark.parametrize(
+    "page", ["", "tournaments/3", "tournaments/4", "history", "agents", "agent?name=alice", "play"]
+)
+def test_no_page_is_wider_than_a_phone(user, address, page):
+    user.resize(360, 640)
+    user.driver.get(address + page)
+    assert user.run("return document.documentElement.scrollWidth") == 360
