@@ -38,23 +38,23 @@ class _Scorer:
         self._is_fixed = getattr(game, "_has_one_shape", False)
         writer = getattr(game, "_cell_writer", None)
         shape = writer and getattr(game, "grid_shape", None)
-        self.rows, self.columns = shape or as_board(game.cells(game.start())).shape
+        self.shape: Any = tuple(shape or as_board(game.cells(game.start())).shape)
         self.reads_words, self.write_cells = writer is not None, writer or 0
 
     @property
-    def SHAPE(self) -> tuple[int, int]:  # noqa: N802
+    def SHAPE(self) -> tuple[int, int] | None:  # noqa: N802
         """The shape if no option changes it. Named in capitals, it is built into the code."""
-        return (self.rows, self.columns) if self._is_fixed else (0, 0)
+        return self.shape if self._is_fixed else None
 
     def score_of_board(self, cells: int, player: int) -> int:
-        board = lent(board_at(cells, self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns))
+        board = lent(board_at(cells, self.shape if self.SHAPE is None else self.SHAPE))
         return scores.wide(number_from(self.evaluator.evaluate_board, board, player))
 
     def score_of_state(self, state: int) -> int:
         """A kernel's `evaluate`. The score is worked out for `player`, and given for the mover."""
         cells = state + 8 * FIRST_CELL
         if self.write_cells:
-            board = new_board(self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns)
+            board = new_board(self.shape if self.SHAPE is None else self.SHAPE)
             cells = address_of(board)
             call_kernel(self.write_cells, state, cells)
         player = int(self.settings[0])
@@ -100,7 +100,7 @@ class BoardEvaluation:
     def __call__(self, state: Any, seat: int) -> float:
         board, player = as_board(self._game.cells(state)), 1 if seat == 0 else -1
         scorer = self._scorer
-        if self._compiled and board.shape == (scorer.rows, scorer.columns) and self._is_bound():
+        if self._compiled and board.shape == scorer.shape and self._is_bound():
             return scores.wide_value(self._compiled(address_of(board), player))
         return scores.wide_value(self._in_python(board, player))
 

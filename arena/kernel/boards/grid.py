@@ -27,7 +27,7 @@ class GridGame(KernelGame):
     """The largest number in `cells`."""
 
     def cells(self, state: bytes) -> Any:
-        board = new_board(*self.grid_shape)
+        board = new_board(self.grid_shape)
         _writer(self.grid_kernel)(state, board)
         return board
 

@@ -48,7 +48,7 @@ class BoardRules:
     def __init__(self, game: Any, overridden: list[str]) -> None:
         """`overridden` names the methods over states that the game has replaced."""
         self.game, start = game, game.start()
-        self.rows, self.columns = game.cells(start).shape
+        self.shape = game.cells(start).shape
         self.model = next(iter(game.moves(start)), 0)
         self.factors = np.frombuffer(Random(0).randbytes(len(start)), np.int64).copy()
         self.win = int(game.payoff_range[1])
@@ -56,13 +56,12 @@ class BoardRules:
         self.program = _compile(self, overridden) if game.compiled else None
 
     @property
-    def SHAPE(self) -> tuple[int, int]:  # noqa: N802
+    def SHAPE(self) -> tuple[int, int] | None:  # noqa: N802
         """The shape if no option changes it. Named in capitals, it is built into the code."""
-        return (self.rows, self.columns) if self._is_fixed else (0, 0)
+        return self.shape if self._is_fixed else None
 
     def board(self, state: int) -> Any:
-        rows, columns = self.SHAPE[0] or self.rows, self.SHAPE[1] or self.columns
-        return board_at(state + 8 * FIRST_CELL, rows, columns)
+        return board_at(state + 8 * FIRST_CELL, self.shape if self.SHAPE is None else self.SHAPE)
 
     def moves(self, state: int, out: int) -> int:
         head, words, count = words_at(state, FIRST_CELL), words_at(out, MAX_MOVES), 0

@@ -1,6 +1,7 @@
 """Compiles ordinary Python methods, with no decorators and no annotations.
 
     source      finds a function's syntax tree
+    trees       walks, copies and edits one
     captures    lists what the code reads from outside itself: globals, closures, attributes
     scopes      works out what each name refers to
     translate   takes an owner's methods through `rewriting` and `safety`

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from arena.kernel.jit.idioms import CHANGING_METHODS, GROWING_METHODS
+from arena.kernel.jit.trees import children, walk
 
 Objects = set[ast.AST]
 
@@ -48,7 +49,7 @@ class Aliases:
         while not self._is_settled:
             self._is_settled = True
             for name, tree in functions.items():
-                for node in ast.walk(tree):
+                for node in walk(tree):
                     self._spread(node, name)
 
     def reached(self, nodes: Iterable[ast.expr], function: str) -> Objects:
@@ -60,7 +61,7 @@ class Aliases:
         waiting, seen = [(body, function)], set[str]()
         while waiting:
             body, function = waiting.pop()
-            for node in (node for each in body for node in ast.walk(each)):
+            for node in walk(*body):
                 for changed in _changed_by(node):
                     yield node, self._objects(changed, function)
                 match node:
@@ -143,7 +144,7 @@ class Aliases:
                 return self._new(node, self._held(of(*given)))
             case ast.Call(ast.Name(name), given) if name in _GIVE_LISTS:
                 return self._new(node, self._within(self._items(of(*given))), is_list=True)
-        return self._new(node, parts := self._within(of(*ast.iter_child_nodes(node)))) | parts
+        return self._new(node, parts := self._within(of(*children(node)))) | parts
 
     def _new(self, node: ast.AST, contents: Objects, *, is_list: bool = False) -> Objects:
         if is_list:

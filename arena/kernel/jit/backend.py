@@ -20,6 +20,7 @@ from arena.kernel.jit.primitives import arithmetic, captured, guards, memory
 from arena.kernel.jit.primitives.emitting import WORD, control
 from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.translate import Translation
+from arena.kernel.jit.trees import walk
 from arena.kernel.jit.values import Kind
 from arena.kernel.lowering import call_python_from
 from arena.kernel.primitives import FAILED
@@ -27,8 +28,10 @@ from arena.kernel.target import compiling, jit, link
 from arena.process.interrupts import interrupt_held
 
 _INLINING_THRESHOLD = 1_000
-_UNROLLING_THRESHOLD, _USUAL_UNROLLING_THRESHOLD = 600, 300
-"""Written out, a short loop over a board of 8 by 8 has constants for its table, and no branches."""
+_UNROLLING, _UNROLLING_WITH_TABLES, _USUAL_UNROLLING = 220, 600, 300
+"""LLVM's thresholds. Writing loops out is slow to compile, but pays where a table is built into the
+code: a loop over a board of 8 by 8 then has constants for its table, and no branches.
+"""
 _WRITES_READ_ONLY = (
     r"array is read-only|(setitem|>>> i(add|sub|truediv|floordiv|mod|and|or|xor))\(readonly"
 )
@@ -57,8 +60,9 @@ def build(
         with warnings.catch_warnings(action="ignore"):  # They are about the rewritten code.
             compiled = _typed(translation, slots)
         wrappers = context.create_module("exports")
+        in_python = _python_caller(context, wrappers)
         for index, (name, result) in enumerate(compiled.items()):
-            _wrap(context, wrappers, name, result, index, on_error[name])
+            _wrap(context, in_python, name, result, (index, on_error[name]))
         module = link(wrappers, compiled.values())
         module.link_in(_runtime(module))
         called = {callee for each in translation.functions for callee, _ in each.calls}
@@ -66,7 +70,7 @@ def build(
             if entry in called:  # Inlined in both its callers, it would be optimised twice.
                 shared = module.get_function(compiled[name].fndesc.mangled_name)
                 shared.add_function_attribute("noinline")
-        _optimise(module, machine)
+        _optimise(module, machine, _UNROLLING_WITH_TABLES if translation.tables else _UNROLLING)
         if missing := _missing_symbols(module):
             raise _refusal(translation, f"it needs Numba's run-time library ({missing[0]})")
         code: bytes = machine.emit_object(module)
@@ -105,12 +109,14 @@ def _namespace(
         exec(compile(ast.Module([function.tree], []), f"<function {number}>", "exec"), namespace)
         plain = namespace.pop(function.tree.name)
         namespace[function.name] = jit(
-            plain, sees_constants=False, wraps=function.is_the_arenas, boundscheck=True
+            plain,
+            sees_constants=False,
+            wraps=function.is_the_arenas,
+            boundscheck=True,
+            forceinline=function.is_inlined,
         )
     trees = (function.tree for function in translation.functions)
-    for name in {
-        node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)
-    }:
+    for name in {node.id for node in walk(*trees) if isinstance(node, ast.Name)}:
         family, _, member = name.partition(".")
         if name in STAND_INS:
             namespace[name] = STAND_INS[name]
@@ -160,9 +166,23 @@ def _reason(text: str) -> str:
     return f"{re.sub(_NOISE, '', cause)[:160]}; {_ADVICE}"
 
 
-def _wrap(context: Any, module: Any, name: str, compiled: Any, index: int, on_error: int) -> None:
+def _python_caller(context: Any, module: Any) -> Any:
+    """Add the function that makes a call again in Python. It takes the entry's index, the result
+    for when Python raises, and the address of the arguments.
+    """
+    function = ir.Function(module, ir.FunctionType(WORD, [WORD] * 3), "in_python")
+    for attribute in ("noinline", "cold"):
+        function.attributes.add(attribute)
+    builder = ir.IRBuilder(function.append_basic_block())
+    index, on_error, arguments = function.args
+    result = call_python_from(context, builder, control(builder, "python"), index, arguments)
+    builder.ret(builder.select(builder.icmp_signed("==", result, WORD(FAILED)), on_error, result))
+    return function
+
+
+def _wrap(context: Any, in_python: Any, name: str, compiled: Any, entry: tuple[int, int]) -> None:
     """Add a C function that calls one of Numba's, and goes to Python if that gives up."""
-    parameters = compiled.signature.args
+    module, parameters = in_python.module, compiled.signature.args
     wrapper = ir.Function(module, ir.FunctionType(WORD, [WORD] * len(parameters)), f"arena_{name}")
     builder = ir.IRBuilder(wrapper.append_basic_block())
     arguments = builder.alloca(WORD, len(parameters))
@@ -176,10 +196,7 @@ def _wrap(context: Any, module: Any, name: str, compiled: Any, index: int, on_er
             builder.ret(value)
     for place, argument in enumerate(wrapper.args):
         builder.store(argument, builder.gep(arguments, [WORD(place)]))
-    message = control(builder, "python"), WORD(index), builder.ptrtoint(arguments, WORD)
-    result = call_python_from(context, builder, *message)
-    has_raised = builder.icmp_signed("==", result, WORD(FAILED))
-    builder.ret(builder.select(has_raised, WORD(on_error), result))
+    builder.ret(builder.call(in_python, [*map(WORD, entry), builder.ptrtoint(arguments, WORD)]))
 
 
 def _runtime(like: Any) -> Any:
@@ -192,7 +209,7 @@ def _runtime(like: Any) -> Any:
     return runtime
 
 
-def _optimise(module: Any, machine: Any) -> None:
+def _optimise(module: Any, machine: Any, unrolling: int) -> None:
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and not value.name.startswith("arena_"):
             value.linkage = "internal"
@@ -200,9 +217,9 @@ def _optimise(module: Any, machine: Any) -> None:
     tuning.inlining_threshold = _INLINING_THRESHOLD
     tuning.loop_vectorization = tuning.slp_vectorization = False
     passes = binding.create_pass_builder(machine, tuning)
-    binding.set_option("", f"-unroll-threshold={_UNROLLING_THRESHOLD}")
+    binding.set_option("", f"-unroll-threshold={unrolling}")
     passes.getModulePassManager().run(module, passes)
-    binding.set_option("", f"-unroll-threshold={_USUAL_UNROLLING_THRESHOLD}")
+    binding.set_option("", f"-unroll-threshold={_USUAL_UNROLLING}")
 
 
 def _missing_symbols(module: Any) -> list[str]:

@@ -8,13 +8,15 @@ import ast
 from collections.abc import Mapping
 from typing import Any
 
-from arena.kernel.jit.idioms import call, located, names_in
+from arena.kernel.jit.idioms import call
+from arena.kernel.jit.trees import children, located, names_in, walk
 
 _SOURCES = ("numpy.", "slot.", "jit.board_at")
 _GIVE_PYTHONS = (
     *(f"builtins.{name}" for name in ("int", "float", "bool", "len", "range", "any", "all")),
     *(f"jit.{name}" for name in ("length", "tolist", "unpacked")),
 )
+_STEPS = (ast.Assign, ast.AugAssign, ast.NamedExpr, ast.For, ast.Return, ast.Call)
 _KEEP_BOOLEANS = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.Mult)
 
 
@@ -23,15 +25,23 @@ class NumpyValues:
 
     def __init__(self, functions: Mapping[str, ast.FunctionDef]) -> None:
         self._functions, self._names = functions, set[str]()
+        steps = [
+            (node, name)
+            for name, tree in functions.items()
+            for node in walk(tree)
+            if isinstance(node, _STEPS)
+        ]
         known = -1
         while known < len(self._names):
             known = len(self._names)
-            for name, tree in functions.items():
-                for node in ast.walk(tree):
-                    self._spread(node, name)
+            for node, name in steps:
+                self._spread(node, name)
 
     def _spread(self, node: ast.AST, function: str) -> None:
         match node:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+                for target, value in zip(targets, values, strict=True):
+                    self._spread(ast.Assign([target], value), function)
             case ast.Assign(targets, value) if self.holds(value):
                 self._names.update(*map(names_in, targets))
             case (
@@ -66,35 +76,21 @@ class NumpyValues:
                 return False
             case ast.IfExp(_, one, other):
                 return self.holds(one) or self.holds(other)
-        return any(map(self.holds, ast.iter_child_nodes(node)))
+        return any(map(self.holds, children(node)))
 
-
-class GuardedSums(ast.NodeTransformer):
-    """Guards each sum whose terms may both be booleans, and one of them NumPy's."""
-
-    def __init__(self, values: NumpyValues) -> None:
-        self._values = values
-
-    def visit_BinOp(self, node: ast.BinOp) -> Any:
-        is_doubtful = self._is_doubtful(node.left, node.op, node.right)
-        self.generic_visit(node)
-        name = "jit.guarded_minus" if isinstance(node.op, ast.Sub) else "jit.guarded_plus"
-        return located(call(name, node.left, node.right), node) if is_doubtful else node
-
-    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
-        is_doubtful = self._is_doubtful(node.target, node.op, node.value)
-        self.generic_visit(node)
-        if is_doubtful and isinstance(node.target, ast.Name):
-            total = ast.Name(node.target.id, ast.Load())
-            node.value = located(call("jit.addend", total, node.value), node)
+    def guard_sum(self, node: Any) -> Any:
+        """Guard a sum whose terms may both be booleans, and one of them NumPy's."""
+        match node:
+            case ast.BinOp(left, ast.Add() | ast.Sub(), right) if self._are_doubtful(left, right):
+                name = "jit.guarded_minus" if isinstance(node.op, ast.Sub) else "jit.guarded_plus"
+                return located(call(name, left, right), node)
+            case ast.AugAssign(ast.Name(name) as total, ast.Add() | ast.Sub(), term):
+                if self._are_doubtful(total, term):
+                    node.value = located(call("jit.addend", ast.Name(name, ast.Load()), term), node)
         return node
 
-    def _is_doubtful(self, left: ast.expr, operation: ast.operator, right: ast.expr) -> bool:
-        return (
-            isinstance(operation, ast.Add | ast.Sub)
-            and all(map(_may_be_boolean, (left, right)))
-            and any(map(self._values.holds, (left, right)))
-        )
+    def _are_doubtful(self, *terms: ast.expr) -> bool:
+        return all(map(_may_be_boolean, terms)) and any(map(self.holds, terms))
 
 
 def _may_be_boolean(node: ast.expr) -> bool:
@@ -105,4 +101,6 @@ def _may_be_boolean(node: ast.expr) -> bool:
             return isinstance(operation, _KEEP_BOOLEANS) and all(
                 map(_may_be_boolean, (left, right))
             )
+        case ast.Call(ast.Name("jit.guarded_plus" | "jit.guarded_minus")):
+            return False
     return not isinstance(node, ast.List | ast.Tuple)

@@ -13,9 +13,10 @@ from functools import cached_property
 from typing import Any
 
 from arena.kernel.jit.aliases import Aliases, Objects
-from arena.kernel.jit.idioms import call, located, names_in, replaced
+from arena.kernel.jit.idioms import call
 from arena.kernel.jit.rewriting.functions import Function
-from arena.kernel.jit.source import NotCompilable, copy_of
+from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.trees import assigned_in, children, copy_of, located, names_in, replaced, walk
 
 STALE = "a generator is used twice, or after a change to what it reads; make it a list"
 _KEPT = "a generator can only be looped over, or passed on; make it a list"
@@ -45,12 +46,11 @@ class Generators:
         self._functions = functions
         self._by_name = {each.name: each for each in functions}
         self._own = [each for each in functions if not each.is_the_arenas]
-        self._parents = {
-            child: node
-            for each in self._own
-            for node in ast.walk(each.tree)
-            for child in ast.iter_child_nodes(node)
-        }
+
+    @cached_property
+    def _parents(self) -> dict[ast.AST, Any]:
+        nodes = walk(*(each.tree for each in self._own))
+        return {child: node for node in nodes for child in children(node)}
 
     @cached_property
     def _aliases(self) -> Aliases:
@@ -69,7 +69,7 @@ class Generators:
             self._make_lazy(node)
 
     def _generators_in(self, tree: ast.AST) -> Iterator[Any]:
-        for node in ast.walk(tree):
+        for node in walk(tree):
             match node:
                 case ast.Call(
                     ast.Name("builtins.reversed"), [ast.Call(ast.Name("builtins.range"))]
@@ -88,7 +88,7 @@ class Generators:
         self._follow(node, function, life)
         if not life.spans:
             return False
-        if generator and any(generator.borrowed & _assigned_by(body) for body, _ in life.spans):
+        if generator and any(generator.borrowed & assigned_in(*body) for body, _ in life.spans):
             raise NotCompilable(STALE)
         if generator:
             life.spans.append((generator.tree.body, generator))
@@ -111,7 +111,7 @@ class Generators:
             node.value = located(call("jit.beside_a_number", total, node.value), node)
         return False
 
-    def _user_of(self, node: ast.AST) -> ast.AST:
+    def _user_of(self, node: ast.AST) -> Any:
         """The node that takes a generator, past those that only hand it on."""
         match parent := self._parents[node]:
             case ast.Call(ast.Name(name)) if name in _WRAPPERS:
@@ -135,7 +135,7 @@ class Generators:
                 self._follow_variable(name, self._after(user, name), function, life)
             case ast.Call(ast.Name(name), given) if callee := self._by_name.get(name):
                 for own, value in zip(callee.tree.args.args, given, strict=True):
-                    if node in ast.walk(value):
+                    if node in walk(value):
                         life.spans.append(([user], function))
                         self._follow_variable(own.arg, callee.tree.body, callee, life)
             case ast.Call(ast.Name(name)) if name in _MAY_STOP_EARLY:
@@ -165,7 +165,7 @@ class Generators:
         life.spans.append((body, function))
         if not life.is_reusable and _uses(name, body) > 1:
             raise NotCompilable(STALE)
-        for node in (node for each in body for node in ast.walk(each) if _reads(node, name)):
+        for node in (node for node in walk(*body) if _reads(node, name)):
             self._follow(node, function, life)
 
     def _after(self, statement: ast.AST, name: str) -> list[Any]:
@@ -176,12 +176,12 @@ class Generators:
             block = next((own for own in _blocks(parent) if statement in own), [statement])
             rest = block[block.index(statement) + 1 :]
             for at, each in enumerate(rest):
-                if isinstance(each, ast.Assign) and name in _assigned_by(each.targets):
+                if isinstance(each, ast.Assign) and name in assigned_in(*each.targets):
                     return _until_last_use(name, [*later, *rest[:at], each.value])
             later += rest
             if isinstance(parent, ast.For | ast.While):
                 earlier = block[: block.index(statement) + (not is_first)]
-                later += [each for each in earlier if name not in _assigned_by([each])]
+                later += [each for each in earlier if name not in assigned_in(each)]
             elif isinstance(parent, ast.Try):
                 later += [each for each in (*parent.orelse, *parent.handlers) if each not in block]
             statement, is_first = parent, False
@@ -212,7 +212,7 @@ class Generators:
         lazy = replace(generator, name=f"function.{len(self._functions)}", tree=tree)
         self._functions.append(lazy)
         node.func = ast.Name(lazy.name, ast.Load())
-        for loop in (each for each in ast.walk(tree) if isinstance(each, ast.For)):
+        for loop in (each for each in walk(tree) if isinstance(each, ast.For)):
             for inner in self._looped_over(loop.iter):
                 self._make_lazy(inner)
 
@@ -245,11 +245,6 @@ def _until_last_use(name: str, body: list[Any]) -> list[Any]:
     return body
 
 
-def _assigned_by(body: list[Any]) -> set[str]:
-    names = (node for each in body for node in ast.walk(each) if isinstance(node, ast.Name))
-    return {node.id for node in names if isinstance(node.ctx, ast.Store)}
-
-
 def _reads(node: ast.AST, name: str) -> bool:
     return isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
 
@@ -260,5 +255,5 @@ def _uses(name: str, nodes: list[Any]) -> int:
     for node in nodes:
         repeated = node.body if isinstance(node, ast.For | ast.While) else []
         tested = [node.test] if isinstance(node, ast.While) else []
-        count += _reads(node, name) + _uses(name, [*ast.iter_child_nodes(node), *repeated, *tested])
+        count += _reads(node, name) + _uses(name, [*children(node), *repeated, *tested])
     return count

@@ -5,10 +5,20 @@ call of an inner function, whose definition stands in the tree where a lambda co
 """
 
 import ast
-from collections.abc import Iterator
+from functools import cache
 from typing import Any, Literal
 
-from arena.kernel.jit.source import NotCompilable, copy_of
+from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.trees import (
+    SCOPES,
+    copy_of,
+    located,
+    names_in,
+    own_nodes,
+    replaced,
+    rewrite,
+    walk,
+)
 
 Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
 Need = Literal["value", "items", "length", "any"]
@@ -19,7 +29,6 @@ GROWING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", 
 
 _SMALL_BODY = 80
 _MODES = ("valid", "same", "full")
-_SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
 # For each way to consume items: the statements before the loop, in it and after it.
 _CONSUMERS = {
     "list": ("_all = []", "_all.append(ITEM)", "return _all"),
@@ -32,27 +41,26 @@ _CONSUMERS = {
 }
 
 
-class _Filler(ast.NodeTransformer):
-    def __init__(self, parts: dict[str, Any]) -> None:
-        self._parts = parts
-
-    def visit_Name(self, node: ast.Name) -> Any:
-        return copy_of(self._parts.get(node.id, node))
-
-    def visit_Attribute(self, node: ast.Attribute) -> Any:
-        if isinstance(node.value, ast.Name) and node.value.id == "jit":
-            return ast.Name(f"jit.{node.attr}", ast.Load())
-        return self.generic_visit(node)
-
-
 def statements(template: str, **parts: Any) -> list[Any]:
     """Parse code, and put trees in the place of its names in capitals."""
-    tree = ast.parse(template)
-    for node in ast.walk(tree):
+
+    def filled(node: Any) -> Any:
+        return copy_of(parts.get(node.id, node)) if isinstance(node, ast.Name) else node
+
+    return [rewrite(each, filled) for each in copy_of(_parsed(template))]
+
+
+@cache
+def _parsed(template: str) -> list[Any]:
+    def placeless(node: Any) -> Any:
         for position in node._attributes:
             delattr(node, position)
-    body: list[Any] = _Filler(parts).visit(tree).body
-    return body
+        match node:
+            case ast.Attribute(ast.Name("jit"), name):
+                return ast.Name(f"jit.{name}", ast.Load())
+        return node
+
+    return [rewrite(each, placeless) for each in ast.parse(template).body]
 
 
 def expression(template: str, **parts: Any) -> Any:
@@ -69,25 +77,13 @@ def function(parameters: list[str], body: list[Any]) -> Any:
     return definition
 
 
-def own_nodes(nodes: list[Any]) -> Iterator[Any]:
-    """These nodes and those under them, short of the insides of inner scopes."""
-    for node in nodes:
-        yield node
-        if not isinstance(node, _SCOPES):
-            yield from own_nodes(list(ast.iter_child_nodes(node)))
-
-
-def names_in(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-
-
 def is_worth_unrolling(loop: ast.For) -> bool:
     """Whether a loop over a few constants, such as directions, only hands them to a helper.
 
     Written out, each call knows its direction. LLVM won't unroll a loop that has a loop within.
     """
-    nodes = [node for each in loop.body for node in ast.walk(each)]
-    obstacles = (*_SCOPES, ast.For, ast.While, ast.Break, ast.Continue)
+    nodes = walk(*loop.body)
+    obstacles = (*SCOPES, ast.For, ast.While, ast.Break, ast.Continue, ast.NamedExpr)
     is_plain = not loop.orelse and not any(isinstance(node, obstacles) for node in nodes)
     is_pairs = isinstance(loop.target, ast.Tuple)
     return (
@@ -114,6 +110,22 @@ def consume(node: Comprehension, consumer: str, default: Any = None) -> ast.Call
         inside = [ast.For(each.target, items, inside, [], None)]
     body = [*before, *inside, *([ast.Return(default)] if default else after)]
     return ast.Call(function(["_items"] * shadows, body), [first.iter] * shadows, [])
+
+
+def loop_instead(body: list[Any], parameters: list[str]) -> list[Any]:
+    """A body that only returns a list comprehension, as the loop itself. That is one function
+    fewer to compile.
+    """
+    match body:
+        case [ast.Return(ast.ListComp() as items)] | [
+            ast.Expr(ast.Constant()),
+            ast.Return(ast.ListComp() as items),
+        ]:
+            loop: Any = consume(items, "list")
+            targets = {name for each in items.generators for name in names_in(each.target)}
+            if not loop.args and targets.isdisjoint(parameters):
+                return [located(each, items) for each in loop.func.body]
+    return body
 
 
 def rewrite_call(name: str, node: ast.Call) -> Any:
@@ -280,33 +292,5 @@ def _only_appended_to(body: list[Any]) -> str | None:
                 starts += 1
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(target), "append"), [_])):
                 appends += target == name
-    uses = [node for each in body for node in ast.walk(each) if getattr(node, "id", None) == name]
+    uses = [node for node in walk(*body) if getattr(node, "id", None) == name]
     return name if starts == 1 and len(uses) == starts + appends + len(results) else None
-
-
-def replaced(body: list[Any], replace: Any) -> list[Any]:
-    """A body with each statement, at any depth, swapped for the list that `replace` gives."""
-    result = []
-    for node in body:
-        if (others := replace(node)) is not None:
-            result += [located(other, node) for other in others]
-            continue
-        if not isinstance(node, ast.FunctionDef):
-            for block in ("body", "orelse", "handlers"):
-                if hasattr(node, block):
-                    setattr(node, block, replaced(getattr(node, block), replace))
-        result.append(node)
-    return result
-
-
-def located(new: Any, old: Any) -> Any:
-    """Give the new nodes of a tree the line of the node that it replaces."""
-    waiting = [new] if hasattr(old, "lineno") else []
-    while waiting:
-        if isinstance(node := waiting.pop(), list):
-            waiting += node
-        elif isinstance(node, ast.AST):
-            if "lineno" in node._attributes:
-                vars(node).setdefault("lineno", old.lineno)
-            waiting += vars(node).values()
-    return new

@@ -35,15 +35,15 @@ def words_at(address: int, count: int) -> Any:
     return np.frombuffer(memoryview((ctypes.c_int64 * count).from_address(address)), np.int64)
 
 
-def board_at(address: int, rows: int, columns: int) -> Any:
-    return words_at(address, rows * columns).reshape(rows, columns)
+def board_at(address: int, shape: tuple[int, int]) -> Any:
+    return words_at(address, shape[0] * shape[1]).reshape(shape)
 
 
-def new_board(rows: int, columns: int) -> Any:
+def new_board(shape: tuple[int, int]) -> Any:
     """An array of `int64` that is not zeroed."""
     import numpy as np
 
-    return np.empty((rows, columns), np.int64)
+    return np.empty(shape, np.int64)
 
 
 def lent(board: Any) -> Any:

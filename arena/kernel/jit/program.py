@@ -1,6 +1,5 @@
 """An object's methods as machine code: translated, found in the cache or compiled, and loaded."""
 
-import ast
 import ctypes
 import hashlib
 import json
@@ -20,8 +19,8 @@ from arena.kernel.jit.intrinsics import HEAP_BYTES, Control
 from arena.kernel.jit.scopes import Unset
 from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.translate import Translation
+from arena.kernel.jit.trees import outline
 from arena.kernel.jit.values import NONE, Kind, Layout, words_in
-from arena.process import fallbacks
 from arena.text.source import hash_source
 
 Entries = Mapping[str, int]
@@ -153,6 +152,8 @@ def program_for(
 
 
 def warn_of(problem: NotCompilable, label: str, *, of_game: bool) -> None:
+    from arena.process import fallbacks
+
     place = f"{Path(problem.file).name}, line {problem.line}"
     fallbacks.warn(label, f"({place}): {problem}", of_game=of_game)
 
@@ -193,7 +194,7 @@ def _code(translation: Translation, entries: Entries, label: str) -> bytes:
         except backend.Refusal as refusal:
             return _REFUSED + json.dumps([str(refusal), refusal.function, refusal.line]).encode()
 
-    trees = [ast.dump(each.tree, include_attributes=True) for each in translation.functions]
+    trees = [outline(each.tree) for each in translation.functions]
     digest = hashlib.sha256(
         repr((trees, translation.tables, slots, entries, _compiler_version())).encode()
     )

@@ -3,35 +3,36 @@
 import ast
 from typing import Any
 
-from arena.kernel.jit.idioms import call, located, replaced, statements
+from arena.kernel.jit.idioms import call, statements
+from arena.kernel.jit.trees import assigned_in, located, replaced, rewrite, walk
 
 _CHECKED = {ast.Mult: "times", ast.Pow: "power", ast.LShift: "shifted", ast.RShift: "unshifted"}
 
 
-class CheckedArithmetic(ast.NodeTransformer):
+def check_arithmetic(node: Any) -> Any:
     """Python's integers never overflow. The target itself checks sums."""
-
-    def visit_BinOp(self, node: ast.BinOp) -> Any:
-        self.generic_visit(node)
-        name = "matrix_product" if isinstance(node.op, ast.MatMult) else _CHECKED.get(type(node.op))
-        return located(call(f"jit.{name}", node.left, node.right), node) if name else node
-
-    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
-        self.generic_visit(node)
-        if (name := _CHECKED.get(type(node.op))) and isinstance(node.target, ast.Name):
-            value = call(f"jit.{name}_in_place", ast.Name(node.target.id, ast.Load()), node.value)
+    match node:
+        case ast.BinOp(left, ast.MatMult(), right):
+            return located(call("jit.matrix_product", left, right), node)
+        case ast.BinOp(left, ast.Pow(), ast.Constant(int(2))):
+            return located(call("jit.squared", left), node)
+        case ast.BinOp(left, operation, right) if type(operation) in _CHECKED:
+            return located(call(f"jit.{_CHECKED[type(operation)]}", left, right), node)
+        case ast.AugAssign(ast.Name(name), operation, right) if type(operation) in _CHECKED:
+            total = ast.Name(name, ast.Load())
+            value = call(f"jit.{_CHECKED[type(operation)]}_in_place", total, right)
             return located(ast.Assign([node.target], value), node)
-        return node
+    return node
 
 
 def check_assigned(definition: ast.FunctionDef) -> None:
     """Numba reads an unassigned variable as 0, so give a flag to each that may be read too soon."""
-    flow = _Flow(_stored_in(definition))
+    flow = _Flow(assigned_in(definition))
     flow.block(definition.body, {each.arg for each in definition.args.args})
     doubted = {node.id for node in flow.doubtful}
 
     def flags(node: ast.AST, value: bool) -> list[Any]:
-        names = sorted(_stored_in(node) & doubted)
+        names = sorted(assigned_in(node) & doubted)
         return statements("\n".join(f"_has_{name} = {value}" for name in names))
 
     def flagged(node: ast.stmt) -> list[Any] | None:
@@ -39,31 +40,23 @@ def check_assigned(definition: ast.FunctionDef) -> None:
             node.body[:0] = [located(each, node) for each in flags(node.target, True)]
         return [node, *flags(node, True)] if isinstance(node, ast.Assign) else None
 
-    class Reads(ast.NodeTransformer):
-        def visit_Name(self, node: ast.Name) -> Any:
-            if node not in flow.doubtful:
-                return node
-            return located(
-                call("jit.assigned", ast.Name(f"_has_{node.id}", ast.Load()), node), node
-            )
+    def checked(node: Any) -> Any:
+        if node in flow.doubtful:
+            flag = ast.Name(f"_has_{node.id}", ast.Load())
+            return located(call("jit.assigned", flag, node), node)
+        match node:
+            case ast.AugAssign(ast.Call(_, [has_value, ast.Name() as total]), operation, term):
+                value = call("jit.assigned", has_value, term)
+                return located(ast.AugAssign(total, operation, value), node)
+        return node
 
-        def visit_AugAssign(self, node: Any) -> Any:
-            self.generic_visit(node)
-            if not isinstance(node.target, ast.Call):
-                return node
-            flag, node.target = node.target.args
-            return [located(ast.Expr(call("jit.assigned", flag, flag)), node), node]
-
-    start = flags(definition, False)
-    definition.body = [*start, *replaced(Reads().visit(definition).body, flagged)]
+    if doubted:
+        start = flags(definition, False)
+        definition.body = [*start, *replaced(rewrite(definition, checked).body, flagged)]
 
 
-def _stored_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and _is_stored(node)}
-
-
-def _is_stored(node: Any) -> bool:
-    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+def _is_stored(node: ast.Name) -> bool:
+    return isinstance(node.ctx, ast.Store)
 
 
 class _Flow:
@@ -103,8 +96,9 @@ class _Flow:
         return known | self._variables if leaves else known
 
     def _read(self, tree: ast.AST, known: set[str]) -> set[str]:
-        named = {each.target.id for each in ast.walk(tree) if isinstance(each, ast.NamedExpr)}
-        names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+        nodes = walk(tree)
+        named = {each.target.id for each in nodes if isinstance(each, ast.NamedExpr)}
+        names = [node for node in nodes if isinstance(node, ast.Name)]
         unknown = self._variables - known - named
         self.doubtful |= {node for node in names if node.id in unknown and not _is_stored(node)}
         return known | {node.id for node in names if _is_stored(node)}

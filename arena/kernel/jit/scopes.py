@@ -21,8 +21,8 @@ from arena.kernel.jit.captures import (
     literal,
     parent_of,
 )
-from arena.kernel.jit.idioms import names_in, own_nodes
-from arena.kernel.jit.source import Definition, NotCompilable, copy_of
+from arena.kernel.jit.source import Definition, NotCompilable
+from arena.kernel.jit.trees import copy_of, names_in, own_nodes, walk
 from arena.kernel.jit.values import SCALARS, is_data
 
 _READING_METHODS = {"count", "index", "get", "keys", "values", "items", "copy", "shape", "T"}
@@ -38,6 +38,7 @@ class Closure:
 
     definition: Definition
     scope: "Scope"
+    is_inlined: bool = False
 
 
 Static = Capture | Closure
@@ -214,7 +215,7 @@ class Scope:
 
     def is_only_read(self, name: str) -> bool:
         """Whether a variable's container is surely never changed, nor handed to other code."""
-        for node in (node for each in self._source for node in ast.walk(each)):
+        for node in walk(*self._source):
             match node:
                 case ast.Subscript(ctx=ast.Store() | ast.Del()) if _root(node) == name:
                     return False

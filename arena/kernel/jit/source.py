@@ -12,6 +12,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from arena.kernel.jit.trees import copy_of, walk
 from arena.text.source import read_source, shipped_definitions
 
 Definition = ast.FunctionDef | ast.Lambda
@@ -52,17 +53,6 @@ def definition_of(code: CodeType) -> Definition:
     ).at(code.co_filename, code.co_firstlineno)
 
 
-def copy_of(tree: Any) -> Any:
-    """A deep copy of a tree or a list of trees, several times as quick as `deepcopy`."""
-    if isinstance(tree, list):
-        return [copy_of(each) for each in tree]
-    if not isinstance(tree, ast.AST):
-        return tree
-    copy = ast.AST.__new__(type(tree))
-    vars(copy).update({name: copy_of(part) for name, part in vars(tree).items()})
-    return copy
-
-
 def _texts(file: str) -> Iterator[str]:
     yield read_source(Path(file))
     yield "".join(linecache.getlines(file))
@@ -79,7 +69,7 @@ def _functions(text: str) -> list[tuple[Definition, CodeType]]:
         tree = ast.parse(text)
         module = compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     nodes: dict[tuple[str, int], list[Definition]] = {}
-    for node in ast.walk(tree):
+    for node in walk(tree):
         if isinstance(node, ast.FunctionDef):
             first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             nodes.setdefault((node.name, first), []).append(node)

@@ -3,13 +3,14 @@
 import ast
 from typing import Any
 
-from arena.kernel.jit.booleans import GuardedSums, NumpyValues
+from arena.kernel.jit.booleans import NumpyValues
 from arena.kernel.jit.generators import Generators
 from arena.kernel.jit.idioms import statements
 from arena.kernel.jit.rewriting.functions import HOST, Function, FunctionTable
 from arena.kernel.jit.rewriting.statements import Statements
-from arena.kernel.jit.safety import CheckedArithmetic, check_assigned
+from arena.kernel.jit.safety import check_arithmetic, check_assigned
 from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.trees import children, rewrite
 
 
 class Translation(FunctionTable):
@@ -34,8 +35,7 @@ class Translation(FunctionTable):
         for each in self.functions:
             check_assigned(each.tree)
             if not each.is_the_arenas:
-                GuardedSums(from_numpy).visit(each.tree)
-                CheckedArithmetic().visit(each.tree)
+                rewrite(rewrite(each.tree, from_numpy.guard_sum), check_arithmetic)
             if each.is_recursive:
                 each.tree.body[:0] = statements("jit.check_depth()")
             _on_single_lines(each.tree, each.tree.lineno)
@@ -68,5 +68,5 @@ def _on_single_lines(node: Any, line: int) -> None:
     if "lineno" in node._attributes:
         line = node.lineno = node.end_lineno = getattr(node, "lineno", line)
         node.col_offset = node.end_col_offset = 0
-    for child in ast.iter_child_nodes(node):
+    for child in children(node):
         _on_single_lines(child, line)

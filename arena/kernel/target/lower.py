@@ -35,6 +35,10 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         if any(is_tried) or self.func_ir.is_generator:
             self._set_once.clear()
 
+    def setup_function(self, descriptor: Any) -> None:
+        super().setup_function(descriptor)
+        self.builder = shortcuts.Builder(self.entry_block)
+
     def lower_function_body(self) -> Any:
         self.blkmap = {
             label: self.function.append_basic_block(f"B{label}") for label in self._order
@@ -69,6 +73,17 @@ class Lower(lowering.Lower):  # type: ignore[misc]
             self._values[name] = value
         else:
             self.builder.store(value, self.getvar(name))
+
+    def lower_expr(self, kind: Any, expression: Any) -> Any:
+        if expression.op == "getattr" and expression.attr in shortcuts.MEASURES:
+            if isinstance(self.typeof(name := expression.value.name), types.Array):
+                field = shortcuts.MEASURES[expression.attr]
+                value = self.builder.extract_value(self.loadvar(name), field)
+                own = self.context.typing_context.resolve_getattr(
+                    self.typeof(name), expression.attr
+                )
+                return self.context.cast(self.builder, value, own, kind)
+        return super().lower_expr(kind, expression)
 
     def lower_binop(self, kind: Any, expression: Any, operation: Any) -> Any:
         """None equals only None. Numba would raise at `winner == player` if `winner` is None."""

@@ -141,7 +141,7 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
             state.return_type,
             state.calltypes,
             mangler=context.mangler,
-            inline=False,
+            inline=state.flags.forceinline,
             noalias=False,
             abi_tags=(),
         )

@@ -18,6 +18,18 @@ _WORD, _INT = ir.IntType(64), types.int64
 _RANGE, _RANGE_ITERATOR = types.range_state64_type, types.range_iter64_type
 
 
+class Builder(ir.IRBuilder):  # type: ignore[misc]
+    """Takes a field from where it was put in its structure, if that is known."""
+
+    def extract_value(self, whole: Any, index: Any, name: str = "") -> Any:
+        first, *rest = index if isinstance(index, list | tuple) else [index]
+        while isinstance(whole, ir.InsertValue) and len(whole.indices) == 1:
+            if whole.indices[0] == first:
+                return self.extract_value(whole.value, rest) if rest else whole.value
+            whole = whole.aggregate
+        return super().extract_value(whole, index, name)
+
+
 def assembled(builder: Any, kind: Any, parts: Any) -> Any:
     """A value of an LLVM structure's type, from its first fields. The rest are 0."""
     whole = kind(None)
@@ -64,12 +76,15 @@ def _range(context: Any, builder: Any, signature: Any, ends: Any) -> Any:
 @REGISTRY.lower("getiter", _RANGE)
 def _iterate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     start, stop, step = (builder.extract_value(arguments[0], index) for index in range(3))
-    with cgutils.if_unlikely(builder, builder.icmp_signed("==", step, _WORD(0))):
-        context.call_conv.return_user_exc(builder, ValueError)
-    rises = builder.icmp_signed(">", step, _WORD(0))
-    low, high = builder.select(rises, start, stop), builder.select(rises, stop, start)
-    span, size = builder.sub(high, low), builder.select(rises, step, builder.neg(step))
-    rounds = builder.add(builder.udiv(builder.sub(span, _WORD(1)), size), _WORD(1))
+    if isinstance(step, ir.Constant) and step.constant == 1:
+        low, high, rounds = start, stop, builder.sub(stop, start)
+    else:
+        with cgutils.if_unlikely(builder, builder.icmp_signed("==", step, _WORD(0))):
+            context.call_conv.return_user_exc(builder, ValueError)
+        rises = builder.icmp_signed(">", step, _WORD(0))
+        low, high = builder.select(rises, start, stop), builder.select(rises, stop, start)
+        span, size = builder.sub(high, low), builder.select(rises, step, builder.neg(step))
+        rounds = builder.add(builder.udiv(builder.sub(span, _WORD(1)), size), _WORD(1))
     rounds = builder.select(builder.icmp_signed("<", low, high), rounds, _WORD(0))
     place, left = (cgutils.alloca_once(builder, _WORD) for _ in range(2))
     builder.store(start, place)
@@ -161,6 +176,15 @@ def _next_item(context: Any, builder: Any, signature: Any, arguments: Any) -> An
 # Arrays
 
 _SIZE, _ITEM_SIZE, _DATA, _SHAPE, _STRIDES = range(2, 7)
+
+
+MEASURES = {"size": _SIZE, "shape": _SHAPE}
+"""The attributes of an array that are just one of its fields."""
+
+
+@REGISTRY.lower(len, types.Array)
+def _rows(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.extract_value(arguments[0], [_SHAPE, 0])
 
 
 def is_cell_or_row(array: Any, index: Any) -> bool:

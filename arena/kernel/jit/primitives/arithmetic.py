@@ -50,6 +50,19 @@ for _name, _operation, _instruction in (
 _checked("times_in_place", operator.imul, ir.IRBuilder.smul_with_overflow)
 
 
+@primitive("jit.squared")
+def _squared(typing: Any, base: Any) -> Any:
+    """`base ** 2`. For a whole number, the general power is slow to compile."""
+    is_whole = isinstance(base, types.Integer)
+    name, other = ("jit.times", base) if is_whole else ("jit.power", types.int64)
+    signature, apply = delegated(typing, STAND_INS[name], base, other)
+
+    def emit(context: Any, builder: Any, _: Any, given: Any) -> Any:
+        return apply(context, builder, signature, [given[0], given[0] if is_whole else WORD(2)])
+
+    return signature.return_type(signature.args[0]), emit
+
+
 @primitive("jit.shifted", "jit.shifted_in_place")
 def _shifted(_: Any, number: Any, places: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

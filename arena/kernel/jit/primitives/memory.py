@@ -22,12 +22,14 @@ def _array(context: Any, builder: Any, kind: Any, address: Any, shape: list[Any]
 
 
 def _view(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return _array(context, builder, signature.return_type, arguments[0], list(arguments[1:]))
+    address, size = arguments
+    shape = [size] if size.type == WORD else cgutils.unpack_tuple(builder, size)
+    return _array(context, builder, signature.return_type, address, shape)
 
 
-_INT, _BOARD = types.int64, types.int64[:, ::1]
+_INT, _SHAPE, _BOARD = types.int64, types.UniTuple(types.int64, 2), types.int64[:, ::1]
 primitive("jit.words_at")(lambda _, at, count: (types.int64[::1](_INT, _INT), _view))
-primitive("jit.board_at")(lambda _, at, rows, columns: (_BOARD(_INT, _INT, _INT), _view))
+primitive("jit.board_at")(lambda _, at, shape: (_BOARD(_INT, _SHAPE), _view))
 
 
 @intrinsic
@@ -51,12 +53,13 @@ def copied(_: Any, board: Any) -> Any:
 
 
 @primitive("jit.new_board")
-def _new_board(_: Any, rows: Any, columns: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, shape: Any) -> Any:
+def _new_board(_: Any, shape: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        shape = cgutils.unpack_tuple(builder, arguments[0])
         memory = context.nrt.allocate(builder, builder.mul(builder.mul(*shape), WORD(8)))
-        return _array(context, builder, _BOARD, builder.ptrtoint(memory, WORD), list(shape))
+        return _array(context, builder, _BOARD, builder.ptrtoint(memory, WORD), shape)
 
-    return _BOARD(_INT, _INT), emit
+    return _BOARD(_SHAPE), emit
 
 
 @primitive("jit.address_of")

@@ -60,9 +60,12 @@ def _spread(given: list[Any], places: int) -> list[Any]:
         if not isinstance(each, ast.Starred):
             spread.append(each)
             continue
-        name = f"jit.spread{each.lineno}_{each.col_offset}"  # The items are worked out only once.
-        checked = call("jit.exactly", each.value, ast.Constant(count))
-        first = ast.NamedExpr(ast.Name(name, ast.Store()), checked)
+        first: ast.expr = call("jit.exactly", each.value, ast.Constant(count))
+        if isinstance(each.value, ast.Name):
+            name = each.value.id
+        else:  # The items are worked out only once.
+            name = f"jit.spread{each.lineno}_{each.col_offset}"
+            first = ast.NamedExpr(ast.Name(name, ast.Store()), first)
         for at in range(count):
             items = ast.Name(name, ast.Load()) if at else first
             spread.append(ast.Subscript(items, ast.Constant(at), ast.Load()))

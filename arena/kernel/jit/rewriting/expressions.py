@@ -8,10 +8,11 @@ import numpy as np
 
 from arena.kernel.jit import idioms
 from arena.kernel.jit.captures import Capture, kind_or_none
-from arena.kernel.jit.idioms import call, located
+from arena.kernel.jit.idioms import call
 from arena.kernel.jit.rewriting.functions import Function, FunctionTable
 from arena.kernel.jit.scopes import Closure, Static
 from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.trees import located
 from arena.kernel.jit.values import SCALARS, is_data, is_rectangle, kind_of, text_number
 
 _MOST_UNROLLED = 8
@@ -153,11 +154,8 @@ class Expressions(ast.NodeTransformer):
         is_open = isinstance(node, ast.Name) and not self._scope.is_loop_variable(node.id)
         index = self.visit(node)
         needs_help = is_mask or is_open or isinstance(node, ast.Call | ast.Compare)
-        return (
-            call("jit.index", index)
-            if needs_help and not isinstance(index, ast.Constant)
-            else index
-        )
+        is_plain = isinstance(index, ast.Constant) or self._function.is_the_arenas
+        return call("jit.index", index) if needs_help and not is_plain else index
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         node.left = self.visit(node.left)
@@ -209,6 +207,8 @@ class Expressions(ast.NodeTransformer):
         """An expression whose truth is all that counts. Numba fails on one that may be None."""
         if isinstance(node, ast.BoolOp):
             return ast.BoolOp(node.op, [self._test(each) for each in node.values])
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+            return ast.UnaryOp(node.op, self._test(node.operand))
         is_open = isinstance(node, ast.Name | ast.Call)
         return call("jit.truth", self.visit(node)) if is_open else self.visit(node)
 

@@ -13,10 +13,11 @@ from typing import Any
 
 from arena.kernel.jit import idioms
 from arena.kernel.jit.captures import Capture
-from arena.kernel.jit.idioms import Need, located
+from arena.kernel.jit.idioms import Need
 from arena.kernel.jit.rewriting.arguments import parameter_names
 from arena.kernel.jit.scopes import Closure, Outside, Scope, Static
-from arena.kernel.jit.source import NotCompilable, copy_of, definition_of
+from arena.kernel.jit.source import NotCompilable, definition_of
+from arena.kernel.jit.trees import copy_of, located
 
 HOST = str(Path(__file__).parents[2])
 _MAX_FUNCTIONS = 400
@@ -32,6 +33,8 @@ class Function:
     tree: Any = None
     """None while it is being translated."""
     is_recursive: bool = False
+    is_inlined: bool = False
+    """Whether LLVM must write it out at each call."""
     calls: list[tuple["Function", ast.Call]] = field(default_factory=list)
     borrowed: set[str] = field(default_factory=set)
     """The variables of outer scopes that it reads, which its callers pass."""
@@ -49,6 +52,8 @@ class FunctionTable(ABC):
         self.functions: list[Function] = []
         self.tables: list[Any] = []
         """The rectangular tables of constants that are built into the code."""
+        self.has_fixed_shape = getattr(owner, "SHAPE", None) is not None
+        """Whether the board's shape is built into the code, as the owner's `SHAPE`."""
         self._copies: dict[Any, Function] = {}
 
     @abstractmethod
@@ -73,7 +78,7 @@ class FunctionTable(ABC):
         else:
             tree, outermost, parent = definition_of(callee.value.__code__), callee, None
         body = [located(ast.Return(tree.body), tree)] if isinstance(tree, ast.Lambda) else tree.body
-        body = idioms.collect_yields(body)
+        body = idioms.loop_instead(idioms.collect_yields(body), parameter_names(tree.args))
         if need != "value":
             body = idioms.return_lists(body)
         if need in ("length", "any"):
@@ -85,6 +90,7 @@ class FunctionTable(ABC):
         }
         scope = Scope(self.outside, outermost, parent, f"__{number}", names, body, dict(statics))
         function = Function(f"function.{number}", outermost.value.__code__.co_filename, scope)
+        function.is_inlined = isinstance(callee, Closure) and callee.is_inlined
         self.functions.append(function)
         self._copies[key] = function
         if changed := [name for name in statics if scope.writes[name] > 1]:

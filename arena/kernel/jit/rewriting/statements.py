@@ -8,7 +8,8 @@ from arena.kernel.jit.captures import Capture
 from arena.kernel.jit.idioms import call, expression, statements
 from arena.kernel.jit.rewriting.calls import Calls
 from arena.kernel.jit.scopes import Closure
-from arena.kernel.jit.source import NotCompilable, copy_of
+from arena.kernel.jit.source import NotCompilable
+from arena.kernel.jit.trees import copy_of, located, names_in, walk
 from arena.kernel.jit.values import SCALARS
 from arena.kernel.primitives import CATCHABLE
 
@@ -20,6 +21,9 @@ class Statements(Calls):
         results = [self.visit(node) for node in body]
         flat = [node for each in results for node in (each if isinstance(each, list) else [each])]
         return flat or [ast.Pass()]
+
+    def _else(self, node: ast.If | ast.While | ast.For | ast.Try) -> list[Any]:
+        return self.block(node.orelse) if node.orelse else []
 
     def visit_Expr(self, node: ast.Expr) -> Any:
         match node.value:
@@ -45,11 +49,11 @@ class Statements(Calls):
     def visit_If(self, node: ast.If) -> Any:
         if (known := self._known_truth(node.test)) is not None:
             return self.block(node.body if known else node.orelse)
-        return ast.If(self._test(node.test), self.block(node.body), self.block(node.orelse))
+        return ast.If(self._test(node.test), self.block(node.body), self._else(node))
 
     def visit_While(self, node: ast.While) -> Any:
         body = [*statements("jit.check_progress()"), *self.block(node.body)]
-        return ast.While(self._test(node.test), body, self.block(node.orelse))
+        return ast.While(self._test(node.test), body, self._else(node))
 
     def visit_Try(self, node: ast.Try) -> Any:
         """Any error but those that compiled code can tell apart makes it give up."""
@@ -57,15 +61,15 @@ class Statements(Calls):
             raise NotCompilable("`finally` does not compile; put its lines after the `try`")
         choice = self.visit_Raise(node)
         for handler in reversed(node.handlers):
-            if handler.name in idioms.names_in(handler):
+            if handler.name in names_in(handler):
                 problem = NotCompilable(f"an exception is no value here; leave {handler.name} out")
                 raise problem.at(self._function.file, handler.lineno)
             caught = self._caught_by(handler.type) if handler.type else Exception
             bits = sum(issubclass(each, caught) << at for at, each in enumerate(CATCHABLE))
             test = call("jit.has_caught", ast.Constant(bits))
             choice = [ast.If(test, self.block(handler.body), choice)]
-        orelse = node.orelse and self.block(node.orelse)
-        return ast.Try(self.block(node.body), [ast.ExceptHandler(None, None, choice)], orelse, [])
+        handlers = [ast.ExceptHandler(None, None, choice)]
+        return ast.Try(self.block(node.body), handlers, self._else(node), [])
 
     def _caught_by(self, node: ast.expr) -> Any:
         if isinstance(node, ast.Tuple):
@@ -82,12 +86,32 @@ class Statements(Calls):
             and len(items.elts) <= 4
             and idioms.is_worth_unrolling(node)
         ):
+            self._share_expression(node.body)
             rounds = (
                 [ast.Assign([copy_of(target)], item), *self.block(copy_of(node.body))]
                 for item in items.elts
             )
             return [statement for each in rounds for statement in each]
-        return ast.For(target, items, self.block(node.body), self.block(node.orelse), None)
+        return ast.For(target, items, self.block(node.body), self._else(node), None)
+
+    def _share_expression(self, body: list[Any]) -> None:
+        """Make the bulk of a body an inner function, so that Numba compiles it once for all the
+        copies of the body. LLVM writes it out in each if the board's shape is fixed, since most
+        tests of the edges then fold away.
+        """
+        name = self._temporary()
+        match body:
+            case [ast.If(shared) as parent]:
+                parent.test = located(call(name), shared)
+            case [ast.AugAssign(value=shared) | ast.Assign(value=ast.BinOp() as shared) as parent]:
+                parent.value = located(call(name), shared)
+            case _:
+                return
+        inner = located(idioms.function([], [ast.Return(shared)]), shared)
+        self._scope.writes[name] = 1
+        self._scope.statics[name] = Closure(
+            inner, self._scope, is_inlined=self._table.has_fixed_shape
+        )
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> Any:
         if node.decorator_list or self._scope.writes[node.name] > 1:
@@ -121,9 +145,9 @@ class Statements(Calls):
         original = copy_of(node.value)
         value, stores = self.visit(node.value), list[Any]()
         value = self._widened(node.targets[0], original, value)
-        if not any(
-            isinstance(each, ast.Subscript) for one in node.targets for each in ast.walk(one)
-        ):
+        if isinstance(node.targets[0], ast.Subscript) and len(node.targets) == 1:
+            return self._stored(node.targets[0], value)
+        if not any(isinstance(each, ast.Subscript) for each in walk(*node.targets)):
             return ast.Assign([self.visit(target) for target in node.targets], value)
         return [ast.Assign([self._deferred(each, stores) for each in node.targets], value), *stores]
 
@@ -168,19 +192,27 @@ class Statements(Calls):
         self._refuse_if_captured(target.value)
         if isinstance(target.value, ast.Attribute) and target.value.attr == "flat":
             target.value = expression("ITEMS.reshape(-1)", ITEMS=target.value.value)
-        items, index, item, root = *(self._temporary() for _ in range(3)), target.value
+        root, steps = target.value, list[Any]()
         while isinstance(root, ast.Subscript):
             root = root.value
+        fit = f"fit.{self._scope.variable(getattr(root, 'id', ''))}"
+        if not operation:  # Python works out the value first.
+            value = self._kept(value, steps)
+        items, index = self._kept(self.visit(target.value), steps), self._index(target.slice)
         if operation:
-            value = ast.BinOp(expression(f"{items}[{index}]"), operation, value)
-        fit = ast.Name(f"fit.{self._scope.variable(getattr(root, 'id', ''))}", ast.Load())
-        text = (
-            f"{items} = 0; {index} = 0; {item} = 0; FIT({items}, {item}); {items}[{index}] = {item}"
-        )
-        steps = statements(text, FIT=fit)
-        steps[0].value, steps[1].value = self.visit(target.value), self._index(target.slice)
-        steps[2].value = value
-        return steps
+            index = self._kept(index, steps)
+            old = ast.Subscript(copy_of(items), copy_of(index), ast.Load())
+            value = self._kept(ast.BinOp(old, operation, value), steps)
+        if not self._function.is_the_arenas:
+            steps.append(ast.Expr(call(fit, copy_of(items), copy_of(value))))
+        return [*steps, ast.Assign([ast.Subscript(items, index, ast.Store())], value)]
+
+    def _kept(self, value: Any, steps: list[Any]) -> Any:
+        """An expression that may be read twice. The step that sets it, if any, goes to `steps`."""
+        if isinstance(value, ast.Name | ast.Constant):
+            return value
+        steps.append(ast.Assign([ast.Name(name := self._temporary(), ast.Store())], value))
+        return ast.Name(name, ast.Load())
 
 
 def _is_long(targets: list[Any], values: list[Any]) -> bool:
