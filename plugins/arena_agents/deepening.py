@@ -26,6 +26,16 @@ def check_depth(depth: int | None) -> int | None:
     return depth
 
 
+def plan_depths(
+    turn: arena.Turn, fixed_depth: int | None, *, always_from_one: bool = False
+) -> range:
+    """The depths of a turn's iterations. A fixed depth lifts its node budget."""
+    last = min(fixed_depth or arena.MAX_DEPTH, turn.budget.depth or arena.MAX_DEPTH)
+    if fixed_depth:
+        turn.node_limit = math.inf
+    return range(last if fixed_depth and not always_from_one else 1, last + 1)
+
+
 def deepen(
     turn: arena.Turn,
     search_to: Callable[[int], SearchResult],
@@ -44,13 +54,8 @@ def deepen(
     """
     stats = turn.stats
     stats.leaves = stats.cutoffs = stats.depth = 0
-    first, last = 1, min(fixed_depth or arena.MAX_DEPTH, turn.budget.depth or arena.MAX_DEPTH)
-    if fixed_depth:
-        turn.node_limit = math.inf
-        if not always_from_one:
-            first = last
     with suppress(arena.OutOfBudget):
-        for depth in range(first, last + 1):
+        for depth in plan_depths(turn, fixed_depth, always_from_one=always_from_one):
             stats.value, stats.pv, stats.ends_in, is_final = search_to(depth)
             stats.depth = depth
             # An end beyond the depth came from an extension or quiescence; a quicker one may exist.

@@ -75,14 +75,12 @@ class Lower(lowering.Lower):  # type: ignore[misc]
             self.builder.store(value, self.getvar(name))
 
     def lower_expr(self, kind: Any, expression: Any) -> Any:
-        if expression.op == "getattr" and expression.attr in shortcuts.MEASURES:
-            if isinstance(self.typeof(name := expression.value.name), types.Array):
-                field = shortcuts.MEASURES[expression.attr]
-                value = self.builder.extract_value(self.loadvar(name), field)
-                own = self.context.typing_context.resolve_getattr(
-                    self.typeof(name), expression.attr
-                )
-                return self.context.cast(self.builder, value, own, kind)
+        is_measure = expression.op == "getattr" and expression.attr in shortcuts.MEASURES
+        if is_measure and isinstance(array := self.typeof(expression.value.name), types.Array):
+            whole, name = self.loadvar(expression.value.name), expression.attr
+            value = self.builder.extract_value(whole, shortcuts.MEASURES[name])
+            own = self.context.typing_context.resolve_getattr(array, name)
+            return self.context.cast(self.builder, value, own, kind)
         return super().lower_expr(kind, expression)
 
     def lower_binop(self, kind: Any, expression: Any, operation: Any) -> Any:

@@ -6,40 +6,31 @@ A move is known by its index among the legal ones. States lie on one stack, each
 """
 
 import math
-from collections.abc import Callable, Sequence
-from ctypes import memmove
-from typing import Any
+from collections.abc import Callable
 
-import arena
 from arena import CHANCE
 from arena.kernel import (
     SEAT,
-    BoardEvaluation,
     ChanceRules,
-    KernelForm,
     Struct,
     Words,
-    allocate,
-    compiled,
     mix,
     offset,
 )
 from arena_agents.compiled import MAX_PLY
-from arena_agents.compiled.bounds import Bounds, clear, find, new_bounds, store
+from arena_agents.compiled.bounds import Bounds, clear, find, store
 from arena_agents.compiled.context import (
     PATH_ROW,
     SearchContext,
     clear_path,
     extend_path,
-    poller,
     tick,
 )
-from arena_agents.compiled.floats import Word, new_word, wide_value
-from arena_agents.compiled.scale import Scale, end_value, note_estimate
+from arena_agents.compiled.floats import Word, wide_value
+from arena_agents.compiled.scale import Scale, end_value, forget_extremes, note_estimate, overlap
 
 MAX_LINE = 512
 """The most moves and outcomes in a row. Chance costs no depth, so nothing else bounds them."""
-NODES_BETWEEN_POLLS = 4096
 UNSETTLED = -math.inf
 """In place of a value, for a node that must be searched."""
 
@@ -57,6 +48,13 @@ class Search(Struct):
     count: int
     best: float
     table_hits: int
+    depth: int
+    """That of the latest pass, or 0."""
+    settled: int
+    """The depth of the latest pass that needs nothing of Python, or 0."""
+    value: float
+    line: Words
+    """With `value`, that pass's result: the best path's length, and then its moves."""
     is_own: bool
     own_score: Callable[[Words], int]
     """If `is_own`, the agent's `evaluate_board`: a wide score, negated unless `seat` moves."""
@@ -200,63 +198,54 @@ def search_root(search: Search, depth: int) -> None:
             extend_path(context, row, search.order[tried])
 
 
-class CompiledExpectiminimax:
-    """Runs the compiled search, in memory that it keeps from move to move."""
+def ends_game(search: Search, line: Words, length: int) -> bool:
+    """Whether these moves from the root end the game."""
+    rules, state = search.rules, search.context.root
+    for step in range(length):
+        moves = offset(state, rules.words)
+        child = offset(moves, rules.moves(state, moves))
+        rules.play(state, moves[line[step]], child)
+        state = child
+    return rules.is_over(state)
 
-    def __init__(self, form: KernelForm) -> None:
-        self.kernel, rules = form.kernel, form.rules
-        self._search_root = compiled(search_root)
-        self.search = Search(rules=rules, bounds=new_bounds(), order=allocate(int, rules.max_moves))
-        self.context, self.search.word = self.search.context, new_word()
-        self.context.root = allocate(int, (MAX_LINE + 1) * (rules.words + 2 * rules.max_moves))
-        self.context.paths = allocate(int, (MAX_PLY + 1) * PATH_ROW)
-        # Each read of a struct's field makes a new object, so those of every move are kept.
-        self._root, self._order, self._paths = (
-            self.context.root,
-            self.search.order,
-            self.context.paths,
-        )
-        self._moves, self._play, self._is_over = rules.moves, rules.play, rules.is_over
-        self._root_moves, self._child = allocate(int, rules.max_moves), allocate(int, rules.words)
 
-    def begin_move(self, turn: arena.Turn, words: bytes, prune: bool, table: bool) -> None:
-        search, context = self.search, self.context
-        root: Any = self._root
-        memmove(root, words, len(words))
-        self._moves(root, self._root_moves)
-        search.seat, search.prune, search.table, search.table_hits = turn.seat, prune, table, 0
-        self._poll = poller(turn, NODES_BETWEEN_POLLS)
-        context.poll, context.leaves, context.cutoffs = id(self._poll), 0, 0
+def is_routine(search: Search, line: Words) -> bool:
+    """Whether a finished pass decides nothing and fits the scale, so that its result stands."""
+    scale = search.scale
+    is_open = search.context.estimates > 0 and scale.low < search.best < scale.high
+    return is_open and overlap(scale) < 0 and not ends_game(search, offset(line, 1), line[0])
 
-    def use_evaluation(self, board: BoardEvaluation | None) -> None:
-        """Evaluate with an agent's compiled `evaluate_board`, or with None as the kernel does."""
-        search = self.search
-        search.is_own = board is not None
-        if board:
-            kind: Any = type(search.own_score)
-            search.own_score = kind(board.kernel_function(search.seat, narrow=False))
 
-    def ends_game(self, index: int) -> bool:
-        """Whether one of the root's moves ends the game."""
-        self._play(self._root, self._root_moves[index], self._child)
-        return self._is_over(self._child)
+def deepen(search: Search, first: int, last: int) -> None:
+    """Make passes from one depth to another, as long as they are routine.
 
-    def search_to(self, turn: arena.Turn, depth: int, order: Sequence[int]) -> None:
-        """Try the root's moves in this order. It raises `OutOfBudget` if it can't finish."""
-        search, context, stats = self.search, self.context, turn.stats
-        indexes, search.count = self._order, len(order)
-        for place, index in enumerate(order):
-            indexes[place] = index
-        context.nodes, context.next_poll = stats.nodes or 0, 0
-        context.stopped, context.estimates = False, 0
-        try:
-            self._search_root(search, depth)
-        finally:
-            stats.nodes = context.nodes
-        if context.stopped:
-            raise arena.OutOfBudget
+    With no order of moves given it takes the legal order, or makes no pass if a move ends the game.
+    """
+    context, rules, order = search.context, search.rules, search.order
+    search.depth = search.settled = 0
+    if not search.count:
+        search.count = rules.moves(context.root, offset(context.root, rules.words))
+        for index in range(search.count):
+            order[index] = index
+            if ends_game(search, offset(order, index), 1):
+                return
+    for depth in range(first, last + 1):
+        line = offset(context.paths, (MAX_PLY - 1 - depth) * PATH_ROW)
+        search.depth, context.estimates, line[0] = depth, 0, 0
+        forget_extremes(search.scale)
+        if tick(context):
+            search_root(search, depth)
+        if context.stopped or not is_routine(search, line):
+            return
+        search.settled, search.value = depth, search.best
+        for step in range(line[0] + 1):
+            search.line[step] = line[step]
+        move_to_front(order, line[1])
 
-    def best_path(self, depth: int) -> list[int]:
-        """The best path so far of the search to this depth, as indexes."""
-        paths, row = self._paths, (MAX_PLY - 1 - depth) * PATH_ROW
-        return [paths[row + 1 + step] for step in range(paths[row])]
+
+def move_to_front(order: Words, index: int) -> None:
+    place, carried = 0, index
+    while order[place] != index:
+        order[place], carried = carried, order[place]
+        place += 1
+    order[place] = carried

@@ -63,15 +63,19 @@ def forget_extremes(scale: Scale) -> None:
     scale.highest_loss = scale.highest_estimate = -math.inf
 
 
-def widen(scale: Scale) -> bool:
-    """Raise the margin if an evaluation has reached a win or a loss, and say whether one had."""
-    overlap = max(
+def overlap(scale: Scale) -> float:
+    """How far the evaluations reach into the wins or the losses."""
+    return max(
         scale.highest_estimate - scale.lowest_win, scale.highest_loss - scale.lowest_estimate
     )
-    if overlap < scale.margin:
+
+
+def widen(scale: Scale) -> bool:
+    """Raise the margin if an evaluation has reached a win or a loss, and say whether one had."""
+    if overlap(scale) < scale.margin:
         return False
     # A power of two seldom depends on which evaluations were pruned away.
-    scale.margin = 2.0 ** math.ceil(math.log2(max(2 * overlap, 1)))
+    scale.margin = 2.0 ** math.ceil(math.log2(max(2 * overlap(scale), 1)))
     return True
 
 

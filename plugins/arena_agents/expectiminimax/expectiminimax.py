@@ -8,11 +8,10 @@ import arena
 from arena import Trait
 from arena.kernel import KernelForm, find_kernel_form
 from arena_agents.compiled.bounds import TABLE_SIZE
-from arena_agents.compiled.expectiminimax import CompiledExpectiminimax
 from arena_agents.compiled.scale import end_value
 from arena_agents.deepening import check_depth
 from arena_agents.evaluation import EvaluatingAgent, Evaluation, find_evaluation
-from arena_agents.expectiminimax.on_kernel import KernelSearch
+from arena_agents.expectiminimax.on_kernel import Engine
 from arena_agents.expectiminimax.root import Path, PythonSearch
 
 Search = Callable[[Any, int, float, float], tuple[float, Path]]
@@ -122,7 +121,7 @@ class Expectiminimax(EvaluatingAgent):
     # Defaults for a subclass whose own constructor does not call this one.
     depth: int | None = None
     star1 = table = compiled = True
-    __engine: CompiledExpectiminimax | None = None
+    __engine: Engine | None = None
 
     def __init__(
         self,
@@ -144,9 +143,8 @@ class Expectiminimax(EvaluatingAgent):
         form = self.__kernel_form(turn.game, evaluation)
         if form and (words := form.encode(turn.state)):
             engine = self.__engine_for(form)
-            engine.begin_move(turn, words, self.star1, self.table)
-            engine.use_evaluation(evaluation.board)
-            return KernelSearch(turn, evaluation, engine).choose(self.depth)
+            engine.begin_move(turn, words, evaluation.board, self.star1, self.table)
+            return engine.choose(turn, evaluation, self.depth)
         return ExpectiminimaxSearch(turn, evaluation, self.star1, self.table).choose(self.depth)
 
     def __kernel_form(
@@ -155,7 +153,7 @@ class Expectiminimax(EvaluatingAgent):
         compiles = evaluation.board.reads_words if evaluation.board else not evaluation.is_own
         return find_kernel_form(game) if self.compiled and compiles else None
 
-    def __engine_for(self, form: KernelForm) -> CompiledExpectiminimax:
+    def __engine_for(self, form: KernelForm) -> Engine:
         if self.__engine is None or self.__engine.kernel != form.kernel:
-            self.__engine = CompiledExpectiminimax(form)
+            self.__engine = Engine(form)
         return self.__engine

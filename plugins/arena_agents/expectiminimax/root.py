@@ -92,9 +92,6 @@ class RootSearch(ABC):
         return path
 
     def _pass(self, depth: int) -> tuple[float, list[Any]]:
-        self.turn.tick()
-        self.reached_horizon = False
-        forget_extremes(self.scale)
         try:
             return self.best_line(depth)
         except RecursionError:
@@ -128,6 +125,9 @@ class PythonSearch(RootSearch):
 
     def best_line(self, depth: int) -> tuple[float, list[Any]]:
         turn, stats = self.turn, self.turn.stats
+        turn.tick()
+        self.reached_horizon = False
+        forget_extremes(self.scale)
         best, best_path = -math.inf, []
         for move in self.moves:
             value, path = self.child_value(self.game.play(turn.state, move), depth - 1, best)
