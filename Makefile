@@ -8,7 +8,7 @@ BIN = $(VENV)/bin
 # Every seat is a new Python process, and starts three times as fast from bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow lint benchmarks
+.PHONY: demo test test-slow lint benchmarks tools
 
 demo: $(VENV)/installed
 	$(BIN)/arena run connect4 random greedy minimax alphabeta --rounds 10
@@ -29,6 +29,10 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 
 # Only the set-up: docs/benchmarks.md has each benchmark's command.
 benchmarks: $(VENV)/installed-test $(VENV)/installed-benchmarks
+
+# What the scripts in .ci need.
+tools: | $(BIN)/pip
+	$(BIN)/pip install --quiet uv
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

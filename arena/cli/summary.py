@@ -16,7 +16,6 @@ from arena.cli.verdict import print_verdict
 from arena.results.database import Database
 from arena.results.stored import load_summary
 from arena.tournament.formats.table_orders import rounds_to_balance
-from arena.tuning.outcome import tuning_result
 
 MAX_CROSSTABLE = 10
 
@@ -45,6 +44,8 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
     is_knockout = record.plan.get("pairing") == "knockout"
     is_test = bool(record.plan.get("sprt") or record.plan.get("tune"))
     if record.plan.get("tune"):
+        from arena.tuning.outcome import tuning_result  # It loads SciPy.
+
         print_tuning(tuning_result(tournament, db=db), form)
     elif is_test:
         print_verdict(database.sprt(tournament), form)

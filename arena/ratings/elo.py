@@ -25,9 +25,9 @@ from arena.ratings.results import (
     distinct,
     firsts,
     numbered,
-    student,
     totals,
 )
+from arena.ratings.student import student
 
 ELO = 400 / math.log(10)
 """Elo points in one unit of log odds."""
@@ -78,7 +78,7 @@ class Ratings:
             value -= self.elo[other]
             variances = [c[agent, agent] + c[other, other] - 2 * c[agent, other] for c in both]
         variance, by_opening = variances
-        if self.cycles_a_book or by_opening > variance + _TOLERANCE:
+        if by_opening and (self.cycles_a_book or by_opening > variance + _TOLERANCE):
             # There may be few openings, so the error is scaled to give Student's interval.
             variance = max(variance, by_opening * (student(self.openings - 1) / Z) ** 2)
         return float(value), math.sqrt(max(variance, 0))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr
 
-from arena.ratings.results import ENOUGH, FEWEST_OPENINGS, Floats, Ints, Results, student, totals
+from arena.ratings.results import ENOUGH, FEWEST_OPENINGS, Floats, Ints, Results, totals
+from arena.ratings.student import share_below, student
 
 _ROUNDING = 1e-12
 _OPENINGS, _ROUNDS, _MEETINGS, _MATCHES = range(4)
@@ -49,7 +49,7 @@ class MeanPayoff:
         shared = _correlation(self.samples[level], other.samples[level]) * self.error * other.error
         error = math.sqrt(max(self.error**2 + other.error**2 - 2 * shared, 0))
         gap = (self.mean - other.mean) / max(error, _ROUNDING * self.error)
-        return float(stdtr(min(self.freedom, other.freedom), gap))
+        return share_below(gap, min(self.freedom, other.freedom))
 
 
 def mean_payoffs(results: Results) -> dict[int, MeanPayoff]:

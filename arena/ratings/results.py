@@ -69,13 +69,6 @@ def distinct(codes: Ints) -> int:
     return int(np.count_nonzero(np.bincount(codes)))
 
 
-def student(freedom: int) -> float:
-    """The standard errors on each side of an interval, by Student's t."""
-    from scipy.special import stdtrit  # Most standings need no SciPy.
-
-    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2))
-
-
 def firsts(codes: Ints) -> Ints:
     """Where each of the numbers that `numbered` gave first occurs."""
     places = np.full(codes.max(initial=-1) + 1, len(codes))

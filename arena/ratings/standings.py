@@ -9,6 +9,7 @@ from arena.api.errors import UsageError, suggest
 from arena.ratings import elo
 from arena.ratings.cycles import find_cycles
 from arena.ratings.field import Field, Version
+from arena.ratings.payoffs import mean_payoffs
 from arena.ratings.results import ENOUGH, Flags, Floats, distinct, groups_that_met, totals
 from arena_db.queries.scores import OUTCOMES
 from arena_db.records import Row
@@ -94,8 +95,6 @@ def _ranked_groups(
             for start, each in enumerate(cycle):
                 rows[each]["cycle"] = [rows[a]["agent"] for a in cycle[start:] + cycle[:start]]
     if field.ranked_by_payoff:
-        from arena.ratings.payoffs import mean_payoffs  # It alone needs SciPy.
-
         means = mean_payoffs(results)
 
     for group in dict.fromkeys(groups[results.agents[::-1, 0]].tolist()):

@@ -5,11 +5,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from arena.results.rows import TieRow
-from arena.tournament.formats.choice import format_of
 from arena.tournament.formats.duels import points_of, read_duels
 from arena.tournament.formats.format import Format, ResultsSoFar
 from arena.tournament.formats.knockout import EXTRA_PAIRS, Bracket, Knockout
-from arena.tournament.formats.swiss import Swiss, score_of
 from arena.tournament.plan import from_json
 from arena_db.queries.tournaments import StoredTournament
 from arena_db.records import TournamentRecord
@@ -31,6 +29,8 @@ class SwissLine(NamedTuple):
 
 
 def stored_format(record: TournamentRecord) -> Format:
+    from arena.tournament.formats.choice import format_of  # It loads every format.
+
     return format_of(from_json(record.plan), record.players)
 
 
@@ -64,6 +64,8 @@ def swiss_lines(connection: Connection, stored: StoredTournament) -> list[SwissL
     """A line for each entrant, best score first, or none if no Swiss round is finished."""
     if stored.record.plan.get("pairing") != "swiss":
         return []
+    from arena.tournament.formats.swiss import Swiss, score_of  # Other standings need less.
+
     swiss = Swiss(len(stored.entrants), stored.record.plan["rounds"], int(stored.record.seed))
     rounds = list(swiss.finished_rounds(read_duels(ResultsSoFar(connection, stored.id))))
     labels, lines = [each.agent for each in stored.entrants], []

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from arena.discovery.catalog import Catalog
 from arena.tournament import storage
-from arena.tournament.entrants import label_of
+from arena.tournament.labels import label_of
 from arena.tournament.ladder import LastCall
 from arena.tournament.plan import Plan
 from arena.tournament.resolve import resolve

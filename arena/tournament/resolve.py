@@ -12,8 +12,9 @@ from arena.discovery.spec import build_game, build_trusted
 from arena.match.spec import ResolvedEntrant
 from arena.tournament import storage
 from arena.tournament.adjudication import settle_adjudication
-from arena.tournament.entrants import reference_names, resolve_entrants, seat_person, without
+from arena.tournament.entrants import resolve_entrants, seat_person, without
 from arena.tournament.formats.choice import check_format, most_rounds, settle_test
+from arena.tournament.labels import reference_names
 from arena.tournament.ladder import LastCall
 from arena.tournament.openings import read_book, read_listed
 from arena.tournament.plan import MAX_MATCHES, Plan, from_json

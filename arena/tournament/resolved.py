@@ -11,10 +11,10 @@ from arena.discovery.spec import Spec, build_trusted
 from arena.match.spec import MatchSpec, ResolvedEntrant
 from arena.text.tracebacks import describe_error
 from arena.tournament.adjudication import adjudication_of
-from arena.tournament.entrants import find_entrant
 from arena.tournament.formats.choice import format_of
 from arena.tournament.formats.format import Format, Pairing
 from arena.tournament.formats.ladder import Carried
+from arena.tournament.labels import find_entrant
 from arena.tournament.openings import RoundOpenings, openings_of
 from arena.tournament.plan import Plan, references_in
 from arena.tournament.tuned import with_values

@@ -14,7 +14,7 @@ from arena.discovery.spec import build_game, build_trusted
 from arena.match.steps import reach
 from arena.tournament.config.document import Location
 from arena.tournament.config.settings import Settings, limits_of
-from arena.tournament.entrants import find_entrant
+from arena.tournament.labels import find_entrant
 from arena.tournament.plan import Plan
 from arena.tournament.positions import read_line
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from arena.api.errors import UsageError
 from arena.api.game import AnyGame
-from arena.tournament.entrants import find_entrant
 from arena.tournament.formats.format import Format
 from arena.tournament.formats.gauntlet import Gauntlet
 from arena.tournament.formats.knockout import EXTRA_PAIRS, Knockout, stages_for
@@ -14,6 +13,7 @@ from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.formats.sample import Sample
 from arena.tournament.formats.spsa import Spsa
 from arena.tournament.formats.swiss import Swiss
+from arena.tournament.labels import find_entrant
 from arena.tournament.plan import MAX_LEAD, Plan, Sprt, references_in
 
 log = logging.getLogger("arena")

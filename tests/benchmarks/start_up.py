@@ -1,0 +1,31 @@
+"""How long small commands take, here and in another installation, run by turns.
+
+python -m tests.benchmarks.start_up OTHER_ENVIRONMENT/bin/arena
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+PAIRS = 21
+
+
+def seconds(program, command, folder):
+    began = perf_counter()
+    subprocess.run([program, *command.split()], cwd=folder, check=True, capture_output=True)
+    return perf_counter() - began
+
+
+if __name__ == "__main__":
+    programs = Path(sys.executable).with_name("arena"), Path(sys.argv[1]).absolute()
+    with tempfile.TemporaryDirectory() as here, tempfile.TemporaryDirectory() as there:
+        sides = list(zip(programs, (here, there), strict=True))
+        for program, folder in sides:
+            seconds(program, "run connect4 random greedy minimax alphabeta --rounds 10", folder)
+        for command in ("--help", "standings"):
+            pairs = [[seconds(each, command, at) for each, at in sides] for _ in range(PAIRS)]
+            own, other = map(median, zip(*pairs, strict=True))
+            print(f"arena {command}: {own:.3f} s, against {other:.3f} s: {own / other:.2f}")
