@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from selenium.webdriver import Keys
 
 import arena
+from arena.study.explanation.narration import narrate
 
 # Russell and Norvig's two-ply example: its value is 3, and two leaves are pruned.
 EXERCISE = "tree:branching=3,leaves=3/12/8/2/4/6/14/5/2"
@@ -30,7 +30,7 @@ def test_the_exercise_is_drawn_with_its_cutoff_and_its_best_path(terminal):
         "│  └─ 3      MAX      8  -∞   3",
         "├─ 2         MIN     ≤2   3  +∞  cutoff: ≤ \N{GREEK SMALL LETTER ALPHA}",
         "│  ├─ 1      MAX      2   3  +∞",
-        "│  └╌ pruned: 2 3",
+        "│  └╌ pruned moves: 2 3",
         "└─ 3         MIN      2   3  +∞",
         "   ├─ 1      MAX     14   3  +∞",
         "   ├─ 2      MAX      5   3  14",
@@ -162,14 +162,46 @@ def test_a_traces_text_stays_text(terminal):
     assert "<script>\\x1b[2J\\uffff" in texts
 
 
-@pytest.mark.xdist_group("browser")
-def test_the_page_steps_through_the_search(terminal, browser):
-    terminal("explain", EXERCISE, "alphabeta", "--output", "tree.html")
-    browser.open(terminal.folder / "tree.html")
-    assert browser.texts(".done .value") == []
-    browser.press(Keys.RIGHT * 8)
-    assert browser.texts(".done .value") == ["3", "3", "12", "8", "2"]
-    assert browser.texts("#caption")[0].startswith("Cutoff: 2 ≤")
-    assert browser.texts(".pruned:not(.waiting) .move") == ["2", "3"]
-    browser.click("#last")
-    assert browser.texts("#caption") == ["This MAX node is worth 3."]
+@given(st.lists(st.integers(-9, 9), min_size=27, max_size=27))
+def test_the_told_window_and_cutoffs_are_those_of_the_textbooks_algorithm(leaves):
+    expected = []
+
+    def search(below, alpha, beta, sign):
+        best, third = -math.inf, len(below) // 3
+        for start in range(0, len(below), third) if third else ():
+            best = max(best, sign * search(below[start : start + third], alpha, beta, -sign))
+            if best >= (beta if sign > 0 else -alpha):
+                expected.extend(["cutoff"] * (start < 2 * third))
+                break
+            window = (max(alpha, best), beta) if sign > 0 else (alpha, min(beta, -best))
+            expected.extend([window] * (window != (alpha, beta)))
+            alpha, beta = window
+        return sign * best if third else below[0]
+
+    search(leaves, -math.inf, math.inf, 1)
+    game = f"tree:branching=3,leaves={'/'.join(map(str, leaves))}"
+    told, windows = [], {}
+    for step in narrate(arena.explain(game, "alphabeta").tree):
+        window = tuple(float(edge.replace("∞", "inf")) for edge in (step.alpha, step.beta))
+        told += [window] * (windows.get(step.node, window) != window)
+        told += ["cutoff"] * (step.action == "prune")
+        windows[step.node] = window
+    assert told == expected
+
+
+def test_a_search_that_never_raises_alpha_is_not_said_to(terminal):
+    source = """
+        import arena
+
+        class Forgetful(arena.Agent):
+            def choose(self, turn):
+                turn.trace.enter(None, True, -9, 9)
+                for move, value in ("1", 5), ("2", 3):
+                    turn.trace.enter(move, False, -9, 9)
+                    turn.trace.leave(value)
+                turn.trace.leave(5)
+                return 1
+    """
+    plugin = terminal.write("forgetful.py", source)
+    steps = narrate(arena.explain("tictactoe", "forgetful", plugins=[plugin]).tree)
+    assert {step.alpha for step in steps} == {"-9"}

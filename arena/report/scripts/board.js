@@ -1,4 +1,4 @@
-// Draws a board from the global `parts`, which drawings.py packed. It needs only dom.js.
+// Draws a board from the global `parts`, which drawings.py packed. It needs dom.js, and no style.
 
 // Browsers round tiny fonts, so a picture is drawn at this many units to a cell.
 const CELL = 100;
@@ -34,7 +34,8 @@ function drawText({ box: [x, y, width, height], fill, text, ink }) {
   const tallest = height * (isFigure ? (fill ? 0.7 : 0.92) : fill ? 0.52 : 0.62);
   const size = Math.min(tallest, (0.9 * width) / (LETTER_WIDTH * letters));
   const place = { x: x + width / 2, y: y + height / 2, "font-size": size };
-  return svg("text", { ...place, fill: ink, class: isFigure ? "figure" : "" }, text);
+  const type = { "text-anchor": "middle", "dominant-baseline": "central", "font-weight": isFigure ? 400 : 600 };
+  return svg("text", { ...place, ...type, fill: ink }, text);
 }
 
 function drawShape(shape) {
@@ -52,8 +53,9 @@ function outlineLatest(drawing, before) {
   if (!latest || before.length === 0) return [];
   const { kind, box, fill, text } = unpackShape(parts[latest[0]]);
   if (!fill && /\s/.test(text)) return []; // A caption is no place.
-  const outline = filled(FIGURES[kind](...box), { class: "latest" }, []);
-  return [outline, outline.cloneNode()]; // Dark on light, to show against any colour.
+  const line = { class: "latest", "fill-opacity": 0, "vector-effect": "non-scaling-stroke" };
+  const outline = (stroke, width) => filled(FIGURES[kind](...box), { ...line, stroke, "stroke-width": width }, []);
+  return [outline("#ffffff", 5), outline("#111111", 2)]; // Dark on light, to show against any colour.
 }
 
 /** `names` are the players', by seat. */

@@ -1,23 +1,26 @@
-"""A search's tree as SVG, and as a page that steps through the search."""
+"""A search's tree as SVG."""
 
 import textwrap
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.study.explanation import wording
+from arena.study.explanation.narration import narrate
 from arena.study.explanation.tree import Node, SearchTree, children_of
 from arena.text.templates import html_templates
 
 # In pixels. A letter's width is an upper bound for the template's type.
-_LETTER = 9
+_LETTER = 10
 _NARROWEST = 48
 _ROW = 112
 _LINE = 20
 _MARGIN = 16
 _LEVEL_NAMES = 56
-_LEAST_WIDTH = 640
+_LEAST_WIDTH = 680
 
 _templates = html_templates("arena.study.explanation")
+
+Windows = dict[int, tuple[str, str]]
 
 
 class Place(NamedTuple):
@@ -27,24 +30,14 @@ class Place(NamedTuple):
 
 def svg(explanation: SearchTree) -> str:
     """The whole tree, as a picture that stands alone."""
-    return _templates.get_template("tree.svg").render(_scene(explanation, captioned=True))
-
-
-def page(explanation: SearchTree) -> str:
-    """One HTML file that needs no network."""
-    scene, steps = _scene(explanation, captioned=False), wording.narrate(explanation.tree)
-    return _templates.get_template("page.html").render(scene, steps=steps)
-
-
-def _scene(explanation: SearchTree, *, captioned: bool) -> dict[str, Any]:
     nodes, summary = explanation.tree, wording.summary(explanation)
-    children, windows = children_of(nodes), wording.has_windows(nodes)
+    children, windows = children_of(nodes), _windows(nodes)
     xs, right = _spread(nodes, children, windows)
     width = max(right + _MARGIN, _LEAST_WIDTH)
     title = wording.title(explanation)
     caption = [
         line
-        for text in ([title, " ".join(summary)] if captioned else [])
+        for text in (title, " ".join(summary))
         for line in textwrap.wrap(text, int(width) // _LETTER)
     ]
     top = _MARGIN + _LINE * len(caption) + 36
@@ -54,23 +47,38 @@ def _scene(explanation: SearchTree, *, captioned: bool) -> dict[str, Any]:
         top + _ROW * ply: "/".join(sorted({str(n.level) for n in inner if n.ply == ply}))
         for ply in sorted({node.ply for node in inner})
     }
+    return _templates.get_template("tree.svg").render(
+        wording=wording,
+        title=title,
+        summary=summary,
+        caption=caption,
+        nodes=nodes,
+        children=children,
+        places=places,
+        levels=levels,
+        windows=windows,
+        width=width,
+        height=max(place.y for place in places) + 56,
+    )
+
+
+def _windows(nodes: Sequence[Node]) -> Windows:
+    """Each node's alpha and beta as it was entered and, after an arrow, as it was left."""
+
+    def change(letter: str, first: float | None, last: str) -> str:
+        return f"{letter} {' → '.join(dict.fromkeys([wording.number(first), last]))}"
+
     return {
-        "wording": wording,
-        "title": title,
-        "summary": summary,
-        "caption": caption,
-        "nodes": nodes,
-        "children": children,
-        "places": places,
-        "levels": levels,
-        "windows": windows,
-        "width": width,
-        "height": max(place.y for place in places) + 56,
+        step.node: (
+            change(wording.ALPHA, nodes[step.node].alpha, step.alpha),
+            change(wording.BETA, nodes[step.node].beta, step.beta),
+        )
+        for step in (narrate(nodes) if wording.has_windows(nodes) else [])
     }
 
 
 def _spread(
-    nodes: Sequence[Node], children: Sequence[Sequence[Node]], windows: bool
+    nodes: Sequence[Node], children: Sequence[Sequence[Node]], windows: Windows
 ) -> tuple[list[float], float]:
     """Each node's x, midway over its children, and the tree's right edge."""
     xs = [0.0] * len(nodes)
@@ -87,8 +95,8 @@ def _spread(
             edge = place(child, edge)
         xs[node.id] = (xs[below[0].id] + xs[below[-1].id]) / 2
         # An inner node's value stands to its right, and its alpha and beta to its left.
-        window = max(len(wording.number(node.alpha)), len(wording.number(node.beta))) + 2
-        shift = max(0, left - (xs[node.id] - 20 - _LETTER * window * windows))
+        window = max(map(len, windows.get(node.id, [""])))
+        shift = max(0, left - (xs[node.id] - 20 - _LETTER * window))
         for descendant in range(node.id, _last_under(node, children) + 1):
             xs[descendant] += shift
         return max(edge + shift, xs[node.id] + 24 + _LETTER * len(texts[1]))

@@ -47,7 +47,7 @@ def _lines(node: Node, children: Sequence[Sequence[Node]], stem: str, under: str
             yield from _lines(child, children, f"{under}├─ ", f"{under}│  ")
     if node.cutoff:
         pruned = [plain(child.move) for child in children[node.id] if child.pruned]
-        yield (f"{under}└╌ pruned: {_abridged(pruned)}",)
+        yield (f"{under}└╌ pruned {'move' if len(pruned) == 1 else 'moves'}: {_abridged(pruned)}",)
 
 
 def _abridged(moves: Sequence[str]) -> str:

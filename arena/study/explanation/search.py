@@ -101,6 +101,15 @@ def explain(
     return Explanation(spec.text, player.text, *found, list_nodes(root, path, limit))
 
 
+def searched_position(
+    game: GameLike, position: str | None, moves: str, isolation: Isolation | None, plugins: Plugins
+) -> tuple[AnyGame, Any]:
+    """The game and the state that `explain` searches, given the same arguments."""
+    spec = Catalog(plugins, sandboxed=isolation == "sandbox").spec("game", game)
+    rules = prepared_game(spec, "referee")
+    return rules, reach(rules, read_opening(rules, position, moves))[0]
+
+
 def _fitting_depth(game: AnyGame, state: Any, limit: int) -> int:
     """To the end of a small game, such as an exercise; else as deep as `limit` nodes reach."""
     level, size, fitting = [state], 1, _LEAST_DEPTH

@@ -1,23 +1,13 @@
 """The words and signs that the outline, the diagram and the page share."""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from arena.study.explanation.tree import Node, SearchTree, children_of
+from arena.study.explanation.tree import Node, SearchTree
 
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
 
 _SIGNS = {"lower": "≥", "upper": "≤"}
-
-
-class Step(NamedTuple):
-    """One moment of the search."""
-
-    node: int
-    action: str
-    """`enter`, `leave`, or `prune` for the moves that a cutoff leaves out."""
-    caption: str
 
 
 def plain(text: str | None) -> str:
@@ -80,33 +70,3 @@ def summary(explanation: SearchTree) -> list[str]:
     if omitted := explanation.omitted:
         lines.append(f"The tree is cut: {omitted:,} nodes are only counted, after a +.")
     return list(map(plain, lines))
-
-
-def narrate(nodes: Sequence[Node]) -> list[Step]:
-    children, windows = children_of(nodes), has_windows(nodes)
-
-    def visit(node: Node) -> Iterator[Step]:
-        arrival = "The root is" if node.parent is None else f"Move {plain(node.move)} leads to"
-        worth = number(node.value)
-        if not children[node.id]:
-            below = f"a node with {node.omitted:,} more below it, not drawn, and is"
-            what = f"{arrival} {below if node.omitted else 'a leaf'} worth {value_of(node)}."
-            yield Step(node.id, "leave", what)
-            return
-        window = f", entered with {window_of(node)}" if windows else ""
-        yield Step(node.id, "enter", f"{arrival} a {node.level} node{window}.")
-        for child in children[node.id]:
-            if not child.pruned:
-                yield from visit(child)
-        if node.cutoff:
-            rival, edge = ("MIN", node.beta) if node.level == "MAX" else ("MAX", node.alpha)
-            moves = ", ".join(plain(child.move) for child in children[node.id] if child.pruned)
-            cause = f"{worth} {reason_for_cutoff(node)} = {number(edge)}"
-            effect = f"{rival} does as well or better elsewhere. Pruned: {moves}."
-            if is_unearned(node):
-                cause, effect = f"{worth} lies within the window", f"{moves} should be searched."
-            yield Step(node.id, "prune", f"Cutoff: {cause}, so {effect}")
-        qualifier = {"lower": "at least ", "upper": "at most "}.get(node.bound or "", "")
-        yield Step(node.id, "leave", f"This {node.level} node is worth {qualifier}{worth}.")
-
-    return list(visit(nodes[0]))
