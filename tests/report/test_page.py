@@ -1,9 +1,13 @@
+import gzip
 import json
 import re
 import sys
+from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 
+import arena
 from arena.report import page
 from arena.report.page import render_report
 from arena_games.tictactoe import TicTacToe
@@ -108,3 +112,32 @@ def test_groups_that_never_met_and_versions_of_one_agent_are_told_apart(terminal
     assert "different groups never met" in html
     assert html.count("student_000</a> <small>@") == 2 and "@abcdef1<" in html
     assert sorted(data_of(html)["agents"]) == [f"student_00{agent}" for agent in range(4)]
+
+
+def test_each_reason_for_a_forfeit_is_listed_with_a_replay(terminal):
+    invent(db := terminal.folder / "arena.db", TicTacToe(), 10, rounds=5)
+    crashes = [match for (match,) in terminal.sql("SELECT match_id FROM logs ORDER BY 1")]
+    terminal.sql(f"UPDATE logs SET message = 'ZeroDivisionError' WHERE match_id = {crashes[-1]}")
+    section = BeautifulSoup(render_report(db=db, replays=2), "html.parser").select_one("#forfeits")
+    assert [" ".join(item.text.split()) for item in section.select("li:has(a)")] == [
+        f"Match {crashes[0]}: KeyError: 3 (agent.py, line 7) {len(crashes) - 1} times",
+        f"Match {crashes[-1]}: ZeroDivisionError once",
+    ]
+
+
+def test_the_charts_explain_their_terms_and_the_page_says_move_throughout(cup):
+    html = BeautifulSoup((cup.folder / "cup.html").read_text(encoding="utf-8"), "html.parser")
+    text = html.select_one("main").get_text(" ")
+    assert not re.search(r"(?i)\b(ply|plies|seat)\b|estimate of its payoff", text)
+    assert "its bar is the 95% interval" in text
+    assert [term.text for term in html.select("#search .note b")] == ["Cutoffs", "Branching"]
+
+
+@pytest.mark.slow
+def test_a_database_of_the_first_release_gives_a_report_of_each_tournament(tmp_path):
+    packed = Path(__file__).parents[1] / "db" / "releases" / "format_1.db.gz"
+    (db := tmp_path / "old.db").write_bytes(gzip.decompress(packed.read_bytes()))
+    for row in arena.Database(db).tournaments():
+        data = data_of(render_report(row["id"], db=db, replays=2))
+        assert len(data["matches"]) == row["matches"]
+        assert [bool(each["ending"]) for each in data["replays"]] == [True] * min(2, row["matches"])

@@ -1,4 +1,5 @@
 import math
+from collections import Counter
 from random import Random
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import strategies as st
 from arena import Picture, Shape
 from arena.match.steps import random_step
 from arena.report.drawings import Drawings
+from arena.report.forfeits import with_reasons
+from arena.report.labels import shortened
 from arena.report.redaction import redact
 from arena.report.selection import by_interest
 from arena_db.queries.overview import Brief
@@ -64,6 +67,8 @@ def test_a_bundled_picture_reaches_the_page_whole(game):
         (Picture(1, 1, (Shape("script"),)), "there is no kind"),
         (Picture(1, 1, ("<svg>",)), "each an arena.Shape"),
         (Picture(1, 1, (Shape(),) * 10_001), "at most 10,000"),
+        (Picture(1, 1, (), (("Red", "red"), ("Blue", None))), "is no colour"),
+        (Picture(1, 1, (), ("xx", "oo")), "give each seat a name and a colour"),
         (b"<svg/>", "return an arena.Picture"),
     ],
 )
@@ -117,3 +122,35 @@ def test_agents_take_turns_to_add_a_best_win_a_worst_loss_and_close_matches():
     briefs = [match(id_, *agents) for id_, agents in enumerate(played, 1)]
     best_wins, worst_loss_of_c = [2, 3, 4], 5
     assert by_interest(briefs, {"a": 0, "b": 1, "c": 2}) == [*best_wins, worst_loss_of_c, 1, 6]
+
+
+@given(st.lists(st.text("ab…", max_size=14).map(lambda text: f"alphabeta:{text}" * 2), unique=True))
+def test_no_two_labels_are_cut_to_the_same_text(labels):
+    assert len(set(shortened(labels))) == len(labels)
+
+
+def test_a_short_label_shows_where_it_differs():
+    labels = [f"alphabeta:table=true,depth={depth},quiescence=true" for depth in (4, 5)]
+    assert shortened([*labels, "random"]) == [
+        "alphabeta…epth=4,quiesc…",
+        "alphabeta…epth=5,quiesc…",
+        "random",
+    ]
+
+
+def test_forfeits_give_each_reason_and_join_those_that_differ_only_in_figures():
+    def reasons(messages):
+        counts = Counter(messages)
+        rows = [
+            {"agent": "a", "forfeit": "crash", "message": text, "matches": count, "match": match}
+            for match, (text, count) in enumerate(counts.items(), 1)
+        ]
+        [row] = with_reasons(rows)
+        assert row["matches"] == len(messages)
+        return [(each["message"], each["matches"]) for each in row["reasons"]], row["unlisted"]
+
+    keys = [f"KeyError: {key} (a.py, line 12)" for key in range(7)]
+    other = "KeyError: 1 (a.py, line 13)"
+    assert reasons([*keys[:2], keys[1]]) == ([(keys[1], 2), (keys[0], 1)], 0)
+    assert reasons([other, *keys]) == ([(keys[0], 7), (other, 1)], 0)
+    assert reasons(list("abcdefgg")) == ([("g", 2), *((text, 1) for text in "abcd")], 2)

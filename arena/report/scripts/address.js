@@ -2,7 +2,7 @@
 // `#agent-3/show-loss/page-2/match-17/step-5`.
 
 // A browser ignores or refuses more than about a hundred changes of address in ten seconds.
-const BURST = 50;
+const BURST = 70;
 const BURST_MS = 10_000;
 const PAUSE_MS = 250;
 
