@@ -8,6 +8,7 @@ import pytest
 import arena
 from arena import Picture, Shape
 from arena.match.steps import random_step, replay
+from arena.notebook.replay import framed_replay
 from arena.report.drawings import Drawings
 from arena.report.page import render_replay, render_report
 from arena_db.records import MatchRecord, MoveRecord, ResultRecord
@@ -211,5 +212,19 @@ def test_every_bundled_game_is_drawn_whole_on_a_phone_and_names_its_players(
     assert not re.search(r"(?i)\bseat\b|\bply\b|Played to the end", browser.find("body").text)
     assert set(browser.texts("#sheet td.mover")) - {"chance"} == set(NAMES[: game.players])
     assert len(browser.boxes("#seats .swatch")) == len(game.picture(game.start()).sides)
+    [sheet], rows = browser.boxes("#sheet"), browser.boxes("#sheet [aria-current]")
+    assert sheet["top"] < rows[0]["top"] < sheet["bottom"]
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("browser")
+def test_a_replay_that_was_folded_away_opens_at_its_current_move(browser, tmp_path):
+    game, page = Dilemma(40), tmp_path / "folded.html"
+    frame = framed_replay(game, record_of(game, random_steps(game)), "A match")
+    page.write_text(f"<meta charset=utf-8><details><summary>Open</summary>{frame}", "utf-8")
+    browser.open(page)
+    browser.click("summary")
+    browser.driver.switch_to.frame(0)
+    browser.settle()
     [sheet], rows = browser.boxes("#sheet"), browser.boxes("#sheet [aria-current]")
     assert sheet["top"] < rows[0]["top"] < sheet["bottom"]

@@ -12,6 +12,8 @@ class Viewer {
     };
     for (const [id, step] of Object.entries(steps)) byId(id).onclick = () => this.go(step());
     byId("step").oninput = ({ target }) => this.go(target.valueAsNumber);
+    // In a frame that is folded away, the sheet gets its size only later.
+    new ResizeObserver(() => this.scrollSheet()).observe(byId("sheet"));
     document.addEventListener("keydown", (event) => {
       const { key, target } = event;
       // A presenter's clicker sends Page Down or Space. Away from the replay they scroll.
@@ -51,9 +53,13 @@ class Viewer {
     byId("board").replaceChildren(drawBoard(drawing, frames[this.step - 1]?.drawing ?? [], names));
     const thoughts = moves.flatMap((move) => this.describeMove(move));
     byId("thought").replaceChildren(...(moves.length ? thoughts : [html("p", {}, "The start.")]));
-    const [sheet, rows] = [byId("sheet"), this.rows[this.step]];
-    markCurrent(sheet, rows);
-    sheet.scrollTop = (rows[0]?.offsetTop ?? 0) - sheet.clientHeight / 2;
+    markCurrent(byId("sheet"), this.rows[this.step]);
+    this.scrollSheet();
+  }
+
+  scrollSheet() {
+    const sheet = byId("sheet");
+    sheet.scrollTop = (sheet.querySelector("[aria-current]")?.offsetTop ?? 0) - sheet.clientHeight / 2;
   }
 
   nameOf(seat) {
