@@ -18,7 +18,7 @@ from arena_db.records import Row
 pages = Blueprint("history", __name__)
 
 FILTERS = ("agent", "opponent", "game", "tournament", "outcome", "since", "until", "version")
-_PAGE = 25
+PAGE = 25
 _MAX_SUGGESTED = 1_000
 
 
@@ -34,7 +34,7 @@ def listing() -> tuple[str, int]:
     page, mistake = Page([], None), None
     with current_site().reading() as reading:
         try:
-            page = read_page(reading, given)
+            page = read_page(reading, given, PAGE)
         except UsageError as error:
             mistake = str(error)
         except QueryError as error:
@@ -54,9 +54,9 @@ def listing() -> tuple[str, int]:
     return html, 400 if mistake else 200
 
 
-def read_page(reading: Reading, given: Mapping[str, str], size: int = _PAGE) -> Page:
+def read_page(reading: Reading, given: Mapping[str, str], size: int) -> Page:
     """`given` has filters as they were typed, and `after`."""
-    connection, _, names = reading
+    connection, ledger, names = reading
     filters = dict(given)
     after = filters.pop("after", None)
     for name in filters.keys() - set(FILTERS):
@@ -64,7 +64,7 @@ def read_page(reading: Reading, given: Mapping[str, str], size: int = _PAGE) -> 
     if (outcome := filters.get("outcome")) not in (None, *get_args(Outcome)):
         hint = suggest(str(outcome), get_args(Outcome))
         raise UsageError(f"there is no outcome {outcome!r:.60}", hint=hint)
-    wanted = names.filter(read_filter(connection, **filters))
+    wanted = names.filter(read_filter(connection, **filters), ledger)
     if after:
         if not (after.isdecimal() and len(after) < 20):
             raise UsageError(f"there is no match {after[:60]!r}")

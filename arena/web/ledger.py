@@ -30,6 +30,8 @@ class Ledger:
         self.extent = Extent()
         self.matches: Counter[int] = Counter()
         """By tournament."""
+        self.spans: dict[int, range] = {}
+        """The ids among which each tournament's matches lie."""
         self.fields: defaultdict[int, set[str]] = defaultdict(set)
         """The labels in each tournament."""
         self.games: set[str] = set()
@@ -51,10 +53,12 @@ class Ledger:
         results = additions.new_results(connection, self.extent)
         for row in entrants:
             self._enter(row)
-        for entrant, outcome, matches, forfeits, first_seats in results:
+        for entrant, outcome, matches, forfeits, first_seats, first, last in results:
             tournament, version = self._entrants[entrant]
             version.counts.update({"matches": matches, "forfeits": forfeits, outcome: matches})
             self.matches[tournament] += first_seats
+            span = self.spans.get(tournament, range(first, last))
+            self.spans[tournament] = range(min(span.start, first), max(span.stop, last + 1))
         self.extent = now
 
     def _enter(self, row: Row) -> None:

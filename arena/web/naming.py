@@ -7,8 +7,10 @@ from sqlalchemy import Connection
 from arena.api.errors import UsageError, suggest
 from arena.report.anonymity import Aliases, anonymised
 from arena.report.contents import Contents
+from arena.web.ledger import Ledger
 from arena_db.queries import MAX_ID, tournaments
 from arena_db.queries.history import Filter
+from arena_db.queries.shuffling import Shuffle
 from arena_db.records import MatchRecord, Row
 
 _MAX_NUMBER = 10**12
@@ -35,7 +37,7 @@ class Names:
     def title(self, tournament: int, name: str | None) -> str:
         return name or f"Tournament {tournament}"
 
-    def filter(self, wanted: Filter) -> Filter:
+    def filter(self, wanted: Filter, ledger: Ledger) -> Filter:
         return wanted
 
     def row(self, row: Row) -> Row:
@@ -82,9 +84,10 @@ class AnonymousNames(Names):
         names_someone = any(secret in (name or "").casefold() for secret in self._secrets)
         return super().title(tournament, None if names_someone else name)
 
-    def filter(self, wanted: Filter) -> Filter:
+    def filter(self, wanted: Filter, ledger: Ledger) -> Filter:
         agent, opponent = (each and self.label(each) for each in (wanted.agent, wanted.opponent))
-        return replace(wanted, agent=agent, opponent=opponent, shuffle=self._aliases.shuffle)
+        shuffle = Shuffle(self._aliases.shuffle, ledger.spans)
+        return replace(wanted, agent=agent, opponent=opponent, shuffle=shuffle)
 
     def row(self, row: Row) -> Row:
         return {**self._aliases.row(row), "started_at": self._days[row["tournament"]]}

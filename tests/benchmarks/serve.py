@@ -50,6 +50,8 @@ def pages(address, largest, is_anonymous):
         "an agent": "agent?name=greedy",
         "history of the largest, page 2": re.search(r'"/(history\S*)" rel="next"', history)[1],
     }
+    for each in ("agent=greedy", "outcome=draw", "agent=greedy&opponent=random&outcome=loss"):
+        found[f"history of the largest, {each}"] = f"history?tournament={largest}&{each}"
     found |= {f"history {each}": f"history?{urlencode(each)}" for each in FILTERS}
     found |= {} if is_anonymous else {"setting up a game": "play?game=connect4"}
     return {name: address + page.replace("&amp;", "&") for name, page in found.items()}

@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 import pytest
 
 import arena
+from arena_db.queries import shuffling
 from tests.web.reading import listed, page, texts
 
 
@@ -48,6 +49,15 @@ def test_the_history_is_whole_but_not_in_the_schedules_order(school, client, fil
         matches = list(map(reading.names.match, numbers))
     assert sorted(matches) == sorted(row["match"] for row in rows)
     assert matches != [row["match"] for row in rows] and not set(numbers) & set(matches)
+
+
+@pytest.mark.parametrize("query", ["", "agent=random&outcome=loss"])
+def test_a_look_at_the_first_piles_gives_the_order_of_a_full_sort(client, monkeypatch, query):
+    monkeypatch.setattr(shuffling, "_PILES", 53)
+    monkeypatch.setattr("arena.web.history.PAGE", 4)
+    expected = listed(client, f"/history?{query}")
+    monkeypatch.setattr(shuffling, "_FEW", 1)
+    assert listed(client, f"/history?{query}") == expected
 
 
 def test_the_aliases_are_the_reports(school, client):

@@ -43,10 +43,11 @@ def new_entrants(connection: Connection, since: Extent) -> list[Row]:
 
 
 def new_results(connection: Connection, since: Extent) -> Sequence[Any]:
-    """For each entrant's id and outcome: how many results, forfeits, and results of seat 0."""
+    """For each entrant's id and outcome: how many results, forfeits and results of seat 0, and
+    the first match and the last."""
     r = results.c
     # Adding 0 keeps SQLite on the new rows, and off an index of them all.
     groups = r.entrant_id + 0, r.outcome
     counts = func.count(), func.count(r.forfeit), func.count().filter(r.seat == 0)
-    query = select(*groups, *counts).where(r.match_id > since.match).group_by(*groups)
-    return connection.execute(query).all()
+    query = select(*groups, *counts, func.min(r.match_id), func.max(r.match_id))
+    return connection.execute(query.where(r.match_id > since.match).group_by(*groups)).all()

@@ -1,6 +1,6 @@
 """Matches, newest first. The small tables pick the entrants, and an index does the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any
@@ -12,21 +12,17 @@ from sqlalchemy import (
     Select,
     exists,
     func,
-    literal,
     or_,
     select,
-    tuple_,
 )
 
 from arena_db.errors import not_found
 from arena_db.queries import MAX_ID
+from arena_db.queries.shuffling import Hits, Query, Shuffle, shuffled
 from arena_db.records import Row
 from arena_db.schema import entrants, matches, results, tournaments
 
-Query = Select[*tuple[Any, ...]]
-
 _PAGE = 500
-_PRIME = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -43,21 +39,17 @@ class Filter:
     version: str | None = None
     after: int | None = None
     """A match's id. Only the matches that are listed after it pass."""
-    shuffle: tuple[int, int] | None = None
-    """Two secret numbers, which hide the order of each tournament's matches.
-
-    A match then has its tournament's time, and a place in that tournament that the numbers decide.
-    """
+    shuffle: Shuffle | None = None
+    """It hides the order of each tournament's matches, which then have the tournament's time."""
 
 
 def history(connection: Connection, wanted: Filter, limit: int | None) -> Iterator[Row]:
     """One row a match. With an agent in the filter, the row also tells how that agent did."""
-    query = _newest_first(connection, wanted)
-    if limit is not None:
-        # Each seat of a match may pass the filter.
+    seats = 1
+    if _is_about_seats(wanted):  # Each seat of a match may pass the filter.
         seats = connection.scalar(select(func.max(tournaments.c.players))) or 1
-        query = query.limit(min(limit * seats, MAX_ID))
-    hits = groupby(connection.execute(query), key=lambda hit: hit[0])
+    found = _newest_first(connection, wanted, limit and min(limit * seats, MAX_ID))
+    hits = groupby(found, key=lambda hit: hit[0])
     firsts = islice((next(same) for _, same in hits), limit and min(limit, MAX_ID))
     while page := {hit[0]: hit for hit in islice(firsts, _PAGE)}:
         seated = _seated(connection, list(page))
@@ -65,7 +57,7 @@ def history(connection: Connection, wanted: Filter, limit: int | None) -> Iterat
             yield _row(seated[match], hit.seat if wanted.agent else None)
 
 
-def _newest_first(connection: Connection, wanted: Filter) -> Query:
+def _newest_first(connection: Connection, wanted: Filter, limit: int | None) -> Iterable[Any]:
     query: Query
     t, r = tournaments.c, results.c
     tournament_ids = select(t.id)
@@ -77,11 +69,13 @@ def _newest_first(connection: Connection, wanted: Filter) -> Query:
         )
     if wanted.shuffle:
         tournament_ids = _within(tournament_ids, wanted, t.started_at)
-    if not (wanted.agent or wanted.opponent or wanted.outcome or wanted.version):
-        query = select(matches.c.id).where(matches.c.tournament_id.in_(tournament_ids))
+    if not _is_about_seats(wanted):
+        m = matches.c
+        query = select(m.id).where(m.tournament_id.in_(tournament_ids))
         if wanted.shuffle:
-            return _shuffled(query, wanted, wanted.shuffle, matches.c.tournament_id, matches.c.id)
-        return _by_time(query, wanted, matches.c.started_at, matches.c.id)
+            hits = Hits(query, select(m.id), m.tournament_id, m.id)
+            return shuffled(connection, hits, wanted.shuffle, wanted.after, limit)
+        return connection.execute(_by_time(query, wanted, m.started_at, m.id).limit(limit))
 
     who = _entrants_named(connection, wanted.agent) if wanted.agent else select(entrants.c.id)
     if wanted.version:
@@ -106,9 +100,15 @@ def _newest_first(connection: Connection, wanted: Filter) -> Query:
         own = entrants.alias().c
         # Adding 0 has SQLite go through the tournaments in order, so that it can stop early.
         query = query.where(own.tournament_id.in_(tournament_ids), (own.id + 0).in_(who))
-        query = query.where(r.entrant_id == own.id + 0)
-        return _shuffled(query, wanted, wanted.shuffle, own.tournament_id, r.match_id)
-    return _by_time(query.where(r.entrant_id.in_(who)), wanted, r.started_at, r.match_id)
+        queries = query.where(r.entrant_id == own.id + 0), query.where(r.entrant_id + 0 == own.id)
+        hits = Hits(*queries, own.tournament_id, r.match_id)
+        return shuffled(connection, hits, wanted.shuffle, wanted.after, limit)
+    query = _by_time(query.where(r.entrant_id.in_(who)), wanted, r.started_at, r.match_id)
+    return connection.execute(query.limit(limit))
+
+
+def _is_about_seats(wanted: Filter) -> bool:
+    return bool(wanted.agent or wanted.opponent or wanted.outcome or wanted.version)
 
 
 def _by_time(query: Query, wanted: Filter, time: Column[Any], id_: Column[Any]) -> Query:
@@ -117,22 +117,6 @@ def _by_time(query: Query, wanted: Filter, time: Column[Any], id_: Column[Any]) 
         then = select(last.started_at).where(last.id == wanted.after).scalar_subquery()
         query = query.where(time <= then, or_(time < then, id_ < wanted.after))
     return _within(query, wanted, time).order_by(time.desc(), id_.desc())
-
-
-def _shuffled(
-    query: Query, wanted: Filter, key: tuple[int, int], tournament: Any, id_: Any
-) -> Query:
-    def place(match: Any) -> Any:
-        mixed = (match * (key[0] % _PRIME) + key[1] % _PRIME) % _PRIME
-        return mixed * mixed % _PRIME
-
-    order = tournament, place(id_), id_
-    if wanted.after is not None:
-        last = matches.alias().c
-        then = select(last.tournament_id).where(last.id == wanted.after).scalar_subquery()
-        edge = tuple_(then, place(wanted.after), literal(wanted.after))
-        query = query.where(tournament <= then, tuple_(*order) < edge)
-    return query.order_by(*(each.desc() for each in order))
 
 
 def _within(query: Query, wanted: Filter, time: Column[Any]) -> Query:
