@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 
 from arena.report.contents import Contents
 from arena.report.standings import Standings
+from arena.tournament.formats.sequential_test import CAP, ERRORS, REPEATS
 from arena_db.queries import ladders, tournaments
 from arena_db.queries.tournaments import StoredTournament
 from arena_db.records import MatchRecord, Row
@@ -139,7 +140,14 @@ def anonymised(contents: Contents, aliases: Aliases) -> Contents:
         swiss=sorted(swiss, key=lambda line: (-line.score, line.agent)),
         nash=ranked(contents.nash),
         tuning=tuning and tuning._replace(outcome=tuning.outcome | untitled),
+        test=contents.test and _anonymous_test(contents.test, aliases),
     )
+
+
+def _anonymous_test(test: Row, aliases: Aliases) -> Row:
+    has_name = test["reason"] not in (None, CAP, ERRORS, REPEATS)
+    reason = "an agent forfeited every match" if has_name else test["reason"]
+    return test | {"new": aliases.of(test["new"]), "old": aliases.of(test["old"]), "reason": reason}
 
 
 def _without_reasons(forfeits: Row) -> Row:

@@ -17,6 +17,7 @@ from arena.results.formats import SwissLine, bracket_of, stored_format, swiss_li
 from arena.results.rows import TieRow
 from arena.results.standings import tournament_standings
 from arena.results.tunings import Tuning, tuning_of
+from arena.tournament.formats.sequential_test import SequentialTest
 from arena.tournament.plan import Method
 from arena_db.queries import incidents, overview, scores, stats, tournaments
 from arena_db.queries.overview import Brief
@@ -52,6 +53,8 @@ class Contents:
     """The standings by Nash averaging, if the page shows them."""
     tuning: Tuning | None
     paths: list[Chart]
+    test: Row | None
+    """The state of a sequential test."""
 
     @classmethod
     def read(
@@ -68,6 +71,7 @@ class Contents:
         standings = Standings(ranked)
         method = method or stored.record.plan.get("method")
         has_nash = method == "nash" or (method is None and standings.cycles)
+        is_test = stored.record.plan.get("sprt")
         listed = MAX_LISTED_SEATS // stored.record.players
         briefs = overview.briefs(connection, tournament, listed) if in_detail else []
         by_ply = searches_by_ply(connection, tournament, briefs) if in_detail else []
@@ -90,6 +94,7 @@ class Contents:
             tournament_standings(connection, stored, None, "nash") if has_nash else [],
             tuning := tuning_of(connection, stored),
             draw_paths(tuning.path) if tuning else [],
+            SequentialTest.restore(connection, tournament).report() if is_test else None,
         )
 
     @cached_property

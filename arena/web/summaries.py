@@ -11,12 +11,10 @@ from sqlalchemy import Connection
 
 from arena.report.contents import Contents
 from arena.results.standings import tournament_standings
-from arena.tournament.formats.sequential_test import CAP, ERRORS, REPEATS, SequentialTest
 from arena.web.ledger import Ledger
 from arena.web.naming import Names
 from arena_db.queries import ladders
 from arena_db.queries.tournaments import StoredTournament
-from arena_db.records import Row
 
 QUICK_MATCHES = 5_000
 """A page does not wait for more matches than this to be rated. It opens, and then asks again."""
@@ -26,8 +24,6 @@ _REST = 4  # Times as long as the last rating took, so that watching costs the p
 
 class Summary(NamedTuple):
     contents: Contents
-    test: Row | None
-    """The state of a sequential test."""
     stamp: object
     """What it was made from."""
 
@@ -79,10 +75,4 @@ class Summaries:
         ranked = tournament_standings(connection, stored, None, "elo")
         with self._charts_lock if stored.record.plan.get("tune") else nullcontext():
             contents = Contents.read(connection, stored.id, ranked, None, in_detail=False)
-        test = None
-        if stored.record.plan.get("sprt"):
-            test = SequentialTest.restore(connection, stored.id).report()
-            test |= {side: names.agent(test[side]) for side in ("new", "old")}
-            if test["reason"] not in (None, CAP, ERRORS, REPEATS):  # Any other has a name in it.
-                test["reason"] = "an agent forfeited every match"
-        return Summary(names.contents(contents), test, stamp)
+        return Summary(names.contents(contents), stamp)

@@ -48,7 +48,6 @@ def tournament(id_: int) -> str:
         may_end_early=format_.may_end_early,
         played=ledger.matches[id_],
         sequel=ladder[-1] if ladder and ladder[-1] != id_ else None,
-        test=summary and summary.test,
         is_current=is_current,
         tie_break=TIE_BREAK,
     )

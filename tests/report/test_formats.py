@@ -69,3 +69,14 @@ def test_a_bracket_shows_every_tie_and_fits_a_phone(tmp_path, browser):
     assert sorted(browser.texts(".tie .won a")) == sorted(tie["winner"] for tie in ties)
     assert browser.texts("#bracket h2 b") == [ties[-1]["winner"]]
     assert browser.texts("#bracket summary") == ["Last 32, with byes for seeds 1 to 13"]
+
+
+def test_a_sequential_test_shows_its_verdict_and_keeps_its_aliases(tmp_path):
+    db = tmp_path / "test.db"
+    agents = [arena.Entrant("greedy", name="ada_lovelace"), "random"]
+    page = page_of(db, agents, sprt=arena.Sprt(elo0=0, elo1=100))
+    shown = BeautifulSoup(page, "html.parser").select_one("#sprt").get_text()
+    assert "H1 accepted: ada_lovelace leads" in shown
+    assert f"LLR{arena.Database(db).sprt()['llr']:.2f}" in shown
+    anonymous = arena.render_report(db=db, anonymous=True)
+    assert "H1 accepted" in anonymous and "lovelace" not in anonymous
