@@ -20,6 +20,7 @@ settings.register_profile(
     max_examples=50,
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
+settings.register_profile("long", settings.get_profile("arena"), max_examples=2_000)
 settings.load_profile("arena")
 
 

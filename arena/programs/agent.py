@@ -7,10 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from arena.api.agent import Agent
-from arena.api.errors import UsageError
-from arena.api.game import AnyGame, find_move
-from arena.api.turn import RESIGN, Seen, Turn
-from arena.process.forfeit import Forfeit
+from arena.api.game import AnyGame
+from arena.api.turn import Seen, Turn
 from arena.programs import lines
 from arena.programs.process import FLUSH, Process, find_command
 
@@ -49,17 +47,8 @@ class Program(Agent):
             self.start(turn.game, turn.seat)
         with self._talking() as process:
             process.send([*self._news(turn), *lines.turn_lines(turn)])
-            for word, rest in process.answers("move"):
-                if word == "move":
-                    break
-                if word == "info":
-                    lines.read_info(rest, turn.stats)
-        try:
-            return find_move(turn.game, turn.moves, rest, exact=True)
-        except UsageError as error:
-            if rest == RESIGN.value:
-                return RESIGN
-            raise Forfeit("illegal", str(error)) from None
+            answer = lines.read_answers(process.answers("move"), turn.stats)
+        return lines.read_move(answer, turn)
 
     def _has_ended(self, history: Sequence[Seen]) -> None:
         if self._process:

@@ -7,8 +7,10 @@ from itertools import islice
 from typing import Any
 
 from arena.api.box import Box, point_text
+from arena.api.errors import UsageError
 from arena.api.game import CHANCE, SIMULTANEOUS, AnyGame, find_move, legal_moves
-from arena.api.turn import Seen, Stats, Turn
+from arena.api.turn import RESIGN, Seen, Stats, Turn
+from arena.process.forfeit import Forfeit
 
 _MAX_POINTS = 2_000
 _COUNTED = frozenset(Stats.__slots__) - {"pv", "extra"}
@@ -73,6 +75,25 @@ def split(answer: str) -> tuple[str, str]:
     """The first word and the rest. A space will do in place of a tab."""
     word, rest, *_ = *answer.lstrip("\ufeff").strip().split(None, 1), "", ""
     return word, rest
+
+
+def read_answers(answers: Iterable[tuple[str, str]], stats: Stats) -> str:
+    """Take answers as far as a `move`, and return its text."""
+    for word, rest in answers:
+        if word == "move":
+            break
+        if word == "info":
+            read_info(rest, stats)
+    return rest
+
+
+def read_move(text: str, turn: Turn) -> Any:
+    try:
+        return find_move(turn.game, turn.moves, text, exact=True)
+    except UsageError as error:
+        if text == RESIGN.value:
+            return RESIGN
+        raise Forfeit("illegal", str(error)) from None
 
 
 def read_info(text: str, stats: Stats) -> None:
