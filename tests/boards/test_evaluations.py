@@ -10,6 +10,7 @@ from arena_agents import PVS, AlphaBeta, Minimax
 from arena_agents.baselines import Greedy
 from arena_agents.expectiminimax import Expectiminimax, Maxn
 from arena_games import arena_games
+from tests.boards import tutorials
 from tests.boards.evaluations import STYLES, Corners, Frontier, Table
 from tests.boards.searching import after, found
 
@@ -50,7 +51,7 @@ def test_cells_are_the_board_and_mobility_counts_the_moves(name):
             assert missing == 0 or (has_rights and 0 <= missing <= 2)
 
 
-@pytest.mark.parametrize("cls", STYLES)
+@pytest.mark.parametrize("cls", [*STYLES, *tutorials.EVALUATIONS])
 @pytest.mark.slow
 def test_a_style_compiles_and_equals_its_python_form(cls, caplog):
     game, agent = GAMES[cls.games[0]](), cls()

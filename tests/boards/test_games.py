@@ -11,6 +11,7 @@ from arena.match.steps import Opening
 from arena.study.perft import count
 from arena_agents import MCTS, PVS, AlphaBeta, Solver
 from arena_agents.compiled.mcts import playout
+from tests.boards import tutorials
 from tests.boards.games import STYLES, Breakthrough, Four, Noughts, Reversi, Sowing
 from tests.boards.searching import after, found
 
@@ -19,7 +20,7 @@ Gomoku = runpy.run_path(str(EXAMPLES / "gomoku.py"))["Gomoku"]
 Isolation = runpy.run_path(str(EXAMPLES / "isolation.py"))["Isolation"]
 
 
-@pytest.mark.parametrize("cls", [*STYLES, Gomoku, Isolation])
+@pytest.mark.parametrize("cls", [*STYLES, *tutorials.GAMES, Gomoku, Isolation])
 @pytest.mark.slow
 def test_a_game_compiles_and_searches_as_its_python_form_does(cls, caplog):
     game = cls()

@@ -42,6 +42,13 @@ def added(cells):
     return total
 
 
+def prefixes(cells):
+    prefix = []
+    for cell in cells:
+        prefix.append(cell)
+        yield prefix
+
+
 def changes_through_views(self, board, player):
     total, row = 0, row_of(board, 1)
     for column in (column for column in range(6) if row[column] == 0):
@@ -54,7 +61,7 @@ def changes_through_views(self, board, player):
         total += 10 * cell
     for column in tried_moves(board):
         total += 1_000 * board[2, column]
-    return total
+    return total + sum(100_000 * len(prefix) for prefix in prefixes(board[0]))
 
 
 def reads_views_after_a_change(self, board, player):

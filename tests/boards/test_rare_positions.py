@@ -41,14 +41,16 @@ def passes_a_limit(self, board, player):
         return len(board[board[1:] == 0])
     if k == 10:
         board[:, board[0, 1:] == 0] = 1
+    if k == 11:
+        return np.argsort(board[5])[0]
     board[board == -1] = 3
     return round(k + 0.125, 2) + round(k + 0.5) + math.ceil(-1.5) + 10**-3 + board[board > 0].sum()
 
 
 def test_it_gives_up_where_python_raises_or_has_a_value_of_its_own():
     program = evaluation(passes_a_limit).program
-    assert [compiled_value(program, rare(k)) for k in range(2, 11)] == [None] * 9
-    assert compiled_value(program, rare(11)) == pytest.approx(passes_a_limit(None, rare(11), 1))
+    assert [compiled_value(program, rare(k)) for k in range(2, 12)] == [None] * 10
+    assert compiled_value(program, rare(12)) == pytest.approx(passes_a_limit(None, rare(12), 1))
 
 
 def open_columns(row, reach):

@@ -9,7 +9,8 @@ _PLIES, _SAMPLES = 120, 8
 
 GIVES_UP = (
     "compiled, it keeps giving up; it may print, change a table that it did not make, combine "
-    "arrays of unlike shapes, raise a whole number to a negative power, or need over 64 bits"
+    "arrays of unlike shapes, raise a whole number to a negative power, need over 64 bits, or "
+    "argsort equal items without kind='stable'"
 )
 DIFFERS = (
     "compiled, it gives another result; it may overflow a small dtype, round in float32, or "

@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 
 from arena.kernel.jit.idioms import CHANGING_METHODS, GROWING_METHODS
-from arena.kernel.jit.trees import children, walk
+from arena.kernel.jit.trees import assigned_in, children, walk
 
 Objects = set[ast.AST]
 
-_CHANGE_THEIR_FIRST = tuple(
-    f"numpy.{name}" for name in ("fill_diagonal", "put", "putmask", "place", "put_along_axis")
-)
+_CHANGE_THEIR_FIRST = {
+    *(f"numpy.{name}" for name in ("fill_diagonal", "put", "putmask", "place", "put_along_axis")),
+    "jit.own",
+}
 _GIVE_NUMBERS = {
     *(f"builtins.{name}" for name in ("int", "float", "bool", "len", "range", "any", "all")),
     *("jit.length", "jit.has_any", "jit.unpacked", "jit.text"),
@@ -32,6 +33,10 @@ _GIVE_NEW_ARRAYS = {
     *(f"numpy.{name}" for name in ("array", "copy", "zeros", "ones", "zeros_like", "ones_like")),
     *("numpy.full", "numpy.sum", "jit.tolist", "copy.deepcopy", "jit.board_at", "jit.words_at"),
 }
+_GIVE_THEIR_FIRST = (
+    *(f"jit.{name}" for name in ("own", "present", "alike", "exactly", "with_fields")),
+    "widen.",
+)
 _COPY_THEIR_ITEMS = {"jit.lent", "copy.copy"}
 
 
@@ -56,18 +61,26 @@ class Aliases:
         """All that code can get at through these values."""
         return self._within({each for node in nodes for each in self._objects(node, function)})
 
+    def held_by(self, node: ast.expr, function: str) -> Objects:
+        """All that code can get at through a container's items."""
+        return self._within(self._held(self._objects(node, function)))
+
     def changes(self, body: list[Any], function: str) -> Iterator[tuple[ast.AST, Objects]]:
-        """Each node that may change something, here or in a function that is called from here."""
-        waiting, seen = [(body, function)], set[str]()
-        while waiting:
-            body, function = waiting.pop()
+        """Each node that may change something, here or in a function that is called from here.
+
+        What a called function has only just made is left out.
+        """
+        waiting, seen = [(body, function, set[str]())], set[str]()
+        for body, function, new in waiting:
             for node in walk(*body):
                 for changed in _changed_by(node):
-                    yield node, self._objects(changed, function)
+                    if _variable(changed) not in new:
+                        yield node, self._objects(changed, function)
                 match node:
                     case ast.Name(name) if name in self._functions and name not in seen:
                         seen.add(name)
-                        waiting.append((self._functions[name].body, name))
+                        tree = self._functions[name]
+                        waiting.append((tree.body, name, _always_new(tree)))
 
     def _add(self, known: Objects, more: Objects) -> None:
         if not more <= known:
@@ -76,6 +89,9 @@ class Aliases:
 
     def _spread(self, node: ast.AST, function: str) -> None:
         match node:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+                for target, value in zip(targets, values, strict=True):
+                    self._assign(target, self._objects(value, function), function)
             case ast.Assign(targets, value):
                 for target in targets:
                     self._assign(target, self._objects(value, function), function)
@@ -122,7 +138,9 @@ class Aliases:
                 return of(one, other)
             case ast.BoolOp(_, values):
                 return of(*values)
-            case ast.NamedExpr(_, value) | ast.Call(ast.Name("jit.own" | "jit.present"), [value]):
+            case ast.NamedExpr(_, value):
+                return of(value)
+            case ast.Call(ast.Name(name), [value, *_]) if name.startswith(_GIVE_THEIR_FIRST):
                 return of(value)
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 return self._new(node, of(*items), is_list=True)
@@ -165,6 +183,40 @@ class Aliases:
         return objects
 
 
+def _variable(node: ast.expr) -> str | None:
+    match node:
+        case ast.Call(ast.Name("jit.own"), [inner]):
+            return _variable(inner)
+    return getattr(node, "id", None)
+
+
+def _always_new(function: ast.FunctionDef) -> set[str]:
+    """The variables that only ever hold what the function has made in the same call."""
+    new, other = set[ast.AST](), {each.arg for each in function.args.args}
+    for node in walk(*function.body):
+        match node:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+                new.update(
+                    one for one, value in zip(targets, values, strict=True) if _is_new(value)
+                )
+            case ast.Assign([target], value) if _is_new(value):
+                new.add(target)
+            case ast.AugAssign(target):
+                new.add(target)
+            case ast.Name(name, ast.Store()) if node not in new:
+                other.add(name)
+    return assigned_in(function) - other
+
+
+def _is_new(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(ast.Name(name), [inner]) if name.startswith("widen."):
+            return _is_new(inner)
+        case ast.Call(ast.Name(name)):
+            return name in _GIVE_LISTS
+    return isinstance(node, ast.List | ast.BinOp | ast.Constant)
+
+
 def _changed_by(node: ast.AST) -> list[ast.expr]:
     """The values that a node itself may change in place."""
     match node:
@@ -175,6 +227,6 @@ def _changed_by(node: ast.AST) -> list[ast.expr]:
         case ast.Call(ast.Name(name), [items, *_]) if name in _CHANGE_THEIR_FIRST:
             return [items]
         case ast.Call(ast.Name(name), given) if name.startswith("numpy."):
-            function = getattr(np, name.removeprefix("numpy."))
+            function = getattr(np, name.removeprefix("numpy."), None)
             return given[function.nin :] if isinstance(function, np.ufunc) else []
     return []

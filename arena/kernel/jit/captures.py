@@ -10,6 +10,7 @@ import pickle
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
@@ -18,7 +19,7 @@ import numpy as np
 from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.values import CONTAINERS, SCALARS, Kind, kind_of
 
-_LIBRARIES = ("builtins", "collections", "itertools", "math", "numpy")
+_LIBRARIES = ("builtins", "collections", "itertools", "math", "numpy", "_heapq")
 MISSING = object()
 """The value at the end of a path that leads nowhere."""
 
@@ -50,6 +51,21 @@ def default_of(function: Any, name: str) -> Any:
 
 def parent_of(instance: Any, cls: type) -> Any:
     return super(cls, instance)
+
+
+def imported(_: Any, names: tuple[str, str | None]) -> Any:
+    """A module, or one of its members."""
+    module, member = names
+    return getattr(import_module(module), member) if member else import_module(module)
+
+
+def fields_in(value: Any, _: Any = None) -> list[tuple[str, int]]:
+    """The name and the place of each field of a namedtuple's class, or of those in a table."""
+    found = {(name, at) for at, name in enumerate(getattr(value, "_fields", ()))}
+    if isinstance(value, list | tuple | set | frozenset | dict):
+        items = [*value, *value.values()] if isinstance(value, dict) else value
+        found.update(*map(fields_in, items))
+    return sorted(found)
 
 
 def literal(_: Any, pickled: bytes) -> Any:

@@ -90,9 +90,10 @@ class Generators:
             return False
         if generator and any(generator.borrowed & assigned_in(*body) for body, _ in life.spans):
             raise NotCompilable(STALE)
-        if generator:
-            life.spans.append((generator.tree.body, generator))
         reads = self._aliases.reached(node.args, function.name)
+        if generator:  # It may change an item that it has yielded, or read one again.
+            life.spans.append((generator.tree.body, generator))
+            reads |= self._aliases.held_by(node, function.name)
         is_stale = any(self._changes(body, each, reads) for body, each in life.spans)
         if is_stale and not (life.is_direct and isinstance(self._user_of(node), ast.For)):
             raise NotCompilable(STALE)

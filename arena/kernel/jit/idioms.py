@@ -8,7 +8,6 @@ import ast
 from functools import cache
 from typing import Any, Literal
 
-from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.trees import (
     SCOPES,
     copy_of,
@@ -28,7 +27,6 @@ CHANGING_METHODS = {"pop", "remove", "reverse", "sort", "clear", "discard"}
 GROWING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", "fill"}
 
 _SMALL_BODY = 80
-_MODES = ("valid", "same", "full")
 # For each way to consume items: the statements before the loop, in it and after it.
 _CONSUMERS = {
     "list": ("_all = []", "_all.append(ITEM)", "return _all"),
@@ -56,8 +54,8 @@ def _parsed(template: str) -> list[Any]:
         for position in node._attributes:
             delattr(node, position)
         match node:
-            case ast.Attribute(ast.Name("jit"), name):
-                return ast.Name(f"jit.{name}", ast.Load())
+            case ast.Attribute(ast.Name("jit" | "builtins" as family), name):
+                return ast.Name(f"{family}.{name}", ast.Load())
         return node
 
     return [rewrite(each, placeless) for each in ast.parse(template).body]
@@ -126,81 +124,6 @@ def loop_instead(body: list[Any], parameters: list[str]) -> list[Any]:
             if not loop.args and targets.isdisjoint(parameters):
                 return [located(each, items) for each in loop.func.body]
     return body
-
-
-def rewrite_call(name: str, node: ast.Call) -> Any:
-    """Another way to write a call of this library function, or None."""
-    options = {each.arg: each.value for each in node.keywords}
-    match name.removeprefix("builtins."), node.args:
-        case ("sum" | "numpy.sum", [ast.GeneratorExp() as items]) if not options:
-            return consume(items, "sum")
-        case ("sum", [ast.ListComp() as items]) if not options:
-            return consume(items, "sum")
-        case (("any" | "all" | "set") as consumer, [ast.GeneratorExp() as items]):
-            return consume(items, consumer)
-        case ("next", [ast.GeneratorExp() as items, *default]):
-            return consume(items, "next", *default)
-        case ("numpy.sum", [ast.BinOp(left, ast.Mult(), right)]) if not options:
-            return call("jit.sum_of_products", left, right)
-        case ("jit.number_from", [method, *given]):
-            return call("jit.as_number", ast.Call(method, given, []))
-        case ("jit.win_from", [method, *given]):
-            return call("jit.unsized", ast.Call(method, given, []))
-        case ("numpy.convolve", [one, other, *rest]):
-            mode = rest[0] if rest else options.get("mode", ast.Constant("full"))
-            if not isinstance(mode, ast.Constant) or mode.value not in _MODES:
-                raise NotCompilable("the mode must be written as 'valid', 'same' or 'full'")
-            return call("jit.convolved", one, other, ast.Constant(_MODES.index(mode.value)))
-        case ("collections.deque", given) if options or len(given) > 1:
-            raise NotCompilable("a deque's maxlen does not compile; use popleft")
-        case ("list" | "collections.deque", [] | [ast.List([])]):
-            return expression("[]")
-        case ("collections.deque", [items]):
-            return call("builtins.list", items)
-        case (("dict" | "collections.Counter") as family, []) if not options:
-            return call(f"jit.new_{family.removeprefix('collections.')}", ast.Constant(0))
-        case ("collections.defaultdict", [ast.Name("int" | "float" as kind)]):
-            return call("jit.new_defaultdict", ast.Constant(0 if kind == "int" else 0.0))
-        case ("collections.defaultdict", _):
-            raise NotCompilable("a defaultdict compiles only as defaultdict(int) or (float)")
-        case ("zip", [ast.Starred(rows)]) if not options:
-            return call("jit.transposed", call("jit.indexable", rows))
-        case ("map", [apply, items]):
-            return expression("(F(_item) for _item in ITEMS)", F=apply, ITEMS=items)
-        case ("filter", [test, items]):
-            return expression("(_item for _item in ITEMS if F(_item))", F=test, ITEMS=items)
-        case ("itertools.product", axes):
-            return _product(axes * _constant(options.get("repeat", ast.Constant(1))))
-        case (("min" | "max" | "sorted") as choice, [first, *more]) if options or not more:
-            return _ranked(choice, ast.List(node.args, ast.Load()) if more else first, options)
-    return None
-
-
-def _constant(node: Any) -> Any:
-    if not isinstance(node, ast.Constant):
-        raise NotCompilable("this argument must be written as a number")
-    return node.value
-
-
-def _product(axes: list[ast.expr]) -> Any:
-    names = [f"_item{axis}" for axis in range(len(axes))]
-    loops = " ".join(f"for {name} in AXIS{axis}" for axis, name in enumerate(names))
-    parts = {f"AXIS{axis}": items for axis, items in enumerate(axes)}
-    return expression(f"(({', '.join(names)},) {loops})", **parts)
-
-
-def _ranked(choice: str, items: ast.expr, options: dict[Any, ast.expr]) -> ast.Call:
-    keys = "[KEY(_item) for _item in _items]" if "key" in options else "_items"
-    if choice == "sorted":
-        result = f"jit.sorted_by(_items, {keys}, REVERSE)"
-    else:
-        result = f"jit.{choice}_by(_items, {keys})"
-        result += " if len(_items) else DEFAULT".replace("len", "jit.length") * (
-            "default" in options
-        )
-    parts = {"REVERSE": ast.Constant(False)} | {key.upper(): own for key, own in options.items()}
-    body = statements(f"return {result}", **parts)
-    return ast.Call(function(["_items"], body), [call("jit.indexable", items)], [])
 
 
 def collect_yields(body: list[Any]) -> list[Any]:

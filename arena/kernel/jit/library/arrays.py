@@ -10,7 +10,7 @@ from numba.extending import intrinsic, overload
 from numba.np.numpy_support import as_dtype
 
 from arena.kernel.jit.library.registry import NUMBERS, is_given, stand_in
-from arena.kernel.jit.library.sequences import is_frozen
+from arena.kernel.jit.library.sequences import is_frozen, sorted_by
 from arena.kernel.target import jit
 
 _BLOCK = 128
@@ -184,6 +184,31 @@ def vdot(one: Any, other: Any) -> Any:
     return lambda one, other: sum_of_products(flat(one), flat(other))
 
 
+@stand_in("numpy.norm")
+def norm(items: Any) -> Any:
+    return lambda items: np.sqrt(vdot(flat(items) * 1.0, items))
+
+
+@stand_in("math.dist")
+def distance(one: Any, other: Any) -> Any:
+    def between(one: Any, other: Any) -> Any:
+        if len(one) != len(other):
+            raise ValueError
+        return norm(as_array(one, np.float64) - as_array(other, np.float64))
+
+    return between
+
+
+@stand_in("numpy.unravel_index")
+def row_and_column(index: Any, shape: Any) -> Any:
+    def divided(index: int, shape: Any) -> Any:
+        if len(shape) != 2 or not 0 <= index < shape[0] * shape[1]:
+            raise ValueError
+        return divmod(index, shape[1])
+
+    return divided
+
+
 @stand_in("numpy.mean")
 def mean(items: Any) -> Any:
     return lambda items: total(items) / as_array(items).size
@@ -337,6 +362,37 @@ def convolved(one: Any, other: Any, mode: Any) -> Any:
         return result
 
     return convolve
+
+
+@stand_in("jit.order_of")
+def order_of(items: Any, is_stable: Any) -> Any:
+    """`np.argsort`. Unless it is stable, its order for equal items depends on the processor."""
+
+    def order(items: Any, is_stable: bool) -> Any:
+        keys = as_array(items)
+        result = np.array(sorted_by(np.arange(len(keys)), keys, False))
+        for at in range(1, len(keys)):
+            earlier, later = keys[result[at - 1]], keys[result[at]]
+            if not (earlier < later or (is_stable and earlier == later)):
+                raise RuntimeError
+        return result
+
+    return order if getattr(items, "ndim", 1) == 1 else None
+
+
+@stand_in("jit.unique_counts")
+def unique_counts(items: Any) -> Any:
+    def counted(items: Any) -> Any:
+        keys, size = flat(items), 0
+        values, counts = keys.copy(), np.zeros(len(keys), np.int64)
+        for index in order_of(keys, True):
+            if not size or keys[index] != values[size - 1]:
+                values[size] = keys[index]
+                size += 1
+            counts[size - 1] += 1
+        return values[:size], counts[:size]
+
+    return counted
 
 
 @stand_in("jit.tolist")

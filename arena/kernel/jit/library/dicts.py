@@ -267,6 +267,22 @@ def _get(table: Any, key: Any, default: Any = None) -> Any:
     return get
 
 
+@overload_method(Dict, "pop", strict=False)
+def _pop(table: Any, key: Any, default: Any = None) -> Any:
+    def pop(table: Any, key: Any, default: Any = None) -> Any:
+        index = index_of(table, key)
+        if index < 0:
+            raise KeyError
+        table.keys_.pop(index)
+        return table.values_.pop(index)
+
+    def pop_or_default(table: Any, key: Any, default: Any = None) -> Any:
+        return table.pop(key) if key in table else default
+
+    is_omitted = default is None or isinstance(default, types.Omitted)
+    return pop if is_omitted else pop_or_default
+
+
 @overload_method(Dict, "keys", strict=False)
 def _keys(table: Any) -> Any:
     return lambda table: table.keys_

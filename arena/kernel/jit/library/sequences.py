@@ -1,5 +1,6 @@
 """Lists, tuples and ranges. A tuple of unknown length is a list with the mark `reflected`."""
 
+import heapq
 import operator
 from typing import Any
 
@@ -198,6 +199,15 @@ def sorted_by(items: Any, keys: Any, reverse: Any) -> Any:
         return result
 
     return insertion_sort
+
+
+@stand_in("jit.sift_last")
+def sift_last(heap: Any, appended: Any) -> Any:
+    """The rest of `heappush`, once the item has been appended."""
+    return lambda heap, appended: heapq.heappush(heap, heap.pop())
+
+
+STAND_INS["jit.heappop"], STAND_INS["jit.heapify"] = heapq.heappop, heapq.heapify
 
 
 @stand_in()

@@ -10,7 +10,7 @@ from numba.extending import lower_cast, models, register_model
 from arena.kernel.jit.library import STAND_INS
 from arena.kernel.jit.library.arrays import cells_and_shape
 from arena.kernel.jit.library.dicts import Dict, Text
-from arena.kernel.jit.library.sequences import SEQUENCES, listed
+from arena.kernel.jit.library.sequences import SEQUENCES, is_frozen, listed
 from arena.kernel.jit.primitives.emitting import (
     BIT,
     delegated,
@@ -64,6 +64,21 @@ def _present(_: Any, value: Any) -> Any:
 
 
 primitive("jit.present")(_present)
+
+
+@primitive("jit.alike")
+def _alike(typing: Any, items: Any) -> Any:
+    """A tuple with one type for all its items, such as a board and its transpose, to loop over."""
+    common = typing.unify_types(*map(types.unliteral, items))
+    result = common and types.UniTuple(common, len(items))
+    return result and (result(result), last)
+
+
+@primitive("jit.with_fields")
+def _with_fields(_: Any, value: Any) -> Any:
+    """A value that stands for a namedtuple."""
+    plain = value.type if isinstance(value, types.Optional) else value
+    return (plain(plain), last) if isinstance(plain, types.BaseTuple) or is_frozen(plain) else None
 
 
 class _Empty(types.Type):  # type: ignore[misc]

@@ -31,7 +31,7 @@ def bind(
     }
     named = {each.arg: each.value for each in options}
     open_places = len([name for name in positional if name not in defaults | named])
-    bound = dict(zip(positional, given := _spread(given, open_places), strict=False))
+    bound = dict(zip(positional, given := spread_out(given, open_places), strict=False))
     if len(given) > len(positional) or named.keys() - (set(names) - bound.keys()):
         raise NotCompilable("the arguments do not fit the function's parameters")
     for name in names:
@@ -53,7 +53,7 @@ def _default(callee: Closure, node: Any) -> Any:
         raise NotCompilable("an inner function's default must be a constant") from None
 
 
-def _spread(given: list[Any], places: int) -> list[Any]:
+def spread_out(given: list[Any], places: int) -> list[Any]:
     """Arguments with `*items` written out, as many as fill the places."""
     count, spread = places - len(given) + 1, []
     for each in given:

@@ -3,6 +3,7 @@
 import ast
 import collections
 import copy
+import itertools
 import math
 import sys
 from functools import _lru_cache_wrapper
@@ -11,11 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from arena.kernel.jit import idioms, intrinsics
+from arena.kernel.jit import intrinsics
 from arena.kernel.jit.captures import Capture, Step, library_of
 from arena.kernel.jit.idioms import CHANGING_METHODS, GROWING_METHODS, Need, call
-from arena.kernel.jit.rewriting.arguments import bind
+from arena.kernel.jit.rewriting.arguments import bind, spread_out
 from arena.kernel.jit.rewriting.expressions import REFUSED, Expressions
+from arena.kernel.jit.rewriting.libraries import rewrite_call
 from arena.kernel.jit.scopes import Closure, Static, Unset
 from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.values import is_data
@@ -27,7 +29,20 @@ _LIBRARIES = {
     "math": math,
     "numpy": np,
 }
-_NUMPY_METHODS = {"sum", "mean", "dot", "diagonal", "trace", "max", "min", "any", "all", "ravel"}
+_NUMPY_METHODS = {
+    "sum",
+    "mean",
+    "dot",
+    "diagonal",
+    "trace",
+    "max",
+    "min",
+    "any",
+    "all",
+    "ravel",
+    "argsort",
+    "clip",
+}
 _OWN_METHODS = {"tolist", "items"}
 _AT_THE_FRONT = {"popleft": "pop", "appendleft": "insert"}
 """A deque is compiled as a list."""
@@ -50,7 +65,18 @@ class Calls(Expressions):
             return self._method_call(node)
         if isinstance(callee, Capture) and (name := _library_name(callee.value)):
             return self._library_call(name, node)
+        if isinstance(callee, Capture) and _is_namedtuple(callee.value):
+            return self._namedtuple(callee, node)
         return self._own_call(callee, node, "value")
+
+    def _namedtuple(self, cls: Capture, node: ast.Call) -> Any:
+        self._table.with_fields[cls.number] = cls
+        fields = self._scope.fixed(self._outside.attribute(cls, "_fields"))
+        values = spread_out(node.args, len(fields) - len(node.keywords))
+        if fields[len(values) :] != tuple(each.arg for each in node.keywords):
+            raise NotCompilable(f"give {cls.name} each of its fields, in their order")
+        values += [each.value for each in node.keywords]
+        return ast.Tuple(list(map(self.visit, values)), ast.Load())
 
     def _method_call(self, node: ast.Call) -> Any:
         if not isinstance(node.func, ast.Attribute):
@@ -73,7 +99,7 @@ class Calls(Expressions):
         return self._with_arguments(ast.Attribute(items, method, ast.Load()), node)
 
     def _library_call(self, name: str, node: ast.Call) -> Any:
-        if (other := idioms.rewrite_call(name, node)) is not None:
+        if (other := rewrite_call(name, node)) is not None:
             return self._rewritten(other, node)
         match name, node.args:
             case ("builtins.print" | "builtins.str" | "builtins.open" | "builtins.input", _):
@@ -146,9 +172,19 @@ def _library_name(value: Any) -> str | None:
     name, library = getattr(value, "__name__", ""), library_of(value)
     if getattr(intrinsics, name, None) is value:
         return f"jit.{name}"
+    if getattr(value, "__self__", None) is itertools.chain:
+        return "itertools.from_iterable"
+    if value is np.linalg.norm:
+        return "numpy.norm"
+    if library == "_heapq":
+        return f"heapq.{name}"
     if library == "itertools" or getattr(_LIBRARIES.get(library), name, None) is value:
         return f"{library}.{name}"
     return None
+
+
+def _is_namedtuple(cls: Any) -> bool:
+    return isinstance(cls, type) and cls.__bases__ == (tuple,) and hasattr(cls, "_fields")
 
 
 def _is_passed(value: Any) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from arena.kernel.jit import idioms
-from arena.kernel.jit.captures import Capture, kind_or_none
+from arena.kernel.jit.captures import Capture, Step, fields_in, kind_or_none
 from arena.kernel.jit.idioms import call
 from arena.kernel.jit.rewriting.functions import Function, FunctionTable
 from arena.kernel.jit.scopes import Closure, Static
@@ -21,14 +21,11 @@ REFUSED: dict[Any, str] = {
     ast.TryStar: "`except*` does not compile; use `except`",
     ast.Global: "compiled code can't change a global; use a local variable",
     ast.Nonlocal: "`nonlocal` does not compile; return the value",
-    ast.Import: "an import must be at the top of the file",
-    ast.ImportFrom: "an import must be at the top of the file",
     ast.With: "`with` does not compile; leave it out",
     ast.ClassDef: "a class does not compile; use tuples",
     ast.JoinedStr: "strings can only be compared; use numbers, or lists of them",
     ast.Yield: "`yield` compiles only as a statement",
     ast.Match: "`match` does not compile; use `if` and `elif`",
-    ast.Delete: "`del` does not compile; use `pop`",
 }
 
 
@@ -77,6 +74,7 @@ class Expressions(ast.NodeTransformer):
             raise NotCompilable(
                 f"{static.name} is a {type(value).__name__}; use numbers, tuples, lists and arrays"
             )
+        self._table.with_fields[static.number] = static
         if static.is_constant and (isinstance(value, SCALARS) or _is_small_tuple(value)):
             return self._literal(self._scope.fixed(static))
         self._outside.captures.slots[static.number] = kind_or_none(value)
@@ -102,6 +100,7 @@ class Expressions(ast.NodeTransformer):
         if isinstance(found, Capture) and found.is_constant:
             is_collection = isinstance(found.value, list | tuple | set | frozenset)
             if is_collection and _is_small_tuple(tuple(found.value)):
+                self._table.with_fields[found.number] = found
                 return self._literal(self._scope.fixed(found))
         if isinstance(node, ast.Tuple) and not found:
             node = located(ast.List(node.elts, ast.Load()), node)  # A list may mix int and float.
@@ -123,7 +122,23 @@ class Expressions(ast.NodeTransformer):
             )
         if node.attr == "flat":  # Numba does not check an index into that.
             return call("jit.flat", self.visit(node.value))
-        return self.generic_visit(node)
+        self.generic_visit(node)
+        if (place := self._place_of_field(node.attr)) is None:
+            return node
+        return ast.Subscript(call("jit.with_fields", node.value), ast.Constant(place), ast.Load())
+
+    def _place_of_field(self, name: str) -> int | None:
+        """A namedtuple is compiled as a plain tuple, so its field becomes an index."""
+        places = set()
+        for source in self._table.with_fields.values() if not hasattr(np.ndarray, name) else ():
+            if name in dict(fields_in(source.value)):
+                fields = self._scope.fixed(
+                    self._outside.follow(source, Step(fields_in, None), name)
+                )
+                places |= {at for own, at in fields if own == name}
+        if len(places) > 1:
+            raise NotCompilable(f"two namedtuples have {name} in different places; rename one")
+        return places.pop() if places else None
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
         if isinstance(row := node.value, ast.Subscript):
@@ -233,6 +248,10 @@ class Expressions(ast.NodeTransformer):
 
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
         return self._rewritten(idioms.consume(node, "lazy"), node)
+
+    def visit_Set(self, node: ast.Set) -> Any:
+        """Numba would make a constant part of the set's type."""
+        return call("builtins.set", ast.List(list(map(self.visit, node.elts)), ast.Load()))
 
     def visit_SetComp(self, node: ast.SetComp) -> Any:
         return self._rewritten(idioms.consume(node, "set"), node)

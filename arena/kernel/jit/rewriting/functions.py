@@ -54,6 +54,8 @@ class FunctionTable(ABC):
         """The rectangular tables of constants that are built into the code."""
         self.has_fixed_shape = getattr(owner, "SHAPE", None) is not None
         """Whether the board's shape is built into the code, as the owner's `SHAPE`."""
+        self.with_fields: dict[int, Capture] = {}
+        """The tables and classes met so far, from which a namedtuple may have come."""
         self._copies: dict[Any, Function] = {}
 
     @abstractmethod

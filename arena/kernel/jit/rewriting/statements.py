@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from arena.kernel.jit import idioms
-from arena.kernel.jit.captures import Capture
+from arena.kernel.jit.captures import Capture, Step, imported
 from arena.kernel.jit.idioms import call, expression, statements
 from arena.kernel.jit.rewriting.calls import Calls
 from arena.kernel.jit.scopes import Closure
@@ -36,6 +36,32 @@ class Statements(Calls):
                 new = statements("ITEMS[:] = RANKED", ITEMS=items, RANKED=ranked)
                 return self._rewritten(new[0], node)
         return self.generic_visit(node)
+
+    def visit_Import(self, node: ast.Import) -> Any:
+        for each in node.names:
+            module = each.name if each.asname else each.name.partition(".")[0]
+            self._import(each.asname or module, module, None)
+        return []
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> Any:
+        if node.level or not node.module:
+            raise NotCompilable("a relative import must be at the top of the file")
+        for each in node.names:
+            self._import(each.asname or each.name, node.module, each.name)
+        return []
+
+    def _import(self, name: str, module: str, member: str | None) -> None:
+        scope, step = self._scope, Step(imported, (module, member))
+        if scope.writes[name]:
+            raise NotCompilable(f"{name} is given another value; use a new name")
+        scope.writes[name] = 1
+        scope.statics[name] = self._outside.follow(scope.function, step, name, name.isupper())
+
+    def visit_Delete(self, node: ast.Delete) -> Any:
+        match node.targets:
+            case [ast.Subscript(items, index)] if not isinstance(index, ast.Slice):
+                return self._rewritten(statements("A.pop(B)", A=items, B=index)[0], node)
+        raise NotCompilable("`del` compiles only for one item of a list or a dict")
 
     def visit_Raise(self, node: ast.stmt) -> Any:
         return statements("raise GiveUp", GiveUp=ast.Name("builtins.RuntimeError", ast.Load()))
@@ -92,6 +118,8 @@ class Statements(Calls):
                 for item in items.elts
             )
             return [statement for each in rounds for statement in each]
+        if isinstance(items, ast.List) and len(items.elts) > 1:  # Python would loop over a tuple.
+            items = call("jit.alike", ast.Tuple(items.elts, ast.Load()))
         return ast.For(target, items, self.block(node.body), self._else(node), None)
 
     def _share_expression(self, body: list[Any]) -> None:
@@ -185,6 +213,13 @@ class Statements(Calls):
                 getattr(node.target, "id", ""), ast.Load()
             )  # Only `extend` gives it a type.
             return self._rewritten(statements("A.extend(B)", A=items, B=node.value)[0], node)
+        match node:
+            case ast.AugAssign(ast.Name(name), ast.BitOr(), ast.Set(added)):
+                # Only `add` gives an empty set its type.
+                template = f"for _item in ADDED: {name}.add(_item)"
+                (loop,) = statements(template, ADDED=ast.List(added, ast.Load()))
+                self._scope.writes["_item"] += 1
+                return self._rewritten(loop, node)
         return self.generic_visit(node)
 
     def _stored(self, target: ast.Subscript, value: Any, operation: Any = None) -> list[Any]:
