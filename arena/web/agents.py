@@ -35,7 +35,7 @@ def agent() -> str:
             versions = []
         if not versions:
             raise NotFound("No agent of that name has entered a tournament here.")
-        page = read_page(reading, {"agent": name}, _LATEST)
+        page = read_page(reading, {"agent": name, "exact": "yes"}, _LATEST)
     return render("agent.html", totals=_totals(name, versions), versions=versions, page=page)
 
 

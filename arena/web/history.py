@@ -44,7 +44,7 @@ def listing() -> tuple[str, int]:
     html = render(
         "history.html",
         page=page,
-        given={name: given.get(name, "") for name in FILTERS},
+        given={name: given.get(name, "") for name in (*FILTERS, "exact")},
         is_newest="after" not in given,
         mistake=mistake,
         outcomes=get_args(Outcome),
@@ -55,16 +55,16 @@ def listing() -> tuple[str, int]:
 
 
 def read_page(reading: Reading, given: Mapping[str, str], size: int) -> Page:
-    """`given` has filters as they were typed, and `after`."""
+    """`given` has filters as they were typed, and may have `after` and `exact`."""
     connection, ledger, names = reading
     filters = dict(given)
-    after = filters.pop("after", None)
+    after, is_exact = filters.pop("after", None), bool(filters.pop("exact", None))
     for name in filters.keys() - set(FILTERS):
         raise UsageError(f"there is no filter {name[:60]!r}", hint=suggest(name, FILTERS))
     if (outcome := filters.get("outcome")) not in (None, *get_args(Outcome)):
         hint = suggest(str(outcome), get_args(Outcome))
         raise UsageError(f"there is no outcome {outcome!r:.60}", hint=hint)
-    wanted = names.filter(read_filter(connection, **filters), ledger)
+    wanted = names.filter(replace(read_filter(connection, **filters), is_exact=is_exact), ledger)
     if after:
         if not (after.isdecimal() and len(after) < 20):
             raise UsageError(f"there is no match {after[:60]!r}")

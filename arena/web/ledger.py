@@ -24,7 +24,10 @@ class Version:
 
 
 class Ledger:
-    """One thread at a time may `catch_up`, while any read."""
+    """One thread at a time may `catch_up`, while any read.
+
+    In a shallow copy, `labels` and `matches` stay as they were at that moment.
+    """
 
     def __init__(self) -> None:
         self.extent = Extent()
@@ -35,12 +38,9 @@ class Ledger:
         self.fields: defaultdict[int, set[str]] = defaultdict(set)
         """The labels in each tournament."""
         self.games: set[str] = set()
+        self.labels: list[str] = []
         self._versions: dict[str, dict[tuple[str, str], Version]] = {}
         self._entrants: dict[int, tuple[int, Version]] = {}
-
-    @property
-    def labels(self) -> list[str]:
-        return list(self._versions)
 
     def versions(self, label: str) -> list[Version]:
         """Newest first."""
@@ -53,6 +53,7 @@ class Ledger:
         results = additions.new_results(connection, self.extent)
         for row in entrants:
             self._enter(row)
+        self.labels, self.matches = list(self._versions), self.matches.copy()
         for entrant, outcome, matches, forfeits, first_seats, first, last in results:
             tournament, version = self._entrants[entrant]
             version.counts.update({"matches": matches, "forfeits": forfeits, outcome: matches})

@@ -87,7 +87,9 @@ class AnonymousNames(Names):
     def filter(self, wanted: Filter, ledger: Ledger) -> Filter:
         agent, opponent = (each and self.label(each) for each in (wanted.agent, wanted.opponent))
         shuffle = Shuffle(self._aliases.shuffle, ledger.spans)
-        return replace(wanted, agent=agent, opponent=opponent, shuffle=shuffle)
+        # An alias is one label, or it would show which other aliases have the same author.
+        is_exact = wanted.is_exact or (agent, opponent) != (wanted.agent, wanted.opponent)
+        return replace(wanted, agent=agent, opponent=opponent, shuffle=shuffle, is_exact=is_exact)
 
     def row(self, row: Row) -> Row:
         return {**self._aliases.row(row), "started_at": self._days[row["tournament"]]}

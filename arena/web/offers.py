@@ -22,7 +22,8 @@ from arena_db.records import TournamentRecord
 LIMITS = {"nodes": (1, 1_000_000), "depth": (1, 20), "move_time": (0.01, 30)}
 _ANY_NUMBER_UP_TO, _TIMES_THE_DEFAULT = 32, 2
 _MAX_TEXT = 1_000
-_PLAIN_WORD = re.compile(r"[\w+-]*|[-+\d.,e ()\[\]]+")
+_NUMBERS = re.compile(r"(?=.*\d)[-+\d.,e ()\[\]]+")
+_WORD = re.compile(r"[\w+-]*")
 _ABOUT_FILES = re.compile("file|path|dir|folder|command|module", re.IGNORECASE)
 
 
@@ -57,8 +58,7 @@ class Offers:
         return self._catalog.spec("game", _find("game", self.games, text).text)
 
     def agents_for(self, game: AnyGame) -> list[Offer]:
-        fitting = [o for o in self.agents.values() if not self._catalog.objection(o.info, game)]
-        return sorted(fitting, key=lambda offer: not offer.info.source.is_drop_in)
+        return [o for o in self.agents.values() if not self._catalog.objection(o.info, game)]
 
     def advised_for(self, game: AnyGame) -> str:
         return self._catalog.experts("advise", game)[0].name
@@ -83,7 +83,8 @@ class Offers:
             infos = [i for i in self._catalog.infos("game") if i.name == name.rpartition("/")[2]]
             paths = {o.name.lower() for i in infos for o in i.options if o.kind == "path"}
             is_plain = all(
-                _PLAIN_WORD.fullmatch(value) and ".." not in value and not _ABOUT_FILES.search(key)
+                _NUMBERS.fullmatch(value)
+                or (_WORD.fullmatch(value) and not _ABOUT_FILES.search(key))
                 for key, value in given.items()
             )
             if not is_plain or paths & {key.lower().replace("-", "_") for key in given}:
@@ -101,6 +102,7 @@ class Offers:
             if not (info.needs_arguments or _is_a_bridge(info))
         ]
         fixed = {spec.text: Offer(spec.text, self._catalog.info_of(spec), ()) for spec in specs}
+        offers.sort(key=lambda offer: not offer.info.source.is_drop_in)
         return fixed | {offer.text: offer for offer in offers}
 
 

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -87,7 +88,7 @@ class Site:
                 if self.settings.anonymous and has_new_names:
                     self._names = AnonymousNames(connection)
                 self._ledger.catch_up(connection, now)
-                reading = Reading(connection, self._ledger, self._names)
+                reading = Reading(connection, copy(self._ledger), self._names)
             yield reading
 
     def close(self) -> None:

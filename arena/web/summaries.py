@@ -37,7 +37,7 @@ class _Kept:
 
 class Summaries:
     def __init__(self) -> None:
-        self._kept = lru_cache(_KEPT)(lambda ledger, tournament: _Kept())
+        self._kept = lru_cache(_KEPT)(lambda database, tournament: _Kept())
         self._charts_lock = threading.Lock()  # Matplotlib's style is the whole process's.
 
     def latest(
@@ -50,7 +50,7 @@ class Summaries:
         wait: bool,
     ) -> tuple[Summary | None, bool]:
         """The latest that is to be had, and whether it is up to date."""
-        kept: _Kept = self._kept(ledger, stored.id)
+        kept: _Kept = self._kept(ledger.extent.origin, stored.id)
         matches = sum(ledger.matches[each] for each in ladders.calls(connection, stored.id))
         stamp, is_quick = (matches, stored.status, stored.entrants), matches <= QUICK_MATCHES
 

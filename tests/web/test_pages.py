@@ -68,6 +68,13 @@ def test_an_agents_page_has_each_version_with_its_own_matches(school, client):
     assert [(link.text, len(listed(client, link["href"]))) for link in links] == expected
 
 
+def test_an_agents_page_leaves_out_the_same_agent_under_another_label(school, client):
+    link = page(client, "/agent?name=random").select_one(".facts a")
+    ((count,),) = school.sql("SELECT count(*) FROM results WHERE agent = 'random'")
+    assert link.text == f"{count} matches" and len(listed(client, link["href"])) == count
+    assert len(listed(client, "/history?agent=random")) > count
+
+
 def test_a_replay_has_the_stored_moves_and_a_board_for_each(school, client):
     data = json.loads(page(client, "/matches/1").select_one("#data").text)
     (replay,) = data["replays"]

@@ -93,7 +93,9 @@ function showChoices() {
   showBoard();
   if (state.phase !== "yours") return;
   const typed = byId("typed").value.trim().toLowerCase();
-  const moves = (clicks.moves ?? state.moves ?? []).filter((move) => move.toLowerCase().includes(typed));
+  const allowed = clicks.moves ?? state.moves ?? [];
+  const fitting = allowed.filter((move) => move.toLowerCase().includes(typed));
+  const moves = fitting.length ? fitting : allowed;
   const buttons = moves.map((move) => {
     const button = html("button", { type: "button", class: move === state.hint ? "hinted" : "" }, move);
     button.onclick = () => play(move);
@@ -147,6 +149,7 @@ byId("typed").oninput = showChoices;
 byId("turn").onsubmit = (event) => {
   event.preventDefault();
   if (byId("typed").value.trim()) play(byId("typed").value);
+  byId("typed").select(); // If it is refused, the next key replaces it.
 };
 for (const action of ["hint", "undo"]) byId(action).onclick = () => exchange({ action });
 byId("resign").onclick = () => confirm("Resign? The match is stored as a loss.") && exchange({ action: "resign" });

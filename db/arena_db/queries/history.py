@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, islice
 from typing import Any
 
@@ -37,6 +38,8 @@ class Filter:
     since: str | None = None
     until: str | None = None
     version: str | None = None
+    is_exact: bool = False
+    """Whether an agent is only its whole text."""
     after: int | None = None
     """A match's id. Only the matches that are listed after it pass."""
     shuffle: Shuffle | None = None
@@ -59,6 +62,7 @@ def history(connection: Connection, wanted: Filter, limit: int | None) -> Iterat
 
 def _newest_first(connection: Connection, wanted: Filter, limit: int | None) -> Iterable[Any]:
     query: Query
+    entrants_named = partial(_entrants_named, connection, is_exact=wanted.is_exact)
     t, r = tournaments.c, results.c
     tournament_ids = select(t.id)
     if wanted.tournaments is not None:
@@ -77,13 +81,13 @@ def _newest_first(connection: Connection, wanted: Filter, limit: int | None) -> 
             return shuffled(connection, hits, wanted.shuffle, wanted.after, limit)
         return connection.execute(_by_time(query, wanted, m.started_at, m.id).limit(limit))
 
-    who = _entrants_named(connection, wanted.agent) if wanted.agent else select(entrants.c.id)
+    who = entrants_named(wanted.agent) if wanted.agent else select(entrants.c.id)
     if wanted.version:
         who = who.where(entrants.c.fingerprint.startswith(wanted.version, autoescape=True))
     who = who.where(entrants.c.tournament_id.in_(tournament_ids))
     if wanted.opponent:
         # Leave out an entrant that had no such opponent, or all its matches would be tried.
-        opponents, rival = _entrants_named(connection, wanted.opponent), entrants.alias().c
+        opponents, rival = entrants_named(wanted.opponent), entrants.alias().c
         beside = rival.tournament_id == entrants.c.tournament_id, rival.id != entrants.c.id
         who = who.where(exists().where(*beside, (rival.id + 0).in_(opponents)))
     query = select(r.match_id, r.seat)
@@ -127,9 +131,10 @@ def _within(query: Query, wanted: Filter, time: Column[Any]) -> Query:
     return query
 
 
-def _entrants_named(connection: Connection, text: str) -> Select[Any]:
+def _entrants_named(connection: Connection, text: str, *, is_exact: bool) -> Select[Any]:
     e = entrants.c
-    return select(e.id).where(_named(connection, "agent", text, e.agent, e.name)).correlate(None)
+    bare = e.agent if is_exact else e.name
+    return select(e.id).where(_named(connection, "agent", text, e.agent, bare)).correlate(None)
 
 
 def _named(
