@@ -33,7 +33,7 @@ def imports(folder):
 
 @pytest.fixture(scope="module")
 def providers():
-    return packages_distributions()
+    return {"pyspiel": ["open_spiel"]} | packages_distributions()
 
 
 @pytest.mark.parametrize(

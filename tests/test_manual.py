@@ -9,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from operator import attrgetter
 from pathlib import Path
 
@@ -44,6 +45,7 @@ AIMA_GAMES = """
             return {"to_move": "XO"[state["to_move"] == "X"], "left": left}
 """
 NEEDED_PROGRAMS = {"programs.md": "cc"}
+NEEDED_EXTRAS = {"bridges.md": "pyspiel", "learning.md": "pettingzoo"}
 INTENDED_FAILURES = {"running-a-class.md": {("bob", "crash")}}
 FAILURES = """
     SELECT agent, coalesce(forfeit, ending) FROM results JOIN matches ON matches.id = match_id
@@ -84,6 +86,8 @@ def run_page(terminal, name, text):
         terminal.write("games.py", AIMA_GAMES)
     if name in NEEDED_PROGRAMS and not shutil.which(NEEDED_PROGRAMS[name]):
         pytest.skip(f"there is no {NEEDED_PROGRAMS[name]} on PATH")
+    if name in NEEDED_EXTRAS and not find_spec(NEEDED_EXTRAS[name]):
+        pytest.skip(f"there is no module {NEEDED_EXTRAS[name]}")
     for language, code in BLOCK.findall(text):
         if language == "python":
             run_python(terminal, code)

@@ -53,6 +53,7 @@ def _compiled(function: Any) -> Any:
     return prototype(parameters, result)(load(function.__module__, {name: function})[name])
 
 
+@off_the_clock()
 def load(
     module: str,
     exports: Mapping[str, Callable[..., Any]],
@@ -64,11 +65,12 @@ def load(
     entry = _Entry(module, salt=f"{list(exports)} {_processor()} {binding.llvm_version_info}")
     code = entry.read()
     if code is None:
-        with off_the_clock(), entry.lock():
+        with entry.lock():
             code = entry.read() or _compile(entry, exports, overrides())
     return link(code, exports)
 
 
+@off_the_clock()
 def cached(digest: str, label: str, build: Callable[[Any], bytes]) -> bytes:
     """Code that has no module of its own, known by a digest. `build` takes the target machine."""
     from llvmlite import binding
@@ -77,7 +79,7 @@ def cached(digest: str, label: str, build: Callable[[Any], bytes]) -> bytes:
     name = hash_source(sources.COMPILER, salt=salt, ordered=True)[:_NAME_DIGITS]
     path = cache_dir() / "kernels" / f"methods-{name}.o"
     if (code := _read(path)) is None:
-        with off_the_clock(), _locked(path.with_suffix(".lock")):
+        with _locked(path.with_suffix(".lock")):
             if (code := _read(path)) is None:
                 _announce(label)
                 with _collector_paused():

@@ -11,7 +11,7 @@ _depth = 0
 
 @contextmanager
 def off_the_clock() -> Iterator[None]:
-    """Wrap the compiling of code, and the waiting for another process that compiles it."""
+    """Wrap the compiling or loading of code, and the wait for another process that compiles it."""
     global _depth
     _depth += 1
     try:

@@ -6,6 +6,7 @@ import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
+from traceback import walk_tb
 from typing import Any
 
 from arena.process import compiling, protocol
@@ -67,6 +68,7 @@ def serve(server: Server) -> None:
 
 
 def _forfeit_for(error: BaseException) -> Forfeit:
-    if type(error).__name__ == "BdbQuit":  # The debugger found no terminal.
+    modules = (frame.f_globals.get("__name__") for frame, _ in walk_tb(error.__traceback__))
+    if "bdb" in modules:  # The debugger found no terminal, and quit.
         return Forfeit("crash", "it reached a breakpoint; to debug it, add --isolation none")
     return Forfeit.from_exception(error)

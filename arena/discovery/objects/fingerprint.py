@@ -192,6 +192,8 @@ def _of_function(function: FunctionType) -> list[Any]:
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # It has no value yet.
             variables[name] = cell.cell_contents
+    if "__classdict__" in variables:  # From Python 3.14, a class's annotations refer to its body.
+        variables["__classdict__"] = _members(variables["__classdict__"])
     defaults = function.__defaults__, function.__kwdefaults__
     return [code, defaults, variables, _members(vars(function))]
 
