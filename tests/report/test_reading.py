@@ -121,6 +121,8 @@ def test_a_link_to_a_match_with_no_replay_says_so_and_shows_no_other(browser, le
     assert f"no replay of match {match}: {players[0][0]} v {players[1][0]}" in said
     assert f"arena show {match}" in said
     assert browser.shows_whole("#missing") and not browser.boxes("#board")
+    browser.click("#standings tbody a")
+    assert browser.shows_whole("#agent") and not browser.boxes("#missing")
 
 
 @pytest.mark.parametrize(

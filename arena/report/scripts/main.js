@@ -32,6 +32,7 @@ function choose(changes) {
 /** Go to another part of the page. Back returns to this one. */
 function visit(changes) {
   const before = addressText(choices);
+  if (!replays.has(choices.match)) choices.match = null; // The reader has been told.
   choices = { ...choices, section: null, ...changes };
   if (addressText(choices) !== before) pushAddress(choices);
   showChoices();
