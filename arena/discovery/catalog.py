@@ -1,7 +1,7 @@
 """Looks up games and agents by name. Each drop-in is described by a process of its own."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -40,7 +40,8 @@ class Catalog:
     An object among `paths` is known by its name, as a drop-in's class is.
 
     A relative path in an option is looked for in `directory`, and then in the working folder.
-    `submission` is one more drop-in, which is loaded whole even if it is a folder.
+    `submission` is one more drop-in, which is loaded whole even if it is a folder. Given `only`,
+    the drop-ins at other paths are not loaded.
     """
 
     def __init__(
@@ -51,6 +52,7 @@ class Catalog:
         limits: Limits | None = None,
         directory: str | PathLike[str] | None = None,
         submission: Path | None = None,
+        only: Collection[Path] | None = None,
     ) -> None:
         if isinstance(paths, str | PathLike):
             raise UsageError("plugins is a list", hint=f"write [{paths!r}]")
@@ -64,6 +66,7 @@ class Catalog:
             each if each.manifest else each._replace(interface=interface.for_drop_in(each.path))
             for each in sources
             if each.is_drop_in and each.path not in interface.paths
+            if only is None or each.path in only
         ]
         self.manifests += probe(drop_ins, limits or Limits(), sandboxed=sandboxed)
         self._by_name: dict[tuple[Kind, str], list[PluginInfo]] = {}

@@ -1,6 +1,7 @@
 """Resolves a plan, new or stored, and checks all that can be checked before a match is played."""
 
 import secrets
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,9 +41,9 @@ def resolve(
 
     Given `person`, a person has that seat, and the plan's one agent has every other. Given `last`,
     the plan continues that ladder. `database` holds the tournament that seeds a knockout. A caller
-    that gives the `catalog` has picked the whole field from it, so a ladder adds nobody.
+    that gives the `catalog` and no person has picked the field from it, so a ladder adds nobody.
     """
-    is_picked = catalog is not None
+    is_picked = catalog is not None and person is None
     if last and not is_picked:
         plan = last.with_plugins(plan)
     catalog = catalog or catalog_for(plan).warn_of_failures()
@@ -120,10 +121,12 @@ def restore(stored: StoredTournament, plugins: Plugins, database: File) -> Resol
     return ResolvedPlan(plan, catalog, game_spec, build_game(game_spec), entrants, carried)
 
 
-def catalog_for(plan: Plan) -> Catalog:
+def catalog_for(plan: Plan, only: Collection[Path] | None = None) -> Catalog:
     sandboxed = plan.isolation == "sandbox"
     plugins = [*plan.plugins, plan.interface]
-    return Catalog(plugins, sandboxed=sandboxed, limits=plan.limits, directory=plan.directory)
+    return Catalog(
+        plugins, sandboxed=sandboxed, limits=plan.limits, directory=plan.directory, only=only
+    )
 
 
 def _check(resolved: ResolvedPlan) -> None:

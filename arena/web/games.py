@@ -89,7 +89,7 @@ def _terms(given: dict[str, str]) -> dict[str, Any]:
     """The arguments of a `PersonsMatch`. Its seed is never the request's to choose."""
     site, seat = current_site(), given.get("seat", "0")
     game = site.offers.checked("game", given.get("game", ""), given.get("game_options", ""))
-    agent = None
+    agent, chosen = None, [site.offers.games[given["game"]]]
     with site.rules_lock:
         rules = build_game(site.offers.game(given["game"]))
         fitting = [offer.text for offer in site.offers.agents_for(rules)]
@@ -97,6 +97,7 @@ def _terms(given: dict[str, str]) -> dict[str, Any]:
         agent = site.offers.checked("agent", given.get("agent", ""), given.get("agent_options", ""))
         if given["agent"] not in fitting:
             raise UsageError(f"{given['agent']} can't play {rules.name}", hint="choose another")
+        chosen.append(site.offers.agents[given["agent"]])
     if not (seat.isdecimal() and len(seat) <= 3):
         raise UsageError(f"there is no seat {seat[:60]!r}", hint="write a number from 0")
     return {
@@ -109,6 +110,7 @@ def _terms(given: dict[str, str]) -> dict[str, Any]:
         "isolation": site.settings.isolation,
         "db": site.database,
         "plugins": site.settings.plugins,
+        "only": [each.info.source.path for each in chosen if each.info.source.is_drop_in],
     }
 
 

@@ -120,6 +120,14 @@ def test_a_simultaneous_move_is_kept_back_until_the_person_has_chosen(terminal):
     assert told == [0, 1, 2]
 
 
+def test_a_game_loads_only_the_drop_ins_that_play(terminal):
+    teller = terminal.write("class/teller.py", TELLER)
+    terminal.write("class/other.py", f"open({str(terminal.folder / 'loaded')!r}, 'w')")
+    terms = {"plugins": [teller.parent], "only": [teller], "seat": 1}
+    assert play(terminal, "tictactoe", "teller", typing("resign"), **terms)[-1]["log"][0]["printed"]
+    assert not (terminal.folder / "loaded").exists()
+
+
 def test_a_huge_list_of_moves_is_cut_and_the_rest_can_be_typed(terminal):
     states = play(terminal, "tree:branching=900,depth=1", "random", typing("900"))
     assert (len(states[1]["moves"]), states[1]["unlisted"]) == (500, 400)

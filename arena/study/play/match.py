@@ -1,6 +1,8 @@
 """A person's match, played out and stored as a tournament of one."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 
 from arena.api.errors import UsageError
 from arena.api.limits import Limits
@@ -17,7 +19,7 @@ from arena.tournament.execution import Execution
 from arena.tournament.formats.format import Pairing
 from arena.tournament.plan import Plan
 from arena.tournament.positions import read_opening
-from arena.tournament.resolve import resolve
+from arena.tournament.resolve import catalog_for, resolve
 from arena.tournament.storage import File
 from arena.tournament.versions import Versions
 from arena_db.records import EntrantRecord, MatchRecord
@@ -28,7 +30,10 @@ _PERSON = EntrantRecord(PERSON, PERSON, plugin="", options={}, fingerprint="", l
 
 
 class PersonsMatch:
-    """A match that is checked and ready: a person has `seat`, and `agent` has every other."""
+    """A match that is checked and ready: a person has `seat`, and `agent` has every other.
+
+    A caller that knows which drop-ins play gives their paths as `only`, to save loading the rest.
+    """
 
     def __init__(
         self,
@@ -43,6 +48,7 @@ class PersonsMatch:
         isolation: Isolation = "process",
         db: File = None,
         plugins: Plugins = (),
+        only: Collection[Path] | None = None,
     ) -> None:
         plan = Plan(
             game,
@@ -54,7 +60,7 @@ class PersonsMatch:
             plugins=paths_in(plugins),
             **interface_in(plugins)._asdict(),
         )
-        resolved = resolve(plan, person=seat)
+        resolved = resolve(plan, person=seat, catalog=catalog_for(plan, only).warn_of_failures())
         rules, seats = resolved.game, resolved.entrants
         opening = read_opening(rules, position, moves)
         if rules.is_over(reach(rules, opening)[0]):
