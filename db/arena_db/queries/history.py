@@ -48,16 +48,24 @@ class Filter:
 
 def history(connection: Connection, wanted: Filter, limit: int | None) -> Iterator[Row]:
     """One row a match. With an agent in the filter, the row also tells how that agent did."""
-    seats = 1
-    if _is_about_seats(wanted):  # Each seat of a match may pass the filter.
-        seats = connection.scalar(select(func.max(tournaments.c.players))) or 1
-    found = _newest_first(connection, wanted, limit and min(limit * seats, MAX_ID))
-    hits = groupby(found, key=lambda hit: hit[0])
+    hits = groupby(_enough_hits(connection, wanted, limit), key=lambda hit: hit[0])
     firsts = islice((next(same) for _, same in hits), limit and min(limit, MAX_ID))
     while page := {hit[0]: hit for hit in islice(firsts, _PAGE)}:
         seated = _seated(connection, list(page))
         for match, hit in page.items():
             yield _row(seated[match], hit.seat if wanted.agent else None)
+
+
+def _enough_hits(connection: Connection, wanted: Filter, limit: int | None) -> Iterable[Any]:
+    """Each seat of a match may pass the filter, though one agent seldom has two."""
+    if limit is None or not _is_about_seats(wanted):
+        return _newest_first(connection, wanted, limit and min(limit, MAX_ID))
+    if wanted.agent:
+        hits = list(_newest_first(connection, wanted, min(limit, MAX_ID)))
+        if len({hit[0] for hit in hits}) == len(hits):
+            return hits
+    seats = connection.scalar(select(func.max(tournaments.c.players))) or 1
+    return _newest_first(connection, wanted, min(limit * seats, MAX_ID))
 
 
 def _newest_first(connection: Connection, wanted: Filter, limit: int | None) -> Iterable[Any]:
