@@ -1,9 +1,10 @@
 """What is printed when a tournament ends."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from string import ascii_lowercase
 
 from arena.api.errors import ArenaError
 from arena.cli.bracket import print_bracket
@@ -57,14 +58,14 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
         has_table = record.players > 1 and not (is_test or is_knockout)
         if has_table and 1 < len(ranking) <= MAX_CROSSTABLE:
             crosstable = _crosstable(
-                database.crosstable(tournament), ranking, record.ranked_by_payoff
+                database.crosstable(tournament), _numbered(standings), record.ranked_by_payoff
             )
             unit = "mean payoff" if record.ranked_by_payoff else "wins-draws-losses"
             print(f"\nCrosstable ({unit} against each column)\n{crosstable}")
         if stats := not record.plan.get("tune") and database.stats(tournament):
             stats.sort(key=lambda row: ranking.index(row["agent"]))
             print(f"\nSearch (means for one move)\n{table(stats, STATS)}")
-    _print_forfeits(forfeits, form)
+    _print_forfeits(list(_by_reason(forfeits)), form)
     if repeats := sum(row["repeats"] for row in standings) // record.players:
         log.warning(
             f"{counted(repeats, 'match repeats', 'matches repeat')} an earlier one move for move, "
@@ -84,7 +85,19 @@ def summarise(db: Path | None, tournament: int, form: str) -> int:
     return 0
 
 
-def _crosstable(pairings: Sequence[Row], ranking: Sequence[str], by_payoff: bool) -> str:
+def _numbered(standings: Sequence[Row]) -> dict[str, str]:
+    """Each agent's rank. Tied agents also get a letter, since a rank heads a column."""
+    ranks = {row["agent"]: row["rank"] for row in reversed(standings)}
+    agents = list(dict.fromkeys(row["agent"] for row in standings))
+
+    def number(agent: str) -> str:
+        tied = [each for each in agents if ranks[each] == ranks[agent]]
+        return cell(ranks[agent]) + (ascii_lowercase[tied.index(agent)] if len(tied) > 1 else "")
+
+    return {agent: number(agent) for agent in agents}
+
+
+def _crosstable(pairings: Sequence[Row], ranks: Mapping[str, str], by_payoff: bool) -> str:
     scores = {
         (row["agent"], row["opponent"]): (
             cell(round(row["mean_payoff"], 3))
@@ -98,9 +111,16 @@ def _crosstable(pairings: Sequence[Row], ranking: Sequence[str], by_payoff: bool
         return Number(scores.get((row["agent"], opponent), "."))
 
     columns: Columns = {"#": "rank", "agent": "agent"} | {
-        str(rank): partial(against, opponent) for rank, opponent in enumerate(ranking, 1)
+        rank: partial(against, opponent) for opponent, rank in ranks.items()
     }
-    return table([{"rank": n, "agent": agent} for n, agent in enumerate(ranking, 1)], columns)
+    return table([{"rank": Number(rank), "agent": agent} for agent, rank in ranks.items()], columns)
+
+
+def _by_reason(forfeits: Sequence[Row]) -> Iterator[Row]:
+    for row in forfeits:
+        yield from row["reasons"]
+        if row["unlisted"]:
+            yield {**row, "matches": row["unlisted"], "match": None, "message": "other reasons"}
 
 
 def _print_forfeits(forfeits: Sequence[Row], form: str) -> None:
@@ -110,5 +130,5 @@ def _print_forfeits(forfeits: Sequence[Row], form: str) -> None:
         print(f"\nForfeits (`arena show MATCH` has the traceback and the output)\n{listed}")
         return
     for row in forfeits:
-        line = "{agent} forfeited {matches} ({forfeit}): {message}; see `arena show {match}`"
-        log.warning(line.format(**row))
+        line = "{agent} forfeited {matches} ({forfeit}): {message}"
+        log.warning((line + "; see `arena show {match}`" * bool(row["match"])).format(**row))

@@ -9,10 +9,10 @@ from typing import Any
 from sqlalchemy import Connection
 
 from arena.report.charts import Chart, draw_charts
-from arena.report.forfeits import with_reasons
 from arena.report.paths import draw_paths
 from arena.report.selection import by_interest
 from arena.report.standings import Standings
+from arena.results.forfeits import with_reasons
 from arena.results.formats import SwissLine, bracket_of, stored_format, swiss_lines
 from arena.results.rows import TieRow
 from arena.results.standings import tournament_standings
@@ -83,7 +83,7 @@ class Contents:
             standings,
             scores.crosstable(connection, tournament) if in_detail else [],
             briefs,
-            with_reasons(incidents.forfeits(connection, tournament, by_message=True)),
+            with_reasons(incidents.forfeits(connection, tournament)),
             incidents.errors(connection, tournament),
             {row["agent"]: row for row in means},
             by_ply,

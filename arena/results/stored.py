@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from arena.results.forfeits import with_reasons
 from arena.results.formats import stored_format
 from arena.tournament import storage
 from arena.tournament.storage import File
@@ -20,7 +21,7 @@ class MatchInTournament(NamedTuple):
 class Summary(NamedTuple):
     record: TournamentRecord
     forfeits: list[Row]
-    """For each agent and kind of forfeit: how many, the first such match, and its message."""
+    """For each agent and kind of forfeit: how many, and the commonest `reasons`."""
     errors: Row
     """How many matches the game itself failed in, the first of them, and its message."""
     endings: dict[str, int]
@@ -42,7 +43,7 @@ def load_summary(db: File, tournament: int) -> Summary:
         record = tournaments.load(connection, tournament).record
         return Summary(
             record,
-            incidents.forfeits(connection, tournament),
+            with_reasons(incidents.forfeits(connection, tournament)),
             incidents.errors(connection, tournament),
             overview.endings(connection, tournament),
             stored_format(record).description,

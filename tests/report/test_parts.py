@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from arena import Picture, Shape
 from arena.match.steps import random_step
 from arena.report.drawings import Drawings
-from arena.report.forfeits import with_reasons
 from arena.report.labels import shortened
 from arena.report.redaction import redact
 from arena.report.selection import by_interest
+from arena.results.forfeits import with_reasons
 from arena_db.queries.overview import Brief
 from arena_db.records import ResultRecord
 from arena_games.backgammon.game import Backgammon

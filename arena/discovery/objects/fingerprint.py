@@ -28,7 +28,7 @@ _LENGTH = 12
 _NO_PART_OF_PLAY = {
     *("__dict__", "__doc__", "__module__", "__weakref__", "__slotnames__", "_abc_impl"),
     *("__firstlineno__", "__annotate_func__", "__annotations_cache__", "__annotations__"),
-    *("_value2member_map_", *pickling.KEPT_OF_A_MODULE),
+    *("__classdictcell__", "_value2member_map_", *pickling.KEPT_OF_A_MODULE),
 }
 
 
@@ -192,8 +192,6 @@ def _of_function(function: FunctionType) -> list[Any]:
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # It has no value yet.
             variables[name] = cell.cell_contents
-    if "__classdict__" in variables:  # From Python 3.14, a class's annotations refer to its body.
-        variables["__classdict__"] = _members(variables["__classdict__"])
     defaults = function.__defaults__, function.__kwdefaults__
     return [code, defaults, variables, _members(vars(function))]
 

@@ -7,22 +7,18 @@ from arena_db.records import Row
 from arena_db.schema import entrants, logs, matches, results
 
 
-def forfeits(connection: Connection, tournament: int, *, by_message: bool = False) -> list[Row]:
-    """For each agent and kind of forfeit: how many, the first such match, and its message.
-
-    `by_message` gives each different message a row of its own.
-    """
+def forfeits(connection: Connection, tournament: int) -> list[Row]:
+    """For each agent, kind of forfeit and message: how many, and the first such match."""
     r = results.c
     calls = ladders.calls(connection, tournament)
     field = select(entrants.c.id).where(entrants.c.tournament_id.in_(calls))
     counts = exists().where(matches.c.id == r.match_id, ladders.counts_in(connection, tournament))
-    # SQLite takes a bare column from the row that gave the minimum.
     query = (
         select(r.agent, r.forfeit, func.count().label("matches"))
         .add_columns(func.min(r.match_id).label("match"), logs.c.message)
         .outerjoin(logs, and_(logs.c.match_id == r.match_id, logs.c.seat == r.seat))
         .where(r.entrant_id.in_(field), r.forfeit.is_not(None), counts)
-        .group_by(r.agent, r.forfeit, *([logs.c.message] if by_message else []))
+        .group_by(r.agent, r.forfeit, logs.c.message)
     )
     return rows_of(connection, query)
 
