@@ -7,7 +7,7 @@ from contextlib import chdir
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from arena.cli import arena
+from arena import cli
 
 RUBRIC = 'game = "connect4"\ncriteria = [{ kind = "beats", opponent = "random", points = 9 }]'
 COMMANDS = {
@@ -72,7 +72,7 @@ def serve():
 
 
 with tempfile.TemporaryDirectory() as folder, chdir(folder):
-    assert {each.split()[0] for each in COMMANDS} | {"serve"} == set(arena.commands)
+    assert {each.split()[0] for each in COMMANDS} | {"serve"} == set(cli.COMMANDS)
     Path("rubric.toml").write_text(RUBRIC)
     Path("download").mkdir()
     subprocess.run(["arena", "new", "agent", "ann"], cwd="download", check=True)

@@ -60,7 +60,7 @@ def run_command(terminal, line):
     target = words.pop() if ">" in words else None
     words = [word for word in words if word != ">"]
     if ONLY_PARSED.search(line):
-        cli.arena.commands[words[0]].make_context(words[0], words[1:])
+        cli.load_command(cli.COMMANDS[words[0]]).make_context(words[0], words[1:])
         return
     done = terminal(*words, *SMALLER.get(" ".join(words[:3]), []))
     assert "failed to load" not in done.stderr
@@ -130,6 +130,6 @@ def test_the_links_lead_somewhere(page):
 
 def test_the_manual_has_every_command_and_the_readme_every_page():
     commands = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
-    assert [name for name in cli.arena.commands if not re.search(f"`{name}[ `]", commands)] == []
+    assert [name for name in cli.COMMANDS if not re.search(f"`{name}[ `]", commands)] == []
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []

@@ -79,7 +79,7 @@ def members(name, cls, only):
 
 
 def flags():
-    for name, command in cli.arena.commands.items():
+    for name, command in ((n, cli.load_command(path)) for n, path in cli.COMMANDS.items()):
         yield f"arena {name}"
         for option in (each for each in command.params if isinstance(each, click.Option)):
             for flag in option.opts:
@@ -116,7 +116,7 @@ def test_nothing_promised_is_gone_and_nothing_is_offered_by_accident(terminal):
 
 
 def test_each_commands_help_fits_80_columns_and_ends_with_an_example(terminal):
-    for name in cli.arena.commands:
+    for name in cli.COMMANDS:
         text = terminal(name, "--help").stdout
         assert max(map(len, text.splitlines())) <= 80
         assert f"arena {name}" in text.rpartition("Example:")[2].splitlines()[1]

@@ -5,91 +5,66 @@ import gc
 import logging
 import os
 import sys
+from importlib import import_module
 
 import click
 
 from arena.api.errors import ArenaError, UsageError, suggest, summarise
-from arena.cli import (
-    bracket,
-    check,
-    course,
-    explain,
-    export,
-    ladder,
-    listing,
-    new,
-    play,
-    positions,
-    queries,
-    report,
-    review,
-    serve,
-    show,
-    sprt,
-    standings,
-    stats,
-    tournaments,
-    tune,
-)
 from arena.text.escaping import printable
 
-SECTIONS: dict[str, list[click.Command]] = {
-    "See what is there": [listing.games, listing.agents, listing.plugins],
-    "Write an agent or a game": [new.new, check.check],
+SECTIONS = {
+    "See what is there": ["listing.games", "listing.agents", "listing.plugins"],
+    "Write an agent or a game": ["new.new", "check.check"],
     "Play": [
-        tournaments.run,
-        tournaments.resume,
-        tournaments.verify,
-        ladder.ladder,
-        sprt.sprt,
-        tune.tune,
-        play.play,
+        *("tournaments.run", "tournaments.resume", "tournaments.verify"),
+        *("ladder.ladder", "sprt.sprt", "tune.tune", "play.play"),
     ],
-    "Run a class": [course.collect, course.grade, course.feedback],
+    "Run a class": ["course.collect", "course.grade", "course.feedback"],
     "Query the results": [
-        queries.tournaments,
-        queries.history,
-        show.show,
-        standings.standings,
-        bracket.bracket,
-        stats.stats,
-        tournaments.config,
-        queries.sql,
-        export.export,
-        report.report,
-        serve.serve,
+        *("queries.tournaments", "queries.history", "show.show", "standings.standings"),
+        *("bracket.bracket", "stats.stats", "tournaments.config", "queries.sql"),
+        *("export.export", "report.report", "serve.serve"),
     ],
     "Study a search": [
-        positions.analyse,
-        explain.explain,
-        review.review,
-        positions.solve,
-        positions.perft,
+        *("positions.analyse", "explain.explain", "review.review"),
+        *("positions.solve", "positions.perft"),
     ],
 }
+"""Each command as `module.name`. Its module is imported when it is needed."""
+COMMANDS = {path.partition(".")[2]: path for paths in SECTIONS.values() for path in paths}
 
 FAILURE, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
 
+def load_command(path: str) -> click.Command:
+    module, name = path.split(".")
+    command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+    return command
+
+
 class _Arena(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return load_command(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self.commands))
-        for title, commands in SECTIONS.items():
+        width = max(map(len, COMMANDS))
+        for title, paths in SECTIONS.items():
             with formatter.section(title):
                 formatter.write_dl(
                     [
                         (str(each.name).ljust(width), each.get_short_help_str(62))
-                        for each in commands
+                        for each in map(load_command, paths)
                     ]
                 )
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in self.commands and not ctx.resilient_parsing:
-            raise UsageError(
-                f"there is no command {args[0]!r}", hint=suggest(args[0], self.commands)
-            )
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            raise UsageError(f"there is no command {args[0]!r}", hint=suggest(args[0], COMMANDS))
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
@@ -101,7 +76,6 @@ class _Arena(click.Group):
 
 @click.group(
     cls=_Arena,
-    commands=[command for commands in SECTIONS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
     epilog="\b\nExample:\n  arena run connect4 random greedy minimax alphabeta --rounds 10",
 )
