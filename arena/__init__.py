@@ -67,6 +67,7 @@ __all__ = [
     "review_tournament",
     "run",
     "solve",
+    "split_command",
     "tuning_result",
     "verify",
 ]
@@ -91,6 +92,7 @@ _TOOLS = {
     "resume": "arena.tournament.runner",
     "run": "arena.tournament.runner",
     "solve": "arena.study.solving",
+    "split_command": "arena.text.commands",
     "Sprt": "arena.tournament.plan",
     "Tune": "arena.tournament.plan",
     "tuning_result": "arena.tuning.outcome",
@@ -120,6 +122,7 @@ if TYPE_CHECKING:
     from arena.study.perft import perft
     from arena.study.review.reviewer import review, review_tournament
     from arena.study.solving import solve
+    from arena.text.commands import split_command
     from arena.text.source import hash_source
     from arena.tournament.config.reading import read_plan
     from arena.tournament.plan import Entrant, Plan, Sprt, Tune

@@ -18,7 +18,8 @@ class ManualClock:
         def waits(usage):
             return {"main": _seconds_in(self._folder / str(usage.family.root.pid))}
 
-        monkeypatch.setattr(deadline, "monotonic", self.now)
+        monkeypatch.setattr(deadline, "perf_counter", self.now)
+        monkeypatch.setattr(turn, "perf_counter", self.now)
         monkeypatch.setattr(turn, "monotonic", self.now)
         monkeypatch.setattr(Usage, "waits", waits)
         monkeypatch.setattr(deadline, "time_without_a_core", lambda thread: 0)

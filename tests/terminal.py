@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -13,6 +14,27 @@ from unittest.mock import patch
 
 from arena import cli
 from arena.executors.local import in_process
+from tests.levels import IS_WINDOWS
+
+OWN_TERMINAL = (
+    {"creationflags": subprocess.CREATE_NO_WINDOW} if IS_WINDOWS else {"start_new_session": True}
+)
+"""How to start a command for `press_ctrl_c`."""
+_CTRL_C = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1])) and kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+def press_ctrl_c(process):
+    """As a terminal does, to every process that it holds."""
+    if IS_WINDOWS:
+        subprocess.run([sys.executable, "-c", _CTRL_C, str(process.pid)], check=True)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
 
 
 class Terminal:
@@ -55,7 +77,7 @@ class Terminal:
             [sys.executable, "-P", "-m", "arena", *map(str, words)],
             cwd=self.folder,
             env=os.environ | (env or {}),
-            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | how,
+            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | how,
         )
 
     def write(self, name, text):

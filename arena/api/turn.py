@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from random import Random
-from time import monotonic
+from time import monotonic, perf_counter
 from typing import Any, Final, NamedTuple
 
 from arena.api.errors import UsageError
@@ -110,7 +110,10 @@ class Turn:
         self.node_limit: float = math.inf if budget.nodes is None else budget.nodes
         """The count of nodes at which `tick` raises."""
         seconds = math.inf if budget.seconds is None else budget.seconds * SHARE_OF_TIME
-        self.deadline: float = monotonic() + seconds
+        # On Windows before Python 3.13, `monotonic` moves only every 16 ms.
+        fine, now = perf_counter(), monotonic()
+        self._clock_offset = now - fine
+        self.deadline: float = now + seconds
         """The `time.monotonic()` after which `tick` raises."""
 
     @classmethod
@@ -148,12 +151,17 @@ class Turn:
             )
         return self.view
 
+    @property
+    def seconds_left(self) -> float:
+        """The time until `deadline`, by the system's finest clock. It is negative after that."""
+        return self.deadline - self._clock_offset - perf_counter()
+
     def tick(self) -> None:
         """Count one node of the search.
 
         :raises OutOfBudget: if the nodes or the time are spent.
         """
         nodes = self.stats.nodes or 0
-        if nodes >= self.node_limit or monotonic() > self.deadline:
+        if nodes >= self.node_limit or perf_counter() + self._clock_offset > self.deadline:
             raise OutOfBudget("the budget is spent; catch arena.OutOfBudget and return a move")
         self.stats.nodes = nodes + 1

@@ -10,6 +10,7 @@ from importlib import import_module
 import click
 
 from arena.api.errors import ArenaError, UsageError, suggest, summarise
+from arena.cli.streams import set_encoding
 from arena.text.escaping import printable
 
 SECTIONS = {
@@ -101,9 +102,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     log = logging.getLogger("arena")
     log.handlers, log.propagate = [_Warnings(logging.WARNING)], False
-    for stream in (sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="backslashreplace")
+    set_encoding(sys.stdout, errors="backslashreplace")
+    set_encoding(sys.stderr, errors="backslashreplace")
     sys.exit(_run())
 
 

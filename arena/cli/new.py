@@ -1,6 +1,5 @@
 """The `new` command."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import click
 from arena.cli import flags
 from arena.cli.output import emit
 from arena.scaffold.languages import LANGUAGES
+from arena.text.commands import join_command
 from arena.text.escaping import printable
 
 
@@ -61,5 +61,5 @@ def new(
         *([["pip", "install", "--editable", str(started.target)]] if kind == "package" else []),
     ]
     lines = [f"Wrote {path}" for path in started.files]
-    lines += ["", "Next:", *(f"  {shlex.join(step)}" for step in steps)]
+    lines += ["", "Next:", *(f"  {join_command(step)}" for step in steps)]
     print("\n".join(map(printable, lines)))

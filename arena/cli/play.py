@@ -7,6 +7,7 @@ import click
 
 from arena.cli import flags
 from arena.cli.output import emit
+from arena.cli.streams import set_encoding
 
 
 @flags.command("arena play connect4 pvs --seat 1")
@@ -29,8 +30,7 @@ def play(game: str, agent: str | None, form: str, **given: Any) -> None:
     from arena.study.play.match import PersonsMatch
     from arena.study.play.terminal import Console, play_at
 
-    if reconfigure := getattr(sys.stdin, "reconfigure", None):
-        reconfigure(errors="replace")
+    set_encoding(sys.stdin, errors="replace")
     limits = flags.take_limits(given)
     terms = {key: value for key, value in given.items() if value is not None}
     screen = sys.stdout if form == "table" else sys.stderr

@@ -1,11 +1,11 @@
 """Options that name files. A relative path holds wherever the agent's process runs."""
 
 import re
-import shlex
 from contextlib import suppress
 from pathlib import Path
 
 from arena.discovery.sources import Source
+from arena.text.commands import quote
 
 _LOOKS_LIKE_A_PATH = re.compile(r".*[/\\].*\w|.*\w.*[/\\]|.+\.[A-Za-z]\w*")
 _LOG_OPTION = re.compile(r"(.*[\W_])?log[\W_]?(file|path)?", re.IGNORECASE)
@@ -30,7 +30,7 @@ def locate(value: str, source: Source, directory: Path) -> tuple[str, list[Path]
     if 1 < len(words) <= 2 * _MAX_WORDS:
         for index, word in enumerate(words):
             if _LOOKS_LIKE_A_PATH.fullmatch(word) and (found := _find(word, source, directory)):
-                words[index] = word if found[0] == word else shlex.quote(found[0])
+                words[index] = word if found[0] == word else quote(found[0])
                 files += found[1]
     return "".join(words), files
 

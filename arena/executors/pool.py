@@ -2,7 +2,7 @@
 
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from queue import Queue
-from time import monotonic
+from time import perf_counter
 from typing import Generic
 
 from arena.executors.batches import Batches, Item
@@ -26,10 +26,10 @@ class PoolExecutor(Generic[Item, Result]):
 
         def feed(worker: Worker[Item, Result]) -> None:
             while not worker.is_stopped and (batch := batches.take(len(workers))):
-                began = monotonic()
+                began = perf_counter()
                 for result in worker.work(batch):
                     finished.put(result)
-                batches.learn(len(batch), monotonic() - began)
+                batches.learn(len(batch), perf_counter() - began)
 
         def collect() -> list[Result]:
             return [finished.get() for _ in range(finished.qsize())]

@@ -123,7 +123,7 @@ class _Entry:
             # A file edited while this process ran may differ from what was imported.
             edits = [file.stat().st_mtime for file in (*files, *sources.COMPILER)]
             if not any(_STARTED < edit <= time.time() for edit in edits):
-                names = [os.path.relpath(file, self._file.parent) for file in files]
+                names = [_name_from(self._file.parent, file) for file in files]
                 _write(self._code_path(files), code)
                 _replace(self._listing, "\n".join(names).encode())
 
@@ -135,6 +135,11 @@ class _Entry:
 
     def _path(self, digest: str, suffix: str) -> Path:
         return cache_dir() / "kernels" / f"{self._file.stem}-{digest[:_NAME_DIGITS]}.{suffix}"
+
+
+def _name_from(folder: Path, file: Path) -> str:
+    """On Windows no relative path leads to another drive."""
+    return os.path.relpath(file, folder) if file.drive == folder.drive else str(file)
 
 
 @contextmanager

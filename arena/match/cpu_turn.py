@@ -1,7 +1,7 @@
 """A turn whose budget is in processor time."""
 
 import math
-from time import monotonic, process_time
+from time import perf_counter, process_time
 from typing import Any
 
 from arena.api.turn import SHARE_OF_TIME, Turn
@@ -24,7 +24,8 @@ class CpuTurn(Turn):
     @property
     def deadline(self) -> float:
         cpu_left = self._cpu_deadline - process_time()
-        return min(self._wall_deadline, monotonic() + cpu_left if cpu_left > 0 else 0)
+        now = perf_counter() + self._clock_offset
+        return min(self._wall_deadline, now + cpu_left if cpu_left > 0 else 0)
 
     @deadline.setter
     def deadline(self, moment: float) -> None:

@@ -3,7 +3,7 @@
 import sys
 from collections import OrderedDict
 from functools import cache
-from time import monotonic
+from time import perf_counter
 
 import psutil
 
@@ -39,7 +39,7 @@ class Pool:
         self._idle: OrderedDict[ResolvedEntrant, AgentProcess] = OrderedDict()
         self._capacity = FIRST_CAPACITY
         self._evicted: set[ResolvedEntrant] = set()
-        self._began, self._restarting = monotonic(), 0.0
+        self._began, self._restarting = perf_counter(), 0.0
 
     def take(self, entrant: ResolvedEntrant) -> AgentProcess | None:
         return self._idle.pop(entrant, None)
@@ -67,7 +67,7 @@ class Pool:
         if entrant in self._evicted:
             self._evicted.remove(entrant)
             self._restarting += seconds
-            if self._restarting > _MOST_RESTARTING * (monotonic() - self._began):
+            if self._restarting > _MOST_RESTARTING * (perf_counter() - self._began):
                 self._capacity += 1
 
     def close(self) -> None:

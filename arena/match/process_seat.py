@@ -1,7 +1,7 @@
 """A seat whose agent runs in a process of its own, which waits in the pool between matches."""
 
 from collections.abc import Sequence
-from time import monotonic
+from time import perf_counter
 
 from arena.api.limits import is_timed
 from arena.api.turn import Budget
@@ -37,11 +37,11 @@ class ProcessSeat:
         if self._process:
             self._wants_result = self._process.set_up("start", seat, self._tuned, *seeds)
         else:
-            began, (_, agent, limits) = monotonic(), self._entrant
+            began, (_, agent, limits) = perf_counter(), self._entrant
             self._process = self._pool.start(self._entrant)
             self._process.set_up("enrol", self._pool.game, agent, limits.cpu_time)
             self._wants_result = self._process.set_up("start", seat, self._tuned, *seeds)
-            self._pool.note_start(self._entrant, monotonic() - began)
+            self._pool.note_start(self._entrant, perf_counter() - began)
         if self._is_timed:
             self._process.pause()
 

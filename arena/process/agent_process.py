@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,9 +24,12 @@ from arena.process.server import Server
 from arena.process.template import Template
 from arena.process.usage import MEGABYTE, Usage
 
+if sys.platform == "win32":
+    from arena.process import windows
+
 _BOOT = Allowance(MAX_COMPILING, "did not start")  # No untrusted code has run yet.
 _COMPILER_BYTES = 512 * MEGABYTE  # The most memory that is put down to the arena's compiler.
-_TIME_TO_DUMP = 0.03
+_TIME_TO_DUMP = 0.2 if sys.platform == "win32" else 0.03  # A thread must wait for the GIL.
 _TIME_TO_EXIT = 0.5
 _NOTICES = protocol.COMPILING, protocol.COMPILED
 _CPU_TO_GROW = 0.01  # In less processor time, a process can't touch much new memory.
@@ -93,6 +97,8 @@ class AgentProcess:
 
     def pause(self) -> None:
         """Stop it and its descendants until the next request, so that none thinks meanwhile."""
+        if self._paused:  # Windows counts suspensions, and would want a resumption for each.
+            return
         family = self._usage.family
         self._paused = [family.root, *family.find_descendants()]
         for process in self._paused:
@@ -159,9 +165,9 @@ class AgentProcess:
                 if is_compiling:
                     self._note_compiling(deadline, has_begun=False)
                 return line
-            if line == b"" or time.monotonic() >= check_at:
+            if line == b"" or time.perf_counter() >= check_at:
                 self._enforce(deadline, has_gone=line == b"", is_compiling=is_compiling)
-                check_at = time.monotonic() + PERIOD
+                check_at = time.perf_counter() + PERIOD
             line = self._channel.receive(PERIOD)
 
     def _enforce(self, deadline: Deadline, *, has_gone: bool, is_compiling: bool) -> None:
@@ -205,7 +211,9 @@ class AgentProcess:
                 self._paused.pop().resume()
 
     def _request_traceback(self) -> None:
-        if hasattr(signal, "SIGUSR1"):
-            with suppress(OSError):
+        with suppress(OSError):
+            if sys.platform == "win32":
+                windows.request_traceback(self._usage.family.root.pid)
+            else:
                 os.kill(self._usage.family.root.pid, signal.SIGUSR1)
-                time.sleep(_TIME_TO_DUMP)
+            time.sleep(_TIME_TO_DUMP)

@@ -1,6 +1,5 @@
 """Interrupts a worker's own thread, for code that runs there: the game, and unisolated agents."""
 
-import _thread
 import faulthandler
 import os
 import signal
@@ -128,10 +127,11 @@ class Alarm:
 
 
 def _interrupt_main_thread() -> None:
-    if hasattr(signal, "pthread_kill"):  # A real signal also ends a sleep.
+    """With a real signal, which also ends a sleep."""
+    if hasattr(signal, "pthread_kill"):
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
     else:
-        _thread.interrupt_main()
+        signal.raise_signal(signal.SIGINT)
 
 
 alarm = Alarm()

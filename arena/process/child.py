@@ -7,13 +7,16 @@ import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from typing import IO, Any, cast
 
 from arena.api.errors import ArenaError
 from arena.process import family, reaper
 from arena.process.family import Family
+
+if sys.platform == "win32":
+    from arena.process import windows
 
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -30,6 +33,12 @@ _BOOTSTRAP = (
     # At its default the collector takes a fifth of the time of the imports.
     "gc.set_threshold(20_000); import {0}; {0}.main()"
 )
+
+# Windows ignores `start_new_session`. There a new group is deaf to Ctrl-C, and a process that has
+# no console outlasts the closing of the window.
+_NEW_PROCESS_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+_NO_CONSOLE = getattr(subprocess, "DETACHED_PROCESS", 0)
+_FIRST_WINDOWS_FAULT = 0xC000_0000
 
 MARK = "ARENA_MARK_"
 
@@ -58,12 +67,18 @@ class Child:
             "stdout": pipe,
             "stderr": pipe if detached else None,
         }
+        output = None
         try:
-            with family.lock:
-                self._process = subprocess.Popen(
-                    [*wrapper, sys.executable, "-P", "-c", _BOOTSTRAP.format(module)],
-                    env=child_environment() | {mark: "1"},
+            with family.lock, ExitStack() as theirs:
+                if sys.platform == "win32" and detached:
+                    output, printing = windows.output_pipe()
+                    pipes["stderr"] = theirs.enter_context(printing)
+                self._process = _start_python(
+                    ["-c", _BOOTSTRAP.format(module)],
+                    child_environment() | {mark: "1"},
+                    wrapper,
                     start_new_session=detached,
+                    creationflags=_NEW_PROCESS_GROUP if detached else 0,
                     **pipes | dict(streams),
                 )
                 self.family = Family(self._process.pid, mark)
@@ -71,7 +86,7 @@ class Child:
             raise ArenaError(f"can't start a process: {error}", hint="try fewer --jobs") from error
         self.requests = cast(IO[bytes], self._process.stdin)
         self.replies = cast(IO[bytes], self._process.stdout)
-        self.output = cast(IO[bytes], self._process.stderr)
+        self.output = cast(IO[bytes], output or self._process.stderr)
 
     @property
     def has_ended(self) -> bool:
@@ -103,6 +118,8 @@ def child_environment() -> dict[str, str]:
 
 
 def describe_exit(status: int) -> str:
+    if status >= _FIRST_WINDOWS_FAULT:
+        return f"was ended by Windows (status {status:#x})"
     if status >= 0:
         return f"exited with status {status}"
     return f"was ended by signal {-status} ({signal.strsignal(-status)})"
@@ -118,6 +135,21 @@ def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     return requests, replies
 
 
+def _start_python(
+    arguments: Sequence[str], environment: dict[str, str], wrapper: Sequence[str] = (), **how: Any
+) -> "subprocess.Popen[bytes]":
+    """Start the interpreter itself, so that it is the process that is measured and killed.
+
+    On Windows a virtual environment's `python.exe` only launches it. `multiprocessing` goes round
+    the launcher in the same way.
+    """
+    python = sys.executable
+    if sys.platform == "win32" and sys.prefix != sys.base_prefix:
+        environment = environment | {"__PYVENV_LAUNCHER__": python}
+        python = sys._base_executable  # type: ignore[attr-defined]
+    return subprocess.Popen([*wrapper, python, "-P", *arguments], env=environment, **how)
+
+
 def _new_mark() -> str:
     return f"{MARK}{secrets.token_hex(8).upper()}"
 
@@ -131,12 +163,14 @@ def _reaper_mark() -> dict[str, str]:
     if is_child:
         return {}
     mark = _new_mark()
-    process = subprocess.Popen(
-        [sys.executable, "-P", reaper.__file__, mark],
+    process = _start_python(
+        [reaper.__file__, mark],
+        dict(os.environ),
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
+        creationflags=_NO_CONSOLE,
     )
     Family(process.pid)  # So that it counts as no agent's.
     atexit.register(process.communicate, b"\n")

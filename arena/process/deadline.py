@@ -3,7 +3,7 @@
 import math
 from collections.abc import Container
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from arena.process.usage import Usage, own_thread, time_without_a_core
@@ -57,18 +57,18 @@ class Deadline:
         if allowance.is_timed:
             self._note_waits()
         self._cpu_before = usage.last_cpu if is_continued else usage.read_cpu()
-        self._began = self._checked_at = monotonic()
+        self._began = self._checked_at = perf_counter()
 
     @property
     def descendants_before(self) -> Container[int]:
         return self._cpu_before[2]
 
     def age(self) -> float:
-        return monotonic() - self._began
+        return perf_counter() - self._began
 
     def lateness(self) -> str | None:
         """Why the call, which is still running, has had its time, if it has."""
-        now = monotonic()
+        now = perf_counter()
         if self._compiling:
             self._checked_at = now
             is_overlong = self._compiled + now - self._compiling[0] > MAX_COMPILING
@@ -90,7 +90,7 @@ class Deadline:
 
     def end(self) -> tuple[Timing, str | None]:
         """What the call took, now that it has returned, and why that is too much, if it is."""
-        now, usage = monotonic(), self._usage
+        now, usage = perf_counter(), self._usage
         seconds, cpu_seconds = now - self._began, usage.read_own_cpu() - self._cpu_before[0]
         is_plain = not (self.allowance.is_timed or self._cpu_before[2])
         if is_plain and seconds < PERIOD and cpu_seconds < _CPU_TO_FORK:
@@ -101,13 +101,13 @@ class Deadline:
         return timing, self._judge(timing, is_running=False)
 
     def begin_compiling(self) -> None:
-        self._compiling = self._compiling or (monotonic(), self._usage.read_own_cpu())
+        self._compiling = self._compiling or (perf_counter(), self._usage.read_own_cpu())
 
     def end_compiling(self) -> float:
         """Returns the seconds that it took."""
         if self._compiling is None:
             return 0
-        (began, cpu_before), self._checked_at = self._compiling, monotonic()
+        (began, cpu_before), self._checked_at = self._compiling, perf_counter()
         self._compiled += self._checked_at - began
         self._compiled_cpu += self._usage.read_own_cpu() - cpu_before
         self._compiling = None

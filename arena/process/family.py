@@ -4,6 +4,7 @@ A process belongs to its parent's family, or else to the family whose mark is in
 Each process is read once, when it is first seen, so a look costs one listing of process ids.
 """
 
+import os
 import threading
 from collections.abc import Container, Iterable
 from contextlib import suppress
@@ -11,6 +12,7 @@ from contextlib import suppress
 import psutil
 
 _MAX_PASSES = 20
+_KEEPS_DEAD_PARENTS = os.name == "nt"
 
 lock = threading.RLock()
 """Hold it from starting a process until its `Family` exists, or another family could claim it."""
@@ -75,9 +77,19 @@ def _owner_of(pid: int) -> Family | None:
         _owners[pid] = None
         with suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
-            if owner := _owner_of(process.ppid()) or _by_mark(process):
+            if owner := _by_parent(process) or _by_mark(process):
                 _owners[pid], owner.descendants[pid] = owner, process
     return _owners[pid]
+
+
+def _by_parent(process: psutil.Process) -> Family | None:
+    """Windows soon uses an id again, and an orphan there still names its dead parent's."""
+    owner = _owner_of(pid := process.ppid())
+    if owner and _KEEPS_DEAD_PARENTS:
+        parent = owner.descendants.get(pid, owner.root)
+        if not parent.is_running() or parent.create_time() > process.create_time():
+            return None
+    return owner
 
 
 def _by_mark(process: psutil.Process) -> Family | None:

@@ -13,6 +13,9 @@ from arena.process import compiling, protocol
 from arena.process.child import take_pipes
 from arena.process.forfeit import Forfeit
 
+if sys.platform == "win32":
+    from arena.process import windows
+
 # Libraries reserve far more than they touch, so the kernel's limit is only a backstop for the
 # referee's, against one allocation that would swamp the machine.
 _RESERVED = 2**30
@@ -55,7 +58,9 @@ def serve(server: Server) -> None:
 
     compiling.listeners[:] = [tell_of_compiling]
     faulthandler.enable()
-    if hasattr(signal, "SIGUSR1"):
+    if sys.platform == "win32":
+        windows.print_traceback_on_request()
+    else:
         faulthandler.register(signal.SIGUSR1)
     while request := protocol.read_request(request_pipe):
         number, operation, arguments = request

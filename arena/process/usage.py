@@ -15,6 +15,7 @@ from arena.process.family import Family
 MEGABYTE = 2**20
 _BUSY = ("R", "D")  # The states of a thread that is ready to run, or waits for the disk.
 _SCHEDULER_CLOCK = 2
+_IS_LINUX = sys.platform == "linux"
 
 Reading = tuple[float, float, dict[int, float]]
 """Seconds of processor time: the root's own, all the others' together, and each descendant's."""
@@ -26,7 +27,7 @@ class Usage:
     def __init__(self, family: Family) -> None:
         self.family = family
         self._own_clock = _cpu_clock(family.root)
-        self._own = self._others = 0.0
+        self._own = self._others = self._departed = 0.0
         self._by_descendant: dict[int, float] = {}
 
     @property
@@ -44,7 +45,10 @@ class Usage:
         return self._own
 
     def refresh(self) -> None:
-        """Look for descendants, and add up their time with that of the children that have ended."""
+        """Look for descendants, and add up their time with that of the children that have ended.
+
+        Only Linux adds an ended child's time to its parent's. Elsewhere its last reading stands.
+        """
         by_descendant, ended = {}, 0.0
         for process in (self.family.root, *self.family.find_descendants()):
             with suppress(psutil.Error, OSError):
@@ -52,6 +56,9 @@ class Usage:
                 ended += times.children_user + times.children_system
                 if process is not self.family.root:
                     by_descendant[process.pid] = _cpu_clock(process)()
+        if not _IS_LINUX:
+            gone = self._by_descendant.keys() - by_descendant.keys()
+            ended = self._departed = self._departed + sum(self._by_descendant[pid] for pid in gone)
         self._others = max(self._others, ended + sum(by_descendant.values()))
         self._by_descendant = by_descendant
 
@@ -76,16 +83,18 @@ class Usage:
         return total
 
     def holds_more_than(self, limit: float) -> bool:
-        """Whether over `limit` bytes are in memory, with each shared page counted once."""
+        """Whether over `limit` bytes are in memory, with each shared page counted once on Linux.
+
+        No other system tells a process's share, and macOS lets only root read page tables.
+        """
         if self.resident() <= limit:
             return False
-        if not self.family.descendants:
+        if not (_IS_LINUX and self.family.descendants):
             return True
         total = 0
         for process in self._processes():  # This reads page tables, so it comes last.
             with suppress(psutil.Error):
-                sizes = process.memory_full_info()
-                total += getattr(sizes, "pss", sizes.uss)
+                total += process.memory_full_info().pss
         return total > limit
 
     def _processes(self) -> list[psutil.Process]:
@@ -93,7 +102,7 @@ class Usage:
 
     def _threads(self) -> Iterator[Path]:
         """Only Linux tells of threads' waiting."""
-        for process in self._processes():
+        for process in self._processes() if _IS_LINUX else ():
             with suppress(OSError):
                 yield from Path(f"/proc/{process.pid}/task").iterdir()
 

@@ -1,7 +1,6 @@
 """A program's process. Threads read its output, since Windows can't poll a pipe."""
 
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -19,6 +18,7 @@ from arena.process.child import child_environment, describe_exit
 from arena.process.forfeit import Forfeit
 from arena.process.protocol import MAX_REPLY
 from arena.programs import lines
+from arena.text.commands import split_command
 
 FLUSH = "if it has answered, it must end the line and flush its output"
 
@@ -31,25 +31,24 @@ _WAITING_FOR_ANOTHER = ("pipe_read", "do_wait")
 
 def find_command(command: str, folder: Path) -> list[str]:
     """The program's path, and its arguments. A path with spaces in it needs no quotes."""
+    is_one_path = os.path.isfile(folder / command)  # noqa: PTH113
     try:
-        words = [command] if os.path.isfile(folder / command) else _words(command)  # noqa: PTH113
+        words = [command] if is_one_path else split_command(command)
     except ValueError as error:
         raise UsageError(f"can't read the command {command[:100]!r}: {error}") from None
     first, *arguments = words or [""]
     own = folder / Path(first).expanduser()
     is_bare = os.path.basename(first) == first  # noqa: PTH119
+    if os.name == "nt" and os.path.isfile(built := f"{own}.exe"):  # noqa: PTH113
+        own = Path(built)  # Before Python 3.12, `which` adds no suffix to a path.
     if program := (is_bare and shutil.which(first)) or shutil.which(own):
         return [os.fspath(program), *arguments]
     if os.path.isfile(own):  # noqa: PTH113
-        hint = "make it so with chmod +x, or put its interpreter before it"
+        hint = "put its interpreter before it"
+        if os.name == "posix":
+            hint = f"make it so with chmod +x, or {hint}"
         raise UsageError(f"{own.name} is not executable", hint=hint)
     raise UsageError(f"there is no program {first[:100]!r}", hint="install it, or give its path")
-
-
-def _words(command: str) -> list[str]:
-    if os.name == "posix":
-        return shlex.split(command)
-    return [word.strip("'\"") for word in shlex.split(command, posix=False)]
 
 
 class Process:

@@ -1,7 +1,6 @@
 """Asking an agent about a position."""
 
 import math
-import shlex
 import sys
 from typing import Any
 
@@ -23,6 +22,7 @@ from arena.process.deadline import Allowance
 from arena.process.fallbacks import Fallbacks
 from arena.process.forfeit import Forfeit, Resignation
 from arena.process.isolation import Isolation
+from arena.text.commands import join_command
 from arena.text.escaping import printable
 from arena.tournament.positions import read_opening
 from arena_db.records import Row
@@ -122,7 +122,7 @@ class Analyst:
 def flags_for(opening: Opening) -> str:
     """A position as a command line gives it."""
     position = [] if opening.position is None else ["--position", opening.position]
-    return shlex.join([*position, "--moves", path_text(list(opening.moves)) or ""])
+    return join_command([*position, "--moves", path_text(list(opening.moves)) or ""])
 
 
 def seat_to_move(game: AnyGame, state: Any) -> int:

@@ -1,6 +1,5 @@
 """Plays the matches that a stored tournament lacks, and stores each as it finishes."""
 
-import shlex
 import signal
 from contextlib import closing
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from arena.executors.batches import Batches
 from arena.executors.executor import ResultStream
 from arena.process.fallbacks import Fallbacks
 from arena.process.interrupts import signals_noted
+from arena.text.commands import join_command
 from arena.tournament import storage
 from arena.tournament.execution import Execution, MatchExecutor
 from arena.tournament.formats.format import ResultsSoFar
@@ -91,4 +91,4 @@ class Sitting:
         words = ["arena", "resume", str(writer.tournament)]
         if self.execution.database != storage.database_path(None):
             words += ["--db", str(self.execution.database)]
-        return shlex.join(words)
+        return join_command(words)

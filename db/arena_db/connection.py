@@ -1,6 +1,7 @@
 """Opens a database. Another program's, or a newer release's, is refused and left unchanged."""
 
 import math
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -160,8 +161,9 @@ def _use_wal(path: Path) -> None:
 
 
 def _open(path: Path, mode: str, *pragmas: str) -> sqlite3.Connection:
+    # SQLite takes the server of a Windows network path only as a part of the path.
+    uri = re.sub("^file://(?!/)", "file:////", f"{path.resolve().as_uri()}?{mode}")
     # With no isolation level the driver begins nothing itself, so DDL rolls back too.
-    uri = f"{path.resolve().as_uri()}?{mode}"
     file = sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
     for pragma in pragmas:
         file.execute(f"PRAGMA {pragma}")

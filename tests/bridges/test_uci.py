@@ -1,6 +1,5 @@
 """Real Stockfish, and a scripted engine that writes down what it is told."""
 
-import sys
 import threading
 
 import psutil
@@ -9,6 +8,7 @@ import pytest
 import arena
 from arena_bridges.uci.agent import UCI
 from arena_games.chess import Chess
+from tests.programs.bots import PYTHON
 
 chess = pytest.importorskip("chess")
 
@@ -16,7 +16,8 @@ ENGINE = """
     import os, subprocess, sys, time
     log, fault = sys.argv[1:]
     with open(log + ".pids", "a") as pids:
-        child = subprocess.Popen(["sleep", "600"]).pid if fault == "hang" else ""
+        sleep = [sys.executable, "-S", "-c", "import time; time.sleep(600)"]
+        child = subprocess.Popen(sleep).pid if fault == "hang" else ""
         print(os.getpid(), child, file=pids)
     for line in sys.stdin:
         with open(log, "a") as file:
@@ -54,7 +55,7 @@ class Script:
         self._file, self._log = terminal.write("engine.py", ENGINE), terminal.folder / "log"
 
     def command(self, fault="none"):
-        return f"{sys.executable} -S {self._file} {self._log} {fault}"
+        return f"{PYTHON} {self._file} {self._log} {fault}"
 
     def agent(self, fault="none"):
         return f"uci:command={self.command(fault)}"
@@ -99,8 +100,7 @@ def test_options_limits_and_the_matchs_moves_are_passed_on(script, limits, go):
 
 
 @pytest.mark.parametrize("clock", [None, "1000"])
-def test_a_move_time_holds_with_or_without_a_clock(script, manual_clock, monkeypatch, clock):
-    monkeypatch.setattr("arena_bridges.uci.agent.monotonic", manual_clock.now)
+def test_a_move_time_holds_with_or_without_a_clock(script, manual_clock, clock):
     arena.analyse("chess", script.agent(), limits=arena.Limits(move_time=10, clock=clock))
     assert script.heard()[-1].endswith("movetime 9500")  # A twentieth is kept for the reply.
 

@@ -89,7 +89,7 @@ def test_every_query_prints_the_same_rows_as_json_and_csv_and_as_a_table(season,
 
 def test_a_name_stays_text_in_sql_and_csv_and_a_negative_number_a_number(season):
     season("export", "--output", "results.csv")
-    rows = list(csv.DictReader(io.StringIO((season.folder / "results.csv").read_text())))
+    rows = list(csv.DictReader(io.StringIO((season.folder / "results.csv").read_text("utf-8"))))
     assert {row["payoff"] for row in rows if row["agent"] == f"'{ODD}"} == {"-1.0"}
     assert len(rows) == season.sql("SELECT count(*) FROM results")[0][0]
 

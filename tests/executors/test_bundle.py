@@ -1,17 +1,18 @@
 """What travels to a worker, and what a worker must have already."""
 
 import os
-import shlex
 from pathlib import Path
 
 import pytest
 
+from arena import split_command
 from arena.api.errors import ArenaError, UsageError
 from arena.discovery.catalog import Catalog
 from arena.discovery.sources import find_sources
 from arena.discovery.spec import Spec
 from arena.executors.cluster import bundle
 from arena.executors.cluster.versions import check_versions, versions
+from tests.levels import not_on_windows
 from tests.submissions import agent
 
 
@@ -35,6 +36,7 @@ def test_a_single_file_brings_only_what_it_imports_or_names_and_never_the_databa
     assert files["weights.json"].read_text() == "weights.json"
 
 
+@not_on_windows("links for an ordinary user")
 def test_a_folder_travels_whole_less_its_litter_and_links_that_leave_it(terminal, caplog):
     for name in ("agent.py", "engine", ".git/HEAD", "__pycache__/x.pyc", "env/pyvenv.cfg"):
         terminal.write(f"class/ann/{name}", "")
@@ -60,7 +62,7 @@ def test_the_files_that_options_name_travel_and_the_options_follow_them(terminal
         file.unlink()
     moved = packed.unpack(terminal.folder / "over there")[spec]
     near, far, words = dict(moved.arguments).values()
-    arrived = [moved.source.folder / near, far, Path(shlex.split(words)[1])]
+    arrived = [moved.source.folder / near, far, Path(split_command(words)[1])]
     assert [file.read_text() for file in arrived] == ["a/near", "b/far", "b/word.txt"]
 
 

@@ -17,7 +17,7 @@ from tests.searches import after, search
 @pytest.fixture(scope="module")
 def bust(tmp_path_factory):
     """The example in the manual."""
-    manual = (Path(__file__).parents[2] / "docs" / "kernels.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "kernels.md").read_text("utf-8")
     folder = tmp_path_factory.mktemp("example")
     (folder / "bust.py").write_text(re.search(r"```python\n(# bust.py.*?)```", manual, re.S)[1])
     with pytest.MonkeyPatch.context() as patch:

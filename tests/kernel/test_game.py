@@ -14,13 +14,14 @@ from arena_agents.mcts import MCTS
 from arena_agents.minimax import Solver
 from arena_games.chess import Chess
 from arena_games.connect4 import ConnectFour
+from tests.levels import not_on_windows
 from tests.searches import after, brute_force, search
 
 
 @pytest.fixture(scope="module")
 def matches(tmp_path_factory):
     """The example in the manual."""
-    manual = (Path(__file__).parents[2] / "docs" / "kernels.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "kernels.md").read_text("utf-8")
     folder = tmp_path_factory.mktemp("example")
     (folder / "matches.py").write_text(re.search(r"```python\n(.*?)```", manual, re.S)[1])
     with pytest.MonkeyPatch.context() as patch:
@@ -93,6 +94,7 @@ def test_constructing_a_game_and_the_agents_loads_nothing_heavy():
     ],
     ids=["perft", "alphabeta", "pvs", "solver", "mcts"],
 )
+@not_on_windows("timer of processor time")
 def test_a_signal_interrupts_compiled_code(endless):
     game = Chess()
     for each in (AlphaBeta(), PVS(), Solver(), MCTS()):

@@ -3,18 +3,19 @@
 import os
 import signal
 import subprocess
+import sys
 import textwrap
 import time
 
 import pytest
 
-from tests.levels import LEVELS, SANDBOX, needs_linux
+from tests.levels import IS_WINDOWS, LEVELS, SANDBOX, needs_fork, needs_linux, not_on_windows
 from tests.submissions import forfeits, hand_in, outputs
 from tests.waiting import wait_until
 
-pytestmark = needs_linux
 BURN = """
     import threading
+    BURNING = "while time.process_time() <"
     def burn(seconds):
         until = time.thread_time() + seconds
         while time.thread_time() < until: pass
@@ -31,6 +32,7 @@ def play(terminal, name, *limits):
 WAYS_TO_WORK = {
     "itself": "burn({0})",
     "a thread": "(t := threading.Thread(target=burn, args=[{0}])).start(); t.join()",
+    "a program": "subprocess.run([sys.executable, '-c', f'import time\\n{{BURNING}} {0}: pass'])",
     "a child": "os.waitpid(os.fork() or (burn({0}), os._exit(0)), 0)",
     "an orphan": """
         done, tell = os.pipe()
@@ -43,19 +45,25 @@ WAYS_TO_WORK = {
 }
 
 
+WAYS = [
+    pytest.param(way, marks=[needs_fork] if "fork" in code else [])
+    for way, code in WAYS_TO_WORK.items()
+]
+
+
 def worker(terminal, way, seconds):
     work = textwrap.dedent(WAYS_TO_WORK[way].format(seconds))
     hand_in(terminal, "works", f"{work}\nreturn turn.moves[0]", before=BURN)
 
 
-@pytest.mark.parametrize("way", WAYS_TO_WORK)
+@pytest.mark.parametrize("way", WAYS)
 def test_processor_time_is_stored_under_any_limit_whoever_spends_it(terminal, way):
     worker(terminal, way, 0.06)
     [seconds] = play(terminal, "works")
     assert seconds >= 0.04  # The system counts an ended child's time in hundredths, rounded down.
 
 
-@pytest.mark.parametrize("way", WAYS_TO_WORK)
+@pytest.mark.parametrize("way", WAYS)
 def test_the_referee_ends_a_move_that_takes_too_much_processor_time(terminal, way):
     worker(terminal, way, 600)
     play(terminal, "works", "--cpu-time", "0.02", "--margin", "0.02")
@@ -116,6 +124,7 @@ def test_no_agent_thinks_on_its_opponents_time(terminal, limit):
 
 @pytest.mark.parametrize("level", ["none", "process"])
 @pytest.mark.slow
+@not_on_windows("Ctrl-Z")
 def test_a_run_that_is_stopped_and_continued_costs_no_agent_its_time(terminal, level):
     """The agent answers as soon as the run goes on, which is long after its time."""
     thinking, go_on = terminal.folder / "thinking", terminal.folder / "go_on"
@@ -154,6 +163,7 @@ def test_a_function_that_is_first_compiled_during_a_move_costs_no_time(terminal,
     assert any("off the clock" in line for line in outputs(terminal, "compiles"))
 
 
+@needs_linux
 def test_memory_that_processes_share_counts_once_and_their_own_adds_up(terminal):
     body = """
         for _ in range(4):
@@ -173,19 +183,19 @@ def test_memory_that_processes_share_counts_once_and_their_own_adds_up(terminal)
 @pytest.mark.parametrize("level", LEVELS)
 def test_multiprocessing_works_with_each_start_method(terminal, level):
     body = """
-        for method in ("fork", "spawn"):
+        for method in {"fork", "spawn"} & {*multiprocessing.get_all_start_methods()}:
             with multiprocessing.get_context(method).Pool(1) as pool:
                 print(method, *pool.map(square, [3]))
         return turn.moves[0]
     """
     hand_in(terminal, "pools", body, before="import multiprocessing\ndef square(n): return n * n")
     play(terminal, "pools", "--isolation", level, "--jobs", "1")
-    assert outputs(terminal, "pools") == {"fork 9", "spawn 9"}
+    assert outputs(terminal, "pools") == ({"spawn 9"} if IS_WINDOWS else {"fork 9", "spawn 9"})
 
 
 @pytest.mark.workers
 def test_without_isolation_nobody_pays_for_the_child_of_an_agent_that_was_stopped(terminal):
-    worker(terminal, "a child", 600)
+    worker(terminal, "a program", 600)
     hand_in(terminal, "sleeps", "time.sleep(0.3); return turn.moves[0]")
     limits = ["--cpu-time", "0.05", "--margin", "0.02", "--isolation", "none", "--jobs", "1"]
     terminal("run", "tictactoe", "works", "sleeps", "--plugins", "class", *limits)
@@ -195,7 +205,7 @@ def test_without_isolation_nobody_pays_for_the_child_of_an_agent_that_was_stoppe
 
 def test_in_the_callers_process_no_agent_pays_for_the_callers_own_children(terminal):
     hand_in(terminal, "naps", "time.sleep(0.3); return turn.moves[0]")
-    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as busy:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
         try:
             [seconds] = play(terminal, "naps", "--isolation", "none")
         finally:

@@ -3,20 +3,23 @@
 import psutil
 import pytest
 
+from tests.levels import IS_WINDOWS, needs_fork
 from tests.submissions import agent, hand_in, results_of
 from tests.terminal import Terminal
 
 DETACHED = "import time; time.sleep(600)  # a grandchild of test_forfeits"
+# On Windows, ctypes turns a bad address into an exception.
+SEGFAULT = "signal.raise_signal(signal.SIGSEGV)" if IS_WINDOWS else "ctypes.string_at(0)"
 BROKEN = {
     "loops": ("timeout", "while True: pass"),
     "sleeps": ("timeout", "time.sleep(600)"),
     "holds_the_gil": ("timeout", "sum(range(10**14))"),
     "swallows": ("timeout", "while True:\n    try: time.sleep(9)\n    except BaseException: pass"),
-    "stops": ("timeout", "os.kill(os.getpid(), signal.SIGSTOP)"),
+    "stops": ("timeout", "import psutil; psutil.Process().suspend()"),
     "raises": ("crash", "print('last words'); return 1 / 0"),
     "exits": ("crash", "sys.exit(0)"),
     "exits_hard": ("crash", "os._exit(0)"),
-    "segfaults": ("crash", "ctypes.string_at(0)"),
+    "segfaults": ("crash", SEGFAULT),
     "recurses": ("crash", "return self.choose(turn)"),
     "interrupts": ("crash", "raise KeyboardInterrupt"),
     "reads_input": ("crash", "return int(input())"),
@@ -79,7 +82,9 @@ def shown(terminal, name):
     return terminal("show", match).stdout
 
 
-@pytest.mark.parametrize("name", BROKEN)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[needs_fork] if name == "forks" else []) for name in BROKEN]
+)
 def test_a_broken_agent_forfeits_and_the_innocent_seat_wins(course, name):
     assert results_of(course, name) == [(BROKEN[name][0], -1, "loss", 1, "win")] * 2
 

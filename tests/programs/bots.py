@@ -1,10 +1,11 @@
 """Programs to play with. They are in Python, without `site`, so that each starts in 10 ms."""
 
-import shlex
 import sys
 import textwrap
 
-PYTHON = f"{shlex.quote(sys.executable)} -S"
+from arena.text.commands import quote
+
+PYTHON = f"{quote(sys._base_executable)} -S"
 LOOP = """
 import sys
 def say(*fields): print(*fields, sep="\\t", flush=True)

@@ -27,19 +27,19 @@ def test_each_starter_builds_and_plays(terminal, language):
 
 def test_it_is_built_once_and_again_after_a_change_but_never_in_its_own_folder(terminal):
     count = terminal.folder / "count"
-    folder = submit(terminal, "ann", manifest=f"build = 'echo 1 >> {count}; touch built'")
+    folder = submit(terminal, "ann", manifest=f"build = 'echo one>>{count}&& echo done>built'")
     for note in ("a", "a", "b"):
         terminal.write("class/ann/notes.txt", note)
         terminal("run", "rps:rounds=1", "ann", "random", *QUICK)
     first, same, other = terminal.sql("SELECT fingerprint FROM entrants WHERE agent = 'ann'")
-    assert first == same != other and count.read_text() == "1\n1\n"
+    assert first == same != other and count.read_text() == "one\none\n"
     assert not (folder / "built").exists() and forfeits(terminal) == []
 
 
 def test_a_class_mixes_programs_and_python_and_a_failed_build_stops_nobody(terminal):
     hand_in(terminal, "ann")
     submit(terminal, "bob/unzipped/src", manifest="name = 'Bobs'")
-    submit(terminal, "cyd", manifest="build = 'echo fine; echo bot.c:3: error: oops >&2; exit 2'")
+    submit(terminal, "cyd", manifest="build = 'echo fine&& echo bot.c:3: error: oops >&2&& exit 2'")
     done = terminal("run", "rps:rounds=1", "--all", *QUICK)
     assert "cyd failed to load: its build exited with status 2: bot.c:3: error: oops" in done.stderr
     assert terminal.sql("SELECT agent FROM entrants ORDER BY id") == [("ann",), ("Bobs",)]

@@ -42,7 +42,7 @@ def test_json_lines_keep_names_exactly(played):
 
 def test_the_manuals_three_lines_open_the_database_in_pandas(played, monkeypatch):
     pytest.importorskip("pandas")
-    manual = (Path(__file__).parents[2] / "docs/bridges.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/bridges.md").read_text("utf-8")
     [code] = re.findall(r"```python\n(import sqlite3.*?)```", manual, re.DOTALL)
     monkeypatch.chdir(played.folder)
     exec(code, names := {})

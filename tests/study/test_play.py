@@ -85,7 +85,7 @@ def test_a_persons_long_think_is_no_loss_on_time_for_anyone(terminal, manual_clo
             manual_clock.advance(60)
             return super().readline()
 
-    monkeypatch.setattr("arena.study.play.person.monotonic", manual_clock.now)
+    monkeypatch.setattr("arena.study.play.person.perf_counter", manual_clock.now)
     monkeypatch.setattr(sys, "stdin", SlowKeys("5\n3\n7\n"))
     terminal.write("first.py", FIRST)
     terminal("play", "tictactoe", "first", "--plugins", "first.py", "--seat", 1, "--watchdog", 0.5)

@@ -1,4 +1,3 @@
-import signal
 import time
 from functools import cache
 
@@ -12,7 +11,7 @@ from arena.study.review.judge import ReviewSettings, judge
 from arena_db.records import MatchRecord, MoveRecord
 from arena_games.pig import Pig
 from arena_games.tictactoe import TicTacToe
-from tests.terminal import Terminal
+from tests.terminal import OWN_TERMINAL, Terminal, press_ctrl_c
 
 pytestmark = pytest.mark.xdist_group("reviewed")
 
@@ -131,11 +130,11 @@ def test_a_game_that_cant_be_judged_is_refused(terminal):
 def test_ctrl_c_keeps_what_is_done_and_leaves_no_process(terminal):
     plan = arena.Plan("connect4", ["random", "random"], rounds=200, seed=1, isolation="none")
     arena.run(plan, db=terminal.folder / "arena.db", jobs=1)
-    host = terminal.start("review", "--jobs", 1)
+    host = terminal.start("review", "--jobs", 1, **OWN_TERMINAL)
     while host.poll() is None and terminal.sql("SELECT count(*) FROM verdicts") == [(0,)]:
         time.sleep(0.05)
     family = psutil.Process(host.pid).children(recursive=True)
-    host.send_signal(signal.SIGINT)
+    press_ctrl_c(host)
     complaint = host.communicate()[1]
     assert host.returncode == 130
     assert "verdicts are stored; the same command goes on" in complaint

@@ -1,15 +1,12 @@
 """Real signals to real hosts and workers."""
 
-import os
-import resource
-import signal
 import sqlite3
 
 import psutil
 import pytest
 
 from tests.submissions import hand_in, played
-from tests.terminal import Terminal
+from tests.terminal import OWN_TERMINAL, Terminal, press_ctrl_c
 from tests.waiting import wait_until
 
 pytestmark = pytest.mark.slow
@@ -42,7 +39,7 @@ def host(terminal):
     """A run that has stored some of its 40 matches, and is held in the middle of another."""
     enrol(terminal)
     hold = terminal.write("hold", "")
-    run = terminal.start(*RUN, "--watchdog", "60", "--jobs", "1", start_new_session=True)
+    run = terminal.start(*RUN, "--watchdog", "60", "--jobs", "1", **OWN_TERMINAL)
     wait_until(lambda: (terminal.folder / "hold.reached").exists() and stored(terminal) == 5)
     run.family = psutil.Process(run.pid).children(recursive=True)
     run.release = hold.unlink
@@ -62,16 +59,16 @@ def is_gone(process):
         return True
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("way", ["Ctrl-C", "kill"])
 @pytest.mark.workers
-def test_a_stopped_host_leaves_no_process_and_resumes_exactly(terminal, host, unbroken, number):
-    if number == signal.SIGINT:
-        os.killpg(host.pid, number)  # As a terminal does.
+def test_a_stopped_host_leaves_no_process_and_resumes_exactly(terminal, host, unbroken, way):
+    if way == "Ctrl-C":
+        press_ctrl_c(host)
     else:
         host.kill()
     _, errors = host.communicate(timeout=30)
     wait_until(lambda: all(map(is_gone, host.family)))
-    if number == signal.SIGINT:
+    if way == "Ctrl-C":
         assert host.returncode == 130
         assert "5 of 40 matches are stored; go on with: arena resume 1" in errors
     assert "Traceback" not in errors
@@ -127,6 +124,8 @@ def test_two_runs_may_create_one_database_at_once(terminal):
 
 
 def test_a_full_disk_gives_a_clear_error_and_a_database_that_resumes(terminal):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
+
     def cap_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 

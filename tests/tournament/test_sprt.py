@@ -1,6 +1,5 @@
 import math
 import random
-import signal
 import time
 from functools import cache
 
@@ -11,6 +10,7 @@ from arena.ratings import leads, pairs
 from arena.tournament.formats.sequential_test import SequentialTest
 from arena_db.records import MatchRecord, ResultRecord
 from tests.submissions import NIM, played
+from tests.terminal import OWN_TERMINAL, press_ctrl_c
 
 QUICK = ["--isolation", "none", "--seed", "1", "--jobs", "1"]
 CLEAR = ["sprt", "tictactoe", "greedy", "random", "--elo1", "60", *QUICK]
@@ -115,11 +115,11 @@ def test_an_interrupted_test_resumes_to_the_same_verdict(terminal):
     """
     terminal.write("mine.py", agent)
     words = ["sprt", "tictactoe", "mine", "greedy", "--plugins", "mine.py", "--elo1", 40, *QUICK]
-    running = terminal.start(*words)
+    running = terminal.start(*words, **OWN_TERMINAL)
     database = arena.Database(terminal.folder / "arena.db")
     while running.poll() is None and not _pairs_in(database):
         time.sleep(0.05)
-    running.send_signal(signal.SIGINT)
+    press_ctrl_c(running)
     assert "arena resume 1" in running.communicate()[1]
     assert database.sprt()["verdict"] is None
     (terminal.folder / "hold").unlink()
@@ -154,6 +154,7 @@ def test_a_game_ranked_by_payoff_is_tested_on_its_payoffs(terminal):
     """The new agent wins one match in five, but so much that it is well ahead."""
     game = """
         import arena
+from tests.terminal import OWN_TERMINAL, press_ctrl_c
         class Bet(arena.Game):
             chance, players, zero_sum, payoff_range = True, 1, False, (0, 50)
             def start(self): return ()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.levels import not_on_windows
 from tests.submissions import agent, forfeits, hand_in
 
 RUN = ["run", "tictactoe", "ann", "random", "--plugins", "class", "--isolation", "none"]
@@ -93,6 +94,7 @@ def test_a_change_during_a_run_stops_it_and_nobody_forfeits(terminal, command):
     assert (terminal.sql("SELECT * FROM matches"), forfeits(terminal)) == ([], [])
 
 
+@not_on_windows("scripts with a #! line")
 def test_a_rebuilt_engine_on_the_path_is_a_new_version(terminal, monkeypatch):
     pytest.importorskip("chess")
     monkeypatch.setenv("PATH", str(terminal.folder / "bin"))

@@ -1,15 +1,15 @@
-import shlex
 import sqlite3
-import sys
 
 import pytest
 
 import arena
+from tests.programs.bots import PYTHON
 
 # The seat that names the number nearer to 70 wins. Its first move, the opening, decides nothing.
 GUESSING = """
     import os
     import arena
+from tests.programs.bots import PYTHON
 
     class Guess(arena.Game):
         opening_plies = 1
@@ -157,7 +157,7 @@ def test_a_program_gets_each_steps_values(terminal):
             if words[0] == "go": print("move", aim, sep="\\t", flush=True)
     """
     terminal.write("bot.py", bot)
-    agent = f"program:command={shlex.quote(sys.executable)} -S bot.py,aim=20"
+    agent = f"program:command={PYTHON} bot.py,aim=20"
     words = "tune", "guess", agent, *TUNE[3:], "--pairs", 3, "--test-pairs", 1, *AIM
     (row,) = terminal.rows(*words)
     assert aim_of(row) > 20 and row["agent"] == agent.replace("=20", f"={aim_of(row)}")

@@ -1,6 +1,5 @@
 """Asks an agent for its move in each case, and stops each check at its smallest failing tree."""
 
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -27,6 +26,7 @@ from arena.match.spec import ResolvedEntrant
 from arena.match.steps import seen_by, texts_of
 from arena.process.forfeit import Forfeit
 from arena.process.isolation import Isolation
+from arena.text.commands import quote
 
 Judge = Callable[[Case, Visits], Fault | None]
 
@@ -161,4 +161,4 @@ def _entrant(
 
 def _place(game: Spec, case: Case) -> str:
     moves = texts_of(prepared_game(game, "referee"), case.line)
-    return f", after --moves {shlex.quote(' '.join(moves))}" if moves else ""
+    return f", after --moves {quote(' '.join(moves))}" if moves else ""

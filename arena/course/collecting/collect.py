@@ -126,7 +126,8 @@ def _write(unpacked: Unpacked, student: Student, folder: Path) -> None:
     for path, contents in unpacked.files.items():
         try:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(contents)
+            with (folder / path).open("xb") as file:  # Two names may differ only in case.
+                file.write(contents)
         except (OSError, ValueError) as error:
             shutil.rmtree(folder)
             raise Refused(f"{str(path)[:100]} can't be written: {type(error).__name__}") from None

@@ -12,7 +12,7 @@ from arena.course.collecting.platforms import HandIn
 FILE = ".students.json"
 
 _MAX_LABEL = 60
-_RESERVED = {"venv", "person"}
+_RESERVED = {"venv", "person", "aux", "con", "nul", "prn"}  # The last four are devices on Windows.
 
 
 @dataclass

@@ -6,7 +6,7 @@ import stat
 import zipfile
 from collections.abc import Iterable
 from itertools import chain, count
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 
 from arena.course.collecting.archives import ARCHIVE_SUFFIX, UNREADABLE, Member, in_tar, in_zip
 from arena.course.collecting.notebooks import modules_of
@@ -58,7 +58,8 @@ class Unpacked:
                 raise Refused(f"it unpacks to over {MAX_BYTES >> 20} MB or {MAX_FILES:,} files")
             if member.is_litter:
                 continue
-            if ".." in member.parts or not all(member.parts) or not member.parts:
+            has_drive = any(PurePath(part).drive for part in member.parts)  # Only on Windows.
+            if has_drive or ".." in member.parts or not all(member.parts) or not member.parts:
                 raise Refused(f"the path {name} climbs out of its folder")
             if member.is_link:
                 raise Refused(f"{name} is a link")
@@ -101,7 +102,7 @@ class Unpacked:
         return True
 
     def _add(self, path: PurePosixPath, contents: bytes, *, is_program: bool = False) -> None:
-        if path.name == ENTRY_FILE:
+        if path.name.casefold() == ENTRY_FILE:  # Windows and macOS ignore case.
             self.notes.append(f"its own {ENTRY_FILE} is replaced")
             return
         plain = path.with_name(_PYTHON.sub(".py", path.name))

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ from arena.api.errors import ArenaError, UsageError
 from arena.discovery.files import code_files, data_roots, is_database_file, walk
 from arena.discovery.sources import Source
 from arena.discovery.spec import Spec
+from arena.text.commands import quote
 
 MAX_BYTES = 256 * 2**20
 MAX_FILES = 50_000
@@ -69,7 +69,7 @@ def _with_paths(value: Any, moved: dict[str, str]) -> Any:
     if str(value) in moved:
         return type(value)(moved[str(value)])
     for old, new in moved.items() if isinstance(value, str) else ():
-        value = f" {value} ".replace(f" {shlex.quote(old)} ", f" {shlex.quote(new)} ")[1:-1]
+        value = f" {value} ".replace(f" {quote(old)} ", f" {quote(new)} ")[1:-1]
     return value
 
 

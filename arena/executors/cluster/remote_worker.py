@@ -143,11 +143,11 @@ def open_remote_worker(pickled_job: bytes) -> Callable[[bytes], bytes]:
 
 def _play_batch(key: str, pickled_specs: bytes) -> bytes:
     """A task. It returns the records, all or none, and the seconds that they took."""
-    specs, began = pickle.loads(pickled_specs), time.monotonic()
+    specs, began = pickle.loads(pickled_specs), time.perf_counter()
     records = _remote_workers[key].play(specs) if key in _remote_workers else []
     if len(records) < len(specs):
         raise ArenaError("it was stopped in mid-play", hint="start it again")
-    return pickle.dumps((records, time.monotonic() - began))
+    return pickle.dumps((records, time.perf_counter() - began))
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from time import monotonic
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from arena.api.errors import UsageError
@@ -64,10 +64,10 @@ class Person(ABC):
         self.history += (news := tuple(map(Seen._make, request.news)))
         self.show(() if self._is_catching_up else news, request.view)
         self._is_catching_up = False
-        began = monotonic()
+        began = perf_counter()
         move = self.decide(request)
         self._moves += 1
-        thought = monotonic() - began
+        thought = perf_counter() - began
         return MoveReply(move, NO_STATS, (thought, thought, 0))
 
     def take_output(self) -> str | None:

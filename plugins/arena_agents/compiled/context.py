@@ -7,7 +7,6 @@ States and their moves lie on one stack, each ply after the last:
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from time import monotonic
 from typing import Any
 
 import arena
@@ -102,7 +101,7 @@ def poller(turn: arena.Turn, step: int) -> Callable[[int, int], int]:
 
     def poll(nodes: int, _: int) -> int:
         turn.stats.nodes = nodes
-        if nodes >= turn.node_limit or monotonic() > turn.deadline:
+        if nodes >= turn.node_limit or turn.seconds_left < 0:
             raise arena.OutOfBudget
         return int(min(nodes + step, turn.node_limit))
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from functools import reduce
 from operator import add, mul
-from time import monotonic
 from typing import Any
 
 import arena
@@ -31,11 +30,11 @@ def random_outcome(turn: arena.Turn, state: Any) -> Any:
 
 def playout(turn: arena.Turn, state: Any) -> Sequence[float]:
     """The payoffs after random play, or the evaluation if the game outlasts its cap."""
-    game = turn.game
+    game, has_deadline = turn.game, turn.deadline < math.inf
     for _ in range(game.max_plies):
         if game.is_over(state):
             return game.payoffs(state)
-        if monotonic() > turn.deadline:
+        if has_deadline and turn.seconds_left < 0:
             raise arena.OutOfBudget
         mover = game.to_move(state)
         if mover == arena.CHANCE:

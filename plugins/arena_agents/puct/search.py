@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from itertools import chain
 from math import inf
-from time import monotonic
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import arena
@@ -79,12 +79,13 @@ class Search:
         """Simulate until the budget is spent, and start no batch that the time would not cover."""
         turn, seconds_each, found = self._turn, 1e-9, (ctypes.c_int64 * (3 * batch))()
         while (left := turn.node_limit - (done := self.simulations)) > 0:
-            if (affordable := (turn.deadline - (began := monotonic())) / seconds_each) < 1:
+            began = perf_counter()
+            if (affordable := turn.seconds_left / seconds_each) < 1:
                 return
             count = int(min(batch, left, affordable, 1 + done // _VISITS_FOR_EACH_LEAF))
             if words := self._select(self._tree, count, found):  # type: ignore[arg-type]
                 self._evaluate(*self._reach(found[:words]))
-            seconds_each = (monotonic() - began) / (self.simulations - done) + 1e-9
+            seconds_each = (perf_counter() - began) / (self.simulations - done) + 1e-9
 
     def branches(self, index: int = 0) -> list[Branch]:
         """A node's moves. One that is untried has the node's own value."""

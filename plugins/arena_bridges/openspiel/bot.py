@@ -1,7 +1,6 @@
 """OpenSpiel's own MCTS bot, as an outside opponent for the arena's agents."""
 
 from contextlib import suppress
-from time import monotonic
 from typing import Any
 
 import arena
@@ -62,7 +61,7 @@ class OpenSpielMCTS(arena.Agent):
 
     def _search_within_budget(self, turn: arena.Turn, native: Any) -> Any:
         """The bot takes a count or a time. To keep to both, a short search measures its speed."""
-        nodes, seconds = turn.budget.nodes, max(turn.deadline - monotonic(), 1e-4)
+        nodes, seconds = turn.budget.nodes, max(turn.seconds_left, 1e-4)
         if turn.budget.seconds is None:
             return self._search(turn, native, nodes or turn.game.default_nodes, _NO_CLOCK)
         if nodes is None:

@@ -1,12 +1,10 @@
 """A chess engine as an agent. Each match has a process of its own."""
 
 import os
-import shlex
 import shutil
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 import arena
@@ -112,7 +110,7 @@ def _find(command: str) -> list[str]:
     path = os.pathsep.join([*os.get_exec_path(), *_DEBIAN_GAMES])
     if program := shutil.which(os.path.expanduser(command), path=path):  # noqa: PTH111
         return [program]
-    first, *arguments = shlex.split(command, posix=os.name == "posix") or [""]
+    first, *arguments = arena.split_command(command) or [""]
     if program := shutil.which(os.path.expanduser(first), path=path):  # noqa: PTH111
         return [program, *arguments]
     raise ValueError(f"there is no program {first[:100]!r}; install it, or give its full path")
@@ -131,7 +129,7 @@ def _limit(turn: arena.Turn) -> "chess.engine.Limit":
         if budget.move_time is not None and budget.move_time < budget.clock:
             limit.time = budget.move_time * _SHARE_OF_CAP
     elif budget.seconds is not None:
-        limit.time = turn.deadline - monotonic()
+        limit.time = turn.seconds_left
     return limit
 
 
