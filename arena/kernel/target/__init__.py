@@ -14,6 +14,7 @@ The target has contexts of its own, and so shares no compiled code with a user's
     growth      finds the sums that need no check
     shortcuts   short IR for the commonest operations
     errors      the calling convention
+    versions    what differs in an older Numba
 """
 
 from arena.kernel.target.errors import has_caught, hide_errors

@@ -9,6 +9,7 @@ from numba.core import (
 from numba.core.runtime.context import NRTContext
 
 from arena.kernel.primitives import CATCHABLE
+from arena.kernel.target.versions import NO_CAPTURE
 
 _CODE = callconv.errcode_t
 _OTHER_ERROR, _FIRST_CATCHABLE = _CODE(1), 2
@@ -65,7 +66,7 @@ class CallingConvention(callconv.MinimalCallConv):  # type: ignore[misc]
         return _Status(builder, code)
 
     def decorate_function(self, function: Any, *_: Any, **__: Any) -> None:
-        for attribute in ("captures(none)", "noalias"):
+        for attribute in (NO_CAPTURE, "noalias"):
             function.args[0].add_attribute(attribute)
 
 

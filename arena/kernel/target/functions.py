@@ -17,6 +17,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from arena.kernel.target.contexts import Context, TypingContext
 from arena.kernel.target.pipeline import CheckedPipeline, Pipeline
+from arena.kernel.target.versions import CAN_ADD_ATTRIBUTES
 
 _NAME = "arena"
 
@@ -53,7 +54,8 @@ def link(wrappers: Any, functions: Iterable[Any]) -> Any:
             waiting += filter(None, map(Context.libraries.get, library.recursions))
             module.link_in(library.module, preserve=True)
     for library, count in calls.items():
-        if count == 1 and library.name:  # Inlined later, it would be optimised again in its caller.
+        # Inlined later, it would be optimised again in its caller.
+        if count == 1 and library.name and CAN_ADD_ATTRIBUTES:
             module.get_function(library.name).add_function_attribute("alwaysinline")
     module.verify()
     return module
