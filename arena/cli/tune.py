@@ -9,7 +9,7 @@ from arena.cli import flags, tournaments
 from arena.tournament.plan import Tune
 
 
-@flags.command("arena tune connect4 mcts --param exploration=0..3 --pairs 400 --nodes 200")
+@flags.command("arena tune connect4 alphabeta:depth=1 --param depth=1..6 --pairs 40")
 @flags.game
 @flags.agent
 @click.option(

@@ -9,6 +9,8 @@ _CONCLUSIONS = {
     "worse": "The tuning gained nothing: its values lose to the starting ones. Keep those.",
     "inconclusive": "The tuning gained nothing that the test can show; try more --pairs, other "
     "ranges, or more --test-pairs.",
+    "unchanged": "The tuning gained nothing: it ended at the starting values. Try more --pairs, "
+    "other ranges, or a higher --rate.",
     None: "The tuned values have no test that counts.",
 }
 
@@ -17,7 +19,7 @@ def print_tuning(row: Row, form: str) -> None:
     if form != "table":
         emit([row], form)
         return
-    lines = {"start": "{start}", "tuned": "{agent}"}
+    lines = {"start": "{start}", "tuned": "{tuned}"}
     lines["pairs"] = "{pairs:,} to tune, and {test_pairs:,} to test"
     if row["repeats"]:
         lines["pairs"] += ", of which {repeats:,} are repeats"

@@ -21,23 +21,32 @@ _NORMALIZED_ELO = 2 * ELO
 _UNSEEN = 0.001  # The count of a score that could occur and has not.
 _UNSEEN_EXTREME = 0.25  # Likewise, in an interval: together, one virtual draw in pairs.
 _SHORTEST_ODDS = 16  # How much closer to 0 or 1 than the score its interval may reach.
+_MOST_WIDENING = 5  # For three scores or fewer, which bound no score interval.
 _MAX_ROUNDS = 100
 _TOLERANCE = 1e-9
 
 
-def logistic_elo(tally: Tally) -> Estimate:
+def logistic_elo(tally: Tally, z: float = Z) -> Estimate:
     """The difference in Elo that would give this mean score."""
     mean, _, error = _summary(tally)
-    low = max(mean - Z * error, mean / _SHORTEST_ODDS)
-    high = min(mean + Z * error, 1 - (1 - mean) / _SHORTEST_ODDS)
+    low = max(mean - z * error, mean / _SHORTEST_ODDS)
+    high = min(mean + z * error, 1 - (1 - mean) / _SHORTEST_ODDS)
     return Estimate(*(ELO * math.log(score / (1 - score)) for score in (mean, low, high)))
 
 
-def normalized_elo(tally: Tally, games: int = 2) -> Estimate:
+def normalized_elo(tally: Tally, games: int = 2, z: float = Z) -> Estimate:
     """The lead in standard deviations of one match, scaled to be Elo where none is drawn."""
     mean, deviation, error = _summary(tally)
     scale = _NORMALIZED_ELO / (deviation * math.sqrt(games))
-    return Estimate(*((mean - LEVEL + side * Z * error) * scale for side in (0, -1, 1)))
+    return Estimate(*((mean - LEVEL + side * z * error) * scale for side in (0, -1, 1)))
+
+
+def small_sample_z(tally: Tally) -> float:
+    """The standard errors in half a 95% interval that holds for a few scores too.
+
+    As in Wilson's score interval, the variance is taken about the mean that is being tested.
+    """
+    return Z / math.sqrt(max(1 - Z**2 / sum(tally.values()), _MOST_WIDENING**-2))
 
 
 def deviations_ahead(elo: float, games: int = 2) -> float:

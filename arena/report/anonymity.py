@@ -126,7 +126,8 @@ def anonymised(contents: Contents, aliases: Aliases) -> Contents:
         )
         for line in contents.swiss
     ]
-    tuning, untitled = contents.tuning, {"agent": "The agent is not named.", "start": "the start"}
+    tuning = contents.tuning
+    untitled = dict.fromkeys(("agent", "tuned"), "The agent is not named.") | {"start": "the start"}
     return replace(
         contents,
         standings=Standings(ranked(each.figures for each in contents.standings.rows)),

@@ -55,6 +55,14 @@ class Range(NamedTuple):
     def width(self) -> float:
         return self.high - self.low
 
+    def value_in(self, settings: Mapping[str, Any]) -> float | None:
+        """An agent's own value, if it has one."""
+        own: Any = settings.get(self.option)
+        try:
+            return float(own if self.item is None else own[self.item])
+        except (TypeError, ValueError):
+            return None
+
     def clipped(self, value: float) -> float:
         return min(max(value, self.low), self.high)
 

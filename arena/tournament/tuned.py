@@ -111,10 +111,7 @@ def _is_numeric(option: Option) -> bool:
 
 def _start(wanted: Range, settings: Mapping[str, Any]) -> float:
     """The agent's own value, or the middle of the range if it declares none."""
-    own: Any = settings.get(wanted.option)
-    try:
-        value = float(own if wanted.item is None else own[wanted.item])
-    except (TypeError, ValueError):
+    if (value := wanted.value_in(settings)) is None:
         return wanted.rounded(wanted.low + wanted.width / 2)
     if (start := wanted.clipped(value)) != value:
         log.warning(

@@ -13,8 +13,9 @@ def tuning_result(tournament: Which = None, *, db: File = None) -> Row:
 
     :param tournament: a tournament's id or name. By default the latest.
     :param db: the database's path. By default `ARENA_DB`, or else `arena.db`.
-    :returns: the tuned `agent` as text, its `options`, and its lead over the start as `elo`,
-        `elo_low` and `elo_high`. Those three are None until the final test has begun.
+    :returns: the `tuned` agent as text, its `options`, and its lead over the `start` as `elo`,
+        `elo_low` and `elo_high`. Those three are None until the final test has begun. `agent` is
+        the one to keep: the tuned one, unless the test shows it to be worse.
     :raises UsageError: if there is no such tournament, or it is no tuning.
     """
     with storage.reading(db) as connection:

@@ -1,8 +1,11 @@
 import sqlite3
+from itertools import product
 
 import pytest
+from scipy.stats import multinomial
 
 import arena
+from arena.ratings import pairs
 from tests.programs.bots import PYTHON
 
 # The seat that names the number nearer to 70 wins. Its first move, the opening, decides nothing.
@@ -69,6 +72,43 @@ def test_it_finds_the_best_value_in_warm_processes_and_gives_text_that_run_takes
 def test_a_tuning_that_gains_nothing_says_so(terminal):
     done = terminal(*QUICK, "--param", "idle=0..9")
     assert "gained nothing" in done.stdout and "+0.0 (" in done.stdout
+
+
+def test_luck_is_no_gain_if_the_values_end_where_they_began(terminal):
+    lucky = """
+        import arena
+        class Lucky(arena.Agent):
+            def __init__(self, idle: int = 4): pass
+            def choose(self, turn): return turn.rng.choice(turn.moves)
+    """
+    words = [*QUICK, "--plugins", terminal.write("lucky.py", lucky), "--rate", 1e-5]
+    words[2] = "lucky"
+    assert "it ended at the starting values" in terminal(*words, "--param", "idle=0..9").stdout
+    (row,) = terminal.rows("resume")
+    assert [row[key] for key in ("verdict", "elo", "elo_low", "elo_high")] == ["unchanged", 0, 0, 0]
+    terminal("report", "--output", "page.html", "--replays", 0)
+    assert "ended at the starting" in (terminal.folder / "page.html").read_text(encoding="utf-8")
+
+
+def test_the_agent_to_keep_is_the_start_if_the_tuned_one_loses(terminal):
+    words = [*QUICK, "--param", "aim=0..20", "--test-pairs", 8]
+    words[2] = "guesser:aim=70"
+    (row,) = terminal.rows(*words)
+    assert (row["verdict"], row["agent"]) == ("worse", "guesser:aim=70")
+    assert row["tuned"] == f"guesser:aim={aim_of(row)}" and aim_of(row) <= 20
+
+
+@pytest.mark.parametrize("level", [0.1, 0.5])
+@pytest.mark.parametrize("count", [1, 3, 4, 8, 16, 40])
+def test_the_interval_holds_0_as_often_as_it_says_between_equals(count, level):
+    """Each pair is lost, level or won, and the trinomial distribution gives the exact coverage."""
+    odds, covered = multinomial(count, [(1 - level) / 2, level, (1 - level) / 2]), 0
+    for lost, won in product(range(count + 1), repeat=2):
+        if (drawn := count - lost - won) >= 0:
+            tally = {0.0: lost, 0.5: drawn, 1.0: won}
+            _, low, high = pairs.logistic_elo(tally, pairs.small_sample_z(tally))
+            covered += (low <= 0 <= high) * odds.pmf([lost, drawn, won])
+    assert covered > 0.94 and (count < 16 or covered < 0.97)
 
 
 def test_it_resumes_verifies_and_repeats_from_its_file(terminal):

@@ -115,7 +115,7 @@ class SequentialTest:
         return f"LLR {self._llr:.2f} ({self._lower:.2f}, {self._upper:.2f})"
 
     def report(self) -> Row:
-        sprt, tally, nothing = self._sprt, self._tally(), (None, None, None)
+        sprt, tally, nothing = self._sprt, self.tally(), (None, None, None)
         has_elo = tally and not self._by_payoff
         elo = pairs.logistic_elo(tally) if has_elo else nothing
         nelo = pairs.normalized_elo(tally) if tally else nothing
@@ -173,7 +173,7 @@ class SequentialTest:
             lead += merit if seat.agent == self._new else -merit
         return float(f"{lead:.2g}")  # Few distinct values keep the ratio cheap.
 
-    def _tally(self) -> pairs.Tally:
+    def tally(self) -> pairs.Tally:
         """Leads as scores. Payoffs take any scale, since the normalized model ignores it."""
         widest = max(map(abs, self._leads), default=0) if self._by_payoff else 2
         return {pairs.LEVEL + lead / (2 * widest or 1): n for lead, n in self._leads.items()}
@@ -184,7 +184,7 @@ class SequentialTest:
         sprt = self._sprt
         if sprt.max_lead is None:
             self._llr = pairs.log_likelihood_ratio(
-                self._tally(), sprt.elo0, sprt.elo1, normalized=sprt.model == "normalized"
+                self.tally(), sprt.elo0, sprt.elo1, normalized=sprt.model == "normalized"
             )
         else:
             reach = self._seats * sprt.max_lead  # Two seats meet twice in a pair, and one once.
