@@ -23,7 +23,7 @@ from arena.discovery.objects import (
     objects_in,
     paths_in,
 )
-from arena.discovery.paths import is_for_a_log, locate, locate_path
+from arena.discovery.paths import external_weights, is_for_a_log, locate, locate_path
 from arena.discovery.plugin import MAX_NAME, Kind, load_plugin
 from arena.discovery.probing import probe
 from arena.discovery.sources import Source, find_sources
@@ -177,6 +177,7 @@ class Catalog:
                 if key in paths and info.runs_foreign_code and Path(located).is_dir():
                     named = [Path(located)]  # The folder is the submission.
                 files += [] if is_for_a_log(key) else named
+        files += [each for file in files for each in external_weights(file)]
         scripts = [file for file in files if info.runs_foreign_code and file.suffix == ".py"]
         imported = {each for file in scripts for each in import_closure({file}, file.parent)}
         return Spec(

@@ -51,11 +51,6 @@ def arena_agents() -> list[type[arena.Agent]]:
 
 
 @arena.hookimpl
-def arena_agent_files(agent: arena.Agent) -> list[str]:
-    return list(map(str, agent._files)) if isinstance(agent, PUCT) else []
-
-
-@arena.hookimpl
 def arena_experts(job: str) -> list[str]:
     return {
         "solve": ["solver"],

@@ -1,11 +1,15 @@
 import sys
 from collections import Counter
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import arena
+from arena.discovery.catalog import Catalog
+from arena.discovery.version import Version
+from arena.executors.cluster.bundle import pack
 from arena_agents import PUCT
 from arena_games import ConnectFour, TicTacToe, Twenty48
 
@@ -100,7 +104,7 @@ def test_a_wrong_prediction_is_explained(agent, complaint):
         search(agent)
 
 
-def write_model(path, best, shape="N, 4, 3, 3"):
+def write_model(path, best, shape="N, 4, 3, 3", **saving):
     """Its logits favour one square, and its values come first."""
     onnx = pytest.importorskip("onnx")
     model = onnx.parser.parse_model(f"""
@@ -111,7 +115,7 @@ def write_model(path, best, shape="N, 4, 3, 3"):
     weights = {"v": np.zeros((36, 1)), "w": np.zeros((36, 9)), "b": 9 * np.eye(9)[best - 1] - 5}
     for name, array in weights.items():
         model.graph.initializer.append(onnx.numpy_helper.from_array(array.astype("f"), name))
-    onnx.save(model, path)
+    onnx.save(model, path, **saving)
     return path
 
 
@@ -129,6 +133,27 @@ def test_each_checkpoint_is_a_version_of_its_own(terminal):
     assert terminal.sql(first_moves) == [("2",), ("8",)]
     versions = "SELECT count(DISTINCT fingerprint) FROM entrants WHERE name = 'puct'"
     assert terminal.sql(versions) == [(2,)]
+
+
+@pytest.mark.parametrize(("agent", "weights"), [("puct", "net.onnx.data"), ("mine", "weights.bin")])
+def test_weights_beside_a_model_are_versioned_and_sent_with_it(terminal, agent, weights):
+    (folder := terminal.folder / "models").mkdir()
+    (folder / "unrelated.data").touch()
+    write_model(folder / "net.onnx", 2, save_as_external_data=True, location=weights)
+    terminal.write("mine.py", "from arena_agents import PUCT\nclass Mine(PUCT): pass")
+    catalog, db = Catalog([terminal.folder / "mine.py"]), terminal.folder / "arena.db"
+    spec = catalog.spec("agent", f"{agent}:model={folder / 'net.onnx'}")
+    assert [Path(file).name for file in spec.files] == ["net.onnx", weights]  # A sandbox's mounts.
+    assert any(name.endswith(weights) for name in Version(spec, db).digests)
+    bundle = pack([spec], db)
+    (folder / weights).unlink()
+    moved = bundle.unpack(terminal.folder / "worker")[spec]
+    assert search(PUCT(dict(moved.arguments)["model"], logits=True), nodes=30)[0] == 2
+
+
+def test_a_model_with_its_planes_last_is_told_to_transpose(tmp_path):
+    with pytest.raises(arena.UsageError, match="transpose"):
+        search(PUCT(write_model(tmp_path / "net.onnx", 6, "N, 3, 3, 4")))
 
 
 def test_what_does_not_fit_is_refused_before_any_match(terminal, monkeypatch):

@@ -48,7 +48,7 @@ class Bundle(NamedTuple):
             source = source._replace(interface=interface)
             if source.is_object:
                 source.folder.mkdir(parents=True, exist_ok=True)
-        elif all(map(self._is_already_here, (*spec.files, *spec.imported))):
+        elif all(map(self._is_already_here, self.places.keys() & {*spec.files, *spec.imported})):
             return spec  # An installed program may need the files beside it.
         moved = {file: here(file) for file in spec.files}
         arguments = tuple((key, _with_paths(value, moved)) for key, value in spec.arguments)

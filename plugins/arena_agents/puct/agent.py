@@ -79,12 +79,6 @@ class PUCT(arena.Agent):
     def objection(cls, game: arena.Game[Any, Any]) -> str | None:
         return arena.Arrays.objection(game)
 
-    @property
-    def _files(self) -> list[Path]:
-        """Where PyTorch's exporter puts a model's weights. They are part of its version."""
-        beside = [Path(f"{self.__model}.data")] if self.__model else []
-        return [file for file in beside if file.is_file()]
-
     def prepare(self, game: arena.Game[Any, Any]) -> None:
         """A model that does not fit the game is refused before any match."""
         arrays = self.__arrays_of(game)

@@ -34,7 +34,7 @@ class Model:
         inputs, outputs = self._session.get_inputs(), self._session.get_outputs()
         if (len(inputs), len(outputs)) != (1, 2):
             raise arena.UsageError(
-                f"{path.name} has {len(inputs)} inputs and {len(outputs)} outputs",
+                f"{path.name} maps {[x.name for x in inputs]} to {[x.name for x in outputs]}",
                 hint="give it one input, and the outputs priors and values",
             )
         self._name, self._input = path.name, inputs[0].name
@@ -62,10 +62,13 @@ class Model:
         shape, own = self._shape, observations.shape[1:]
         if all(isinstance(length, int) for length in shape):
             if tuple(shape) not in (own, (math.prod(own),)):
+                way_out = "check the game and its options"
+                if tuple(shape) == (*own[1:], own[0]):
+                    way_out = "the planes come first here, so begin the model with a transpose"
                 raise arena.UsageError(
                     f"{self._name} takes observations of shape {tuple(shape)}, "
                     f"and this game's are {own}",
-                    hint="check the game and its options",
+                    hint=way_out,
                 )
             observations = observations.reshape(-1, *shape)
         return observations.astype(self._type, copy=False)
