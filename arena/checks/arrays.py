@@ -1,5 +1,6 @@
 """Checks a game's `observe`, `actions` and `action_index`."""
 
+import logging
 import pickle
 from collections.abc import Sequence
 from numbers import Integral
@@ -14,6 +15,8 @@ from arena.kernel import BoardGame
 from arena.match.steps import Step
 from arena.process.protocol import pickled
 
+log = logging.getLogger("arena")
+
 
 def offers_arrays(game: AnyGame, steps: Sequence[Step]) -> bool:
     """Whether the game's author means it to have arrays, and so answers for them.
@@ -21,13 +24,17 @@ def offers_arrays(game: AnyGame, steps: Sequence[Step]) -> bool:
     These names may be a game's own, with other meanings. And what it only inherits may not suit
     the rules that it has changed, which matters to nobody until a network plays.
     """
-    if Arrays.objection(game):
+    own = [name for name in ARRAY_NAMES if name in dir(game) and not _is_inherited(game, name)]
+    if reason := Arrays.objection(game):
+        if len(own) > 1:
+            log.warning(f"{game.name} has no arrays to check: {reason}")
         return False
-    own = [name for name in ARRAY_NAMES if not _is_inherited(game, name)]
     is_meant = len(own) > 1 or bool(own and isinstance(game, BoardGame))
     try:
         arrays = Arrays(game)
-    except UsageError:
+    except UsageError as error:
+        if is_meant and not isinstance(game, BoardGame):
+            log.warning(f"{game.name} has no arrays to check: {error}")
         return is_meant and isinstance(game, BoardGame)
     except Exception:
         return is_meant

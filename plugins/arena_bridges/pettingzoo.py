@@ -1,6 +1,8 @@
 """Any game that has arrays, as a PettingZoo environment. Importing this needs the extra."""
 
 from collections.abc import Sequence
+from numbers import Integral
+from operator import index
 from random import Random
 from typing import Any
 
@@ -19,12 +21,18 @@ RENDER_MODES = ("ansi", "human")
 
 
 def env(
-    game: Any, *, render_mode: str | None = None, plugins: Sequence[Any] = (), **options: Any
+    game: Any,
+    *,
+    render_mode: str | None = None,
+    max_plies: int | None = None,
+    plugins: Sequence[Any] = (),
+    **options: Any,
 ) -> Any:
     """Offer a game as an AEC environment, whose agents are `player_0`, `player_1` and so on.
 
     :param game: a game's text, class or instance.
     :param render_mode: `ansi` has `render` return a drawing, and `human` prints one at each move.
+    :param max_plies: the length at which a match is truncated. By default the game's own.
     :param plugins: files or folders of drop-ins to load.
     :param options: the game's options, where it is given by its text or its class.
     :returns: the environment.
@@ -32,6 +40,8 @@ def env(
     """
     if render_mode not in (None, *RENDER_MODES):
         raise arena.UsageError(f"there is no render_mode {render_mode!r}", hint="use ansi or human")
+    if max_plies is not None and not (isinstance(max_plies, Integral) and max_plies > 0):
+        raise arena.UsageError(f"max_plies can't be {max_plies!r}", hint="give 1 or more")
     if isinstance(game, type):
         game = game(**options)
     elif isinstance(game, str):
@@ -42,15 +52,17 @@ def env(
             "this game is already built", hint="give its constructor the options"
         )
     game.prepare()
-    return wrappers.OrderEnforcingWrapper(Environment(game, render_mode))
+    return wrappers.OrderEnforcingWrapper(
+        Environment(game, render_mode, max_plies or game.max_plies)
+    )
 
 
 class Environment(AECEnv):  # type: ignore[misc]
     """Chance moves by itself. Seats that move at once take turns, and see none of those moves."""
 
-    def __init__(self, game: Any, render_mode: str | None) -> None:
+    def __init__(self, game: Any, render_mode: str | None, max_plies: int) -> None:
         super().__init__()
-        self.game, self.render_mode = game, render_mode
+        self.game, self.render_mode, self._max_plies = game, render_mode, max_plies
         self.metadata = {
             "name": game.name,
             "render_modes": RENDER_MODES,
@@ -100,13 +112,19 @@ class Environment(AECEnv):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        if int(action) not in self._legal:
-            self.infos[agent]["illegal_action"] = int(action)
+        try:
+            action = index(action)
+        except TypeError:
+            raise arena.UsageError(
+                f"{agent}'s action can't be {action!r:.40}", hint="give one whole number"
+            ) from None
+        if action not in self._legal:
+            self.infos[agent]["illegal_action"] = action
             low = game.payoff_range[0]
             share = -low / max(game.players - 1, 1) if game.zero_sum else 0
             self._end(self.terminations, [low if a == agent else share for a in self.agents])
             return
-        self._chosen.append(self._legal[int(action)])
+        self._chosen.append(self._legal[action])
         is_joint = game.to_move(self._state) == arena.SIMULTANEOUS
         if not is_joint or len(self._chosen) == game.players:
             self._state = game.play(
@@ -129,7 +147,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def _advance(self) -> None:
         """Play chance's moves, and then select the next agent or end the game."""
         game = self.game
-        while not game.is_over(state := self._state) and self._plies < game.max_plies:
+        while not game.is_over(state := self._state) and self._plies < self._max_plies:
             if (seat := game.to_move(state)) == arena.CHANCE:
                 (move,) = self._rng.choices(game.moves(state), game.weights(state))
                 self._state, self._plies = game.play(state, move), self._plies + 1

@@ -62,3 +62,19 @@ def test_a_game_with_no_arrays_and_a_missing_extra_are_named(monkeypatch):
     monkeypatch.delitem(sys.modules, "arena_bridges.pettingzoo")
     with pytest.raises(arena.UsageError, match=r"\[pettingzoo\]"):
         importlib.import_module("arena_bridges.pettingzoo")
+
+
+def test_max_plies_truncates_a_match():
+    played = env("tictactoe", max_plies=2)
+    played.reset()
+    played.step(0)
+    played.step(np.array(1))
+    assert all(played.truncations.values()) and not any(played.terminations.values())
+    with pytest.raises(arena.UsageError, match="max_plies can't be 0"):
+        env("tictactoe", max_plies=0)
+
+
+@pytest.mark.parametrize("action", [1.5, None, "1", np.array([1, 2])])
+def test_an_action_that_is_no_whole_number_is_refused(action):
+    with pytest.raises(arena.UsageError, match="give one whole number"):
+        rewards(env("tictactoe"), [action])

@@ -33,3 +33,9 @@ def test_one_small_generation_goes_from_self_play_to_a_verdict(terminal, monkeyp
     assert "gen1 against gen0" in capsys.readouterr().out
     assert terminal.sql("SELECT DISTINCT ending FROM matches", "learning.db") == [("played",)]
     assert Path("gen0.onnx").read_bytes() != Path("gen1.onnx").read_bytes()
+
+
+def test_it_answers_other_words_than_numbers_with_its_usage(monkeypatch):
+    monkeypatch.setattr("sys.argv", ["learn.py", "--help"])
+    with pytest.raises(SystemExit, match="GENERATIONS"):
+        runpy.run_path(LEARN["__file__"], run_name="__main__")

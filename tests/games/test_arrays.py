@@ -146,3 +146,17 @@ def test_a_game_keeps_its_own_uses_of_the_three_names():
 def test_the_check_finds_faulty_arrays(fault, complaint):
     game = type("Faulty", (TicTacToe,), {"actions": 9, "n": 0, **fault})()
     assert complaint in problems(game)["arrays"]
+
+
+@pytest.mark.parametrize(
+    ("slip", "complaint"),
+    [
+        ({"actions": lambda self: 9}, "is no number"),
+        ({"observe": lambda self, view: np.zeros(9)}, "no observe(view, seat)"),
+        ({"observe": lambda self, view, seat: None}, "return a float array"),
+    ],
+)
+def test_the_check_says_why_it_passes_over_arrays_that_nearly_fit(slip, complaint, caplog):
+    members = {"actions": 9, "action_index": lambda self, move: move - 1, **slip}
+    assert not any(problems(type("Near", (TicTacToe,), members)()).values())
+    assert complaint in caplog.text

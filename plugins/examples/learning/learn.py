@@ -102,4 +102,6 @@ def main(generations: int = 5, rounds: int = 200) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    if len(words := sys.argv[1:]) > 2 or not all(word.isdecimal() for word in words):
+        sys.exit(__doc__)
+    main(*map(int, words))
