@@ -12,7 +12,6 @@ from tests.programs.bots import PYTHON
 GUESSING = """
     import os
     import arena
-from tests.programs.bots import PYTHON
 
     class Guess(arena.Game):
         opening_plies = 1
