@@ -11,7 +11,7 @@ from arena.api.errors import UsageError
 from arena.api.game import CHANCE, AnyGame, legal_moves
 from arena.api.options import ARRAY_NAMES, is_bundled
 from arena.checks import require
-from arena.kernel import BoardGame
+from arena.kernel.boards.game import BoardGame
 from arena.match.steps import Step
 from arena.process.protocol import pickled
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from arena.api.game import AnyGame
 from arena.checks import require
-from arena.kernel import BoardEvaluation, BoardGame, ChanceKernelGame, KernelGame
+from arena.kernel import BoardEvaluation, ChanceKernelGame, KernelGame
+from arena.kernel.boards.game import BoardGame
 from arena.match.steps import Step
 
 _SPARE = 4_096  # Words after a buffer, to catch what spills from it.

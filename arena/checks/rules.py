@@ -12,7 +12,8 @@ from arena.checks import CheckResult, Violation, require
 from arena.checks.arrays import check_arrays, offers_arrays
 from arena.checks.kernel import check_buffers, check_compiled
 from arena.checks.leaks import check_leaks, check_samples
-from arena.kernel import BoardGame, ChanceKernelGame, KernelGame
+from arena.kernel import ChanceKernelGame, KernelGame
+from arena.kernel.boards.game import BoardGame
 from arena.match.scoring import final_payoffs
 from arena.match.stats import MAX_MOVE_TEXT
 from arena.match.steps import Step, movers, random_step, step

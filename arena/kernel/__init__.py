@@ -18,7 +18,6 @@ nor the kernel's module is imported. The functions take no decorator, and keep t
 """
 
 from arena.kernel.boards.evaluation import BoardEvaluation
-from arena.kernel.boards.game import BoardGame
 from arena.kernel.boards.grid import GridGame
 from arena.kernel.boards.planes import piece_planes
 from arena.kernel.chance_game import ChanceKernelGame, KernelForm, find_kernel_form
@@ -65,7 +64,6 @@ __all__ = [
     "SEAT",
     "Array",
     "BoardEvaluation",
-    "BoardGame",
     "ChanceKernelGame",
     "ChanceRules",
     "GridGame",

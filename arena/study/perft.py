@@ -13,7 +13,8 @@ from arena.api.turn import MAX_DEPTH
 from arena.discovery.catalog import Catalog
 from arena.discovery.objects import GameLike, Plugins
 from arena.discovery.spec import prepared_game
-from arena.kernel import BoardGame, KernelGame
+from arena.kernel import KernelGame
+from arena.kernel.boards.game import BoardGame
 from arena.match.steps import Opening, movers, reach, step
 from arena.study.faults import blaming, game_fault, unchanged
 from arena.tournament.positions import read_opening

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import arena
-from arena.kernel import BoardEvaluation, BoardGame, KernelGame, reject_result
+from arena import BoardGame
+from arena.kernel import BoardEvaluation, KernelGame, reject_result
 
 
 def has_kernel(game: arena.Game[Any, Any]) -> bool:

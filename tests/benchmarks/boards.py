@@ -1,6 +1,6 @@
 """The deep cases of Othello, checkers and chess: `python -m tests.benchmarks.boards [PART...]`.
 
-`perft_chess` and `wac` need `stockfish`. `wac` takes five minutes.
+`perft_chess` and `wac` need `stockfish`. `wac` takes a minute.
 """
 
 import shutil
@@ -89,7 +89,7 @@ def wac():
         for line in lines_of("wac.epd"):
             board, operations = chess.Board.from_epd(line)
             best = [move.uci() for move in operations["bm"]]
-            stats, _ = search(game, PVS(), game.read_position(line), arena.Budget(seconds=1))
+            stats, _ = search(game, PVS(), game.read_position(line), arena.Budget(seconds=0.1))
             ours += game.move_text(stats.pv[0]) in best
             theirs += engine.play(board, chess.engine.Limit(time=0.1), game=line).move.uci() in best
     report("pvs wac.epd", ours, "Stockfish", theirs, 1, "solved")

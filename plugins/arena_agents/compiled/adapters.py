@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 import arena
-from arena.kernel import SEAT, BoardEvaluation, BoardGame, KernelGame, Rules, load_rules
+from arena import BoardGame
+from arena.kernel import SEAT, BoardEvaluation, KernelGame, Rules, load_rules
 from arena_agents.compiled import callbacks
 from arena_agents.evaluation import Evaluation, has_kernel, is_all_compiled
 
