@@ -64,6 +64,8 @@ def read_page(reading: Reading, given: Mapping[str, str], size: int) -> Page:
     if (outcome := filters.get("outcome")) not in (None, *get_args(Outcome)):
         hint = suggest(str(outcome), get_args(Outcome))
         raise UsageError(f"there is no outcome {outcome!r:.60}", hint=hint)
+    if not ((name := filters.get("tournament", "")).isdecimal() or names.may_show(name)):
+        raise UsageError(f"there is no tournament {name!r}")
     wanted = names.filter(replace(read_filter(connection, **filters), is_exact=is_exact), ledger)
     if after:
         if not (after.isdecimal() and len(after) < 20):

@@ -35,7 +35,11 @@ class Names:
         return number
 
     def title(self, tournament: int, name: str | None) -> str:
-        return name or f"Tournament {tournament}"
+        return name if name and self.may_show(name) else f"Tournament {tournament}"
+
+    def may_show(self, name: str) -> bool:
+        """Whether a tournament's name may be shown, or looked for."""
+        return True
 
     def filter(self, wanted: Filter, ledger: Ledger) -> Filter:
         return wanted
@@ -80,9 +84,8 @@ class AnonymousNames(Names):
     def match(self, number: int) -> int:
         return self._aliases.match(super().match(number))
 
-    def title(self, tournament: int, name: str | None) -> str:
-        names_someone = any(secret in (name or "").casefold() for secret in self._secrets)
-        return super().title(tournament, None if names_someone else name)
+    def may_show(self, name: str) -> bool:
+        return not any(secret in name.casefold() for secret in self._secrets)
 
     def filter(self, wanted: Filter, ledger: Ledger) -> Filter:
         agent, opponent = (each and self.label(each) for each in (wanted.agent, wanted.opponent))

@@ -37,6 +37,10 @@ def test_a_real_name_finds_nothing_and_a_slip_suggests_none(client):
     assert texts(page(client, "/agent?name=alice", 404), "#error") == texts(
         page(client, "/agent?name=carol", 404), "#error"
     )
+    assert texts(page(client, "/history?tournament=Alice's cup", 400), "#error") == [
+        text.replace("Carol", "Alice")
+        for text in texts(page(client, "/history?tournament=Carol's cup", 400), "#error")
+    ]
     refusal = client.post("/play", data={"game": "tictactoe", "agent": "alise"})
     assert refusal.status_code == 400 and "alice" not in refusal.text
 
@@ -51,9 +55,14 @@ def test_the_history_is_whole_but_not_in_the_schedules_order(school, client, fil
     assert matches != [row["match"] for row in rows] and not set(numbers) & set(matches)
 
 
-@pytest.mark.parametrize("query", ["", "agent=random&outcome=loss"])
-def test_a_look_at_the_first_piles_gives_the_order_of_a_full_sort(client, monkeypatch, query):
+@pytest.mark.parametrize("look_up", [0, 10**6], ids=["by id", "by index"])
+@pytest.mark.parametrize("query", ["", "agent=random&outcome=loss", "opponent=random&outcome=win"])
+def test_a_look_at_the_first_piles_gives_the_order_of_a_full_sort(
+    client, monkeypatch, query, look_up
+):
     monkeypatch.setattr(shuffling, "_PILES", 53)
+    monkeypatch.setattr(shuffling, "_SAMPLE", 1)
+    monkeypatch.setattr(shuffling, "_LOOK_UP", look_up)
     monkeypatch.setattr("arena.web.history.PAGE", 4)
     expected = listed(client, f"/history?{query}")
     monkeypatch.setattr(shuffling, "_FEW", 1)

@@ -15,6 +15,7 @@ from sqlalchemy import (
     func,
     or_,
     select,
+    true,
 )
 
 from arena_db.errors import not_found
@@ -103,19 +104,29 @@ def _newest_first(connection: Connection, wanted: Filter, limit: int | None) -> 
         query = query.where(r.forfeit.is_not(None))
     elif wanted.outcome:
         query = query.where(r.outcome == (None if wanted.outcome == "error" else wanted.outcome))
+    has_opponent: ColumnElement[bool] = true()
     if wanted.opponent:
         other = results.alias().c
         across = other.match_id == r.match_id, other.seat != r.seat
         # Adding 0 keeps SQLite on the match's own few rows, and off the opponent's index.
-        query = query.where(exists().where(*across, (other.entrant_id + 0).in_(opponents)))
+        has_opponent = exists().where(*across, (other.entrant_id + 0).in_(opponents))
     if wanted.shuffle:
         own = entrants.alias().c
         # Adding 0 has SQLite go through the tournaments in order, so that it can stop early.
         query = query.where(own.tournament_id.in_(tournament_ids), (own.id + 0).in_(who))
         queries = query.where(r.entrant_id == own.id + 0), query.where(r.entrant_id + 0 == own.id)
-        hits = Hits(*queries, own.tournament_id, r.match_id)
+        hits = Hits(*queries, own.tournament_id, r.match_id, has_opponent)
         return shuffled(connection, hits, wanted.shuffle, wanted.after, limit)
-    query = _by_time(query.where(r.entrant_id.in_(who)), wanted, r.started_at, r.match_id)
+    query = query.where(r.entrant_id.in_(who), has_opponent)
+    query = _by_time(query, wanted, r.started_at, r.match_id)
+    if wanted.opponent and limit:
+        # Each entrant's matches are tried until one has the opponent, which may take long. Any
+        # full page of hits sets a time before which none need be, and the last entrants' is late.
+        by_entrant = query.order_by(None).order_by(r.entrant_id.desc(), r.started_at.desc())
+        some = connection.execute(by_entrant.add_columns(r.started_at).limit(limit)).all()
+        if len(some) < limit:
+            return sorted(some, key=lambda hit: (hit.started_at, hit.match_id), reverse=True)
+        query = query.where(r.started_at >= min(hit.started_at for hit in some))
     return connection.execute(query.limit(limit))
 
 
