@@ -1,6 +1,7 @@
 """Steps through a game: who moves, what each seat sees, and a line of moves given as text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
@@ -97,12 +98,28 @@ def replay(
 
 
 def _read(game: AnyGame, state: Any, seat: int, text: str, typed: bool) -> Any:
-    if not typed or game.to_move(state) == SIMULTANEOUS:
-        return find_move(game, legal_moves(game, state, seat), text, exact=not typed)
+    if not typed:
+        return find_move(game, legal_moves(game, state, seat), text, exact=True)
+    if game.to_move(state) == SIMULTANEOUS:
+        return read_among(game, legal_moves(game, state, seat), text, lambda: state)
     try:
         return game.read_move(state, text)
     except ValueError as error:
         raise usage_error(error) from error
+
+
+def read_among(game: AnyGame, moves: Sequence[Any], text: str, state: Callable[[], Any]) -> Any:
+    """One of a seat's moves, by its own text or else in any notation that `read_move` knows.
+
+    That method is not told the seat, and need not expect a state in which all seats move.
+    """
+    try:
+        return find_move(game, moves, text, exact=False)
+    except UsageError:
+        with suppress(Exception):
+            if (move := game.read_move(state(), text)) in moves:
+                return move
+        raise
 
 
 def reach(game: AnyGame, opening: Opening) -> tuple[Any, list[Step]]:

@@ -162,3 +162,18 @@ def test_an_agent_that_crashes_forfeits(terminal):
 )
 def test_a_match_that_cant_begin_is_refused(terminal, words, cause):
     assert cause in terminal.error("play", *words)
+
+
+@pytest.mark.parametrize(
+    ("game", "word", "move"),
+    [("rps", "Rock", "R"), ("dilemma", "defect", "D"), ("dilemma:noise=0.1", "cooperate", "C")],
+)
+def test_a_games_own_notation_is_read_where_all_seats_move(terminal, game, word, move):
+    screen = play(terminal, ["lizard", word, "resign"], game, "random", "--isolation", "none")
+    assert screen.count("is not a legal move") == 1 and moves(terminal)[0] == move
+
+
+def test_an_opening_is_read_in_that_notation_too(terminal):
+    words = "rps", "random", "--isolation", "none", "--moves", "paper scissors"
+    play(terminal, ["resign"], *words)
+    assert moves(terminal)[:2] == ["P", "S"]

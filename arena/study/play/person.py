@@ -3,11 +3,11 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from random import Random
 from time import perf_counter
 from typing import Any, NamedTuple
 
 from arena.api.errors import UsageError
-from arena.api.game import find_move
 from arena.api.turn import Seen
 from arena.discovery.spec import build_trusted, prepared_game
 from arena.match.clock import Clock
@@ -16,6 +16,7 @@ from arena.match.player import MoveRequest, News, Seeds
 from arena.match.seats import MoveReply
 from arena.match.spec import MatchSpec
 from arena.match.stats import NO_STATS, named
+from arena.match.steps import read_among
 from arena.process.deadline import Allowance
 from arena.process.forfeit import Forfeit
 from arena.study.play.takeback import Takeback
@@ -81,8 +82,11 @@ class Person(ABC):
     def read(self, text: str, request: MoveRequest) -> Any:
         """The legal move that the person has written. Raises ValueError if there is none."""
         game = self.game
-        if game.hidden or game.simultaneous:  # `read_move` needs a state in which one seat moves.
-            return find_move(game, request.moves, text, exact=False)
+        if game.hidden or game.simultaneous:
+            # A state that is made up from the view has no secret for `read_move` to give away.
+            return read_among(
+                game, request.moves, text, lambda: game.sample(request.view, Random(0))
+            )
         return game.read_move(request.view, text)
 
     def hint(self, request: MoveRequest) -> Hint:
