@@ -1,8 +1,9 @@
 """A game's drawing of a position, as plain shapes. It holds no markup, so it can run no script."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 from typing import Literal
 
 Kind = Literal["square", "disc", "up", "down"]
@@ -78,11 +79,13 @@ class Picture:
         """
         left, width, height = _MARGIN if rows else 0, len(board[0]), len(board)
         under = _squares(left, tuple(map(len, board)), tuple(squares))
+        kinds = set(chain.from_iterable(board))
+        placers = {cell: _placer(piece) for cell in kinds if (piece := pieces.get(cell))}
         placed = [
-            _moved(piece, left + x, y)
+            placers[cell](left + x, y)
             for y, row in enumerate(board)
             for x, cell in enumerate(row)
-            if (piece := pieces.get(cell))
+            if cell in placers
         ]
         labels = _labels(left, height, tuple(columns), tuple(rows))
         size = left + width, height + (_MARGIN if columns else 0)
@@ -153,6 +156,10 @@ def _labels(
     return (*below, *(replace(label, y=y + 0.25, text=t) for y, t in enumerate(rows)))
 
 
-@lru_cache(maxsize=4096)
-def _moved(piece: Shape, right: float, down: float) -> Shape:
-    return replace(piece, x=right + piece.x, y=down + piece.y)
+@lru_cache(maxsize=128)
+def _placer(piece: Shape) -> Callable[[float, float], Shape]:
+    @lru_cache(maxsize=1024)
+    def place(right: float, down: float) -> Shape:
+        return replace(piece, x=right + piece.x, y=down + piece.y)
+
+    return place

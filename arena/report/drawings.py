@@ -7,7 +7,7 @@ stored once, and a drawing is stored as what it keeps of the one before.
 import logging
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple, get_args
 
 from arena.api.errors import ArenaError, summarise
@@ -46,6 +46,8 @@ class Drawings:
         """That of the state which was drawn last."""
         self._game = game
         self._numbers: dict[Part, int] = {}
+        self._by_identity: dict[int, int] = {}
+        """The same by `id`, since a shape is slow to hash and most are used again and again."""
         self._of_turn: set[int] = set()
         self._pictures_fail = False
 
@@ -77,15 +79,16 @@ class Drawings:
         return self._numbered(self._game.draw(state).split("\n")[:MAX_PARTS])
 
     def _numbered(self, parts: Iterable[Part]) -> list[int]:
-        numbers = []
-        for part in parts:
-            if (number := self._numbers.get(part)) is None:
-                self.parts.append(_checked(part))
-                number = self._numbers[part] = len(self.parts) - 1
-                if isinstance(part, Shape) and part.of_turn:
-                    self._of_turn.add(number)
-            numbers.append(number)
-        return numbers
+        known = self._by_identity.get
+        return [n if (n := known(id(part))) is not None else self._number(part) for part in parts]
+
+    def _number(self, part: Part) -> int:
+        if (number := self._numbers.get(part)) is None:
+            self.parts.append(_checked(part))
+            number = self._numbers[part] = self._by_identity[id(part)] = len(self.parts) - 1
+            if isinstance(part, Shape) and part.of_turn:
+                self._of_turn.add(number)
+        return number
 
 
 def _changes(drawings: Sequence[Sequence[int]]) -> list[Change]:
@@ -93,22 +96,24 @@ def _changes(drawings: Sequence[Sequence[int]]) -> list[Change]:
 
 
 def _change(before: Sequence[int], after: Sequence[int]) -> Change:
-    places = {part: place for place, part in enumerate(before)}
+    places = dict(zip(before, range(len(before)), strict=True))
     change: Change = []
+    kept = [-1, -1]  # The slice that the change ends with, if it does.
     for part in after:
-        if (place := places.get(part)) is None:
+        if (place := places.get(part)) == kept[1]:
+            kept[1] += 1
+        elif place is None:
             change.append(part)
-        elif change and isinstance(last := change[-1], list) and last[1] == place:
-            last[1] += 1
+            kept = [-1, -1]
         else:
-            change.append([place, place + 1])
+            change.append(kept := [place, place + 1])
     return change
 
 
 def _parts_of(picture: Picture) -> list[Part]:
     if not isinstance(picture, Picture):
         raise ArenaError(f"it gave {picture!r:.60}", hint="return an arena.Picture, or None")
-    if len(picture.shapes) > MAX_PARTS or not all(isinstance(s, Shape) for s in picture.shapes):
+    if len(picture.shapes) > MAX_PARTS or not all(map(isinstance, picture.shapes, repeat(Shape))):
         raise ArenaError(f"give at most {MAX_PARTS:,} shapes, each an arena.Shape")
     return [(picture.width, picture.height), *picture.shapes]
 
