@@ -20,6 +20,8 @@ from arena.tournament.stored_game import stored_game
 from arena_db.records import TournamentRecord
 
 LIMITS = {"nodes": (1, 1_000_000), "depth": (1, 20), "move_time": (0.01, 30)}
+
+_GROUPED = re.compile(r"\d{1,3}(,\d{3})+")
 _ANY_NUMBER_UP_TO, _TIMES_THE_DEFAULT = 32, 2
 _MAX_TEXT = 1_000
 _NUMBERS = re.compile(r"(?=.*\d)[-+\d.,e ()\[\]]+")
@@ -111,6 +113,8 @@ def read_limits(given: Mapping[str, str]) -> Limits:
     chosen: dict[str, Any] = {}
     for name, (low, high) in LIMITS.items():
         if text := given.get(name, "").strip():
+            if _GROUPED.fullmatch(text) and name == "nodes":  # As the form itself writes them.
+                text = text.replace(",", "")
             option = Option(name, "float" if name == "move_time" else "int")
             chosen |= options.convert("the agent", [option], {name: text})
             check_number(name, chosen[name], low, high, whole=option.kind == "int")

@@ -151,6 +151,15 @@ def test_a_promotion_is_two_clicks_and_a_choice_and_the_match_has_a_replay(user,
     assert user.texts("#sheet tbody .name") == ["c7c8q"]
 
 
+def test_black_flips_the_board_and_it_stays_flipped_after_a_reload(user, address):
+    begin(user, address, "game=chess&agent=random&seat=1")
+    user.click("#flip")
+    user.driver.refresh()
+    until_moves(user, 1)
+    click_at(user, 3.5, 7), click_at(user, 3.5, 5)
+    assert until_moves(user, 3)[1] == "e7e5"
+
+
 def test_a_ship_is_laid_by_its_ends_and_the_arrows_play_2048(user, address):
     begin(user, address, "game=battleship&agent=random")
     click_at(user, 2.5, 7.5), click_at(user, 2.5, 3.5)

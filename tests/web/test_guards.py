@@ -6,6 +6,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from arena.api.errors import UsageError
+from arena.web.offers import read_limits
 from tests.web.reading import page, texts
 
 PLUGIN = """
@@ -129,3 +130,10 @@ def test_the_command_prints_an_address_that_answers(terminal):
         finally:
             server.terminate()
         assert "there is no database" in server.stderr.read()
+
+
+def test_nodes_may_be_typed_as_the_form_writes_them():
+    assert read_limits({"nodes": "10,000"}).nodes == 10_000
+    for given in ({"nodes": "10,00"}, {"move_time": "0,020"}):
+        with pytest.raises(UsageError, match="can't be"):
+            read_limits(given)

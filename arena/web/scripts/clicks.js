@@ -29,12 +29,12 @@ class Clicks {
     else this.onChange();
   }
 
-  /** The places, to lay over the board. Those of the `hinted` move stand out. */
-  draw(hinted) {
+  /** The places, to lay over the board. Those of the `hinted` move stand out. `placed` may move them. */
+  draw(hinted, placed = (box) => box) {
     const [next, first] = [this.next(), this.next(this.routes, 0)];
     const [, ...advised] = this.routes.find(([move]) => move === hinted) ?? [];
     const rectangles = this.places.map((box, place) => {
-      const [x, y, width, height] = box.map((cells) => cells * CELL);
+      const [x, y, width, height] = placed(box).map((cells) => cells * CELL);
       const kinds = {
         open: next.has(place) || first.has(place),
         next: next.has(place) && (this.clicked.length > 0 || first.size < FEW_PLACES),

@@ -10,6 +10,8 @@ let parts = [];
 let clicks = new Clicks({});
 let timer;
 
+const isFlipped = () => location.hash === "#flipped";
+
 async function exchange(action) {
   clearTimeout(timer);
   const body = JSON.stringify({ ...action, turn: state.turn });
@@ -78,13 +80,25 @@ function describeSeat(seat) {
   return html("li", {}, swatch(colourOf(seat)), side && html("small", {}, `${side} `), html("b", {}, nameOf(seat)), result);
 }
 
+const opposite = ([x, y, width, height], [right, bottom]) => [right - x - width, bottom - y - height, width, height];
+
+/** A part as the other side sees it. Text stays upright, and a canvas stays as it is. */
+function flipped(part, placed) {
+  const [kind, ...rest] = part;
+  if (typeof kind !== "string") return part;
+  return [{ up: "down", down: "up" }[kind] ?? kind, ...placed(rest), ...rest.slice(4)];
+}
+
 function showBoard() {
   if (!state.board) return;
-  parts = state.board.parts;
   let [before, drawing] = [[], []];
   for (const change of state.board.changes) [before, drawing] = [drawing, changed(drawing, change)];
+  const canvas = state.board.parts[drawing[0]];
+  byId("flip").hidden = !colourOf(state.seat);
+  const placed = isFlipped() && colourOf(state.seat) ? (box) => opposite(box, canvas) : undefined;
+  parts = placed ? state.board.parts.map((part) => flipped(part, placed)) : state.board.parts;
   const board = drawBoard(drawing, before, state.names.map((name, seat) => (seat === state.seat ? "person" : name)));
-  if (board instanceof SVGElement) board.append(clicks.draw(state.hint));
+  if (board instanceof SVGElement) board.append(clicks.draw(state.hint, placed));
   byId("board").replaceChildren(board);
 }
 
@@ -152,6 +166,10 @@ byId("turn").onsubmit = (event) => {
   byId("typed").select(); // If it is refused, the next key replaces it.
 };
 for (const action of ["hint", "undo"]) byId(action).onclick = () => exchange({ action });
+byId("flip").onclick = () => {
+  history.replaceState(null, "", isFlipped() ? location.pathname : "#flipped");
+  showBoard();
+};
 byId("resign").onclick = () => confirm("Resign? The match is stored as a loss.") && exchange({ action: "resign" });
 byId("leave").onclick = () => confirm("Leave? The match is not stored.") && exchange({ action: "leave" });
 document.addEventListener("keydown", (event) => {
