@@ -7,6 +7,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from arena_db import connection, migrations, schema
+from tests.levels import IS_WINDOWS
 
 RUN = ["run", "tictactoe", "random", "random", "--isolation", "none"]
 
@@ -52,8 +53,9 @@ def test_a_newer_releases_file_is_refused_and_left_untouched(terminal):
 
 
 def test_the_file_comes_from_the_flag_or_else_the_environment(terminal, monkeypatch):
-    monkeypatch.setenv("ARENA_DB", "from env?#%.db")
+    name = "from env#%.db" if IS_WINDOWS else "from env?#%.db"  # No file there has a `?`.
+    monkeypatch.setenv("ARENA_DB", name)
     terminal(*RUN)
     terminal(*RUN, "--db", "flag.db")
-    assert set(contents(terminal.folder)) == {"from env?#%.db", "flag.db"}
+    assert set(contents(terminal.folder)) == {name, "flag.db"}
     assert "folder exists" in terminal.error(*RUN, "--db", "no/where.db", status=1)

@@ -8,8 +8,7 @@ from tests.submissions import agent, hand_in, results_of
 from tests.terminal import Terminal
 
 DETACHED = "import time; time.sleep(600)  # a grandchild of test_forfeits"
-# On Windows, ctypes turns a bad address into an exception.
-SEGFAULT = "signal.raise_signal(signal.SIGSEGV)" if IS_WINDOWS else "ctypes.string_at(0)"
+
 BROKEN = {
     "loops": ("timeout", "while True: pass"),
     "sleeps": ("timeout", "time.sleep(600)"),
@@ -19,7 +18,7 @@ BROKEN = {
     "raises": ("crash", "print('last words'); return 1 / 0"),
     "exits": ("crash", "sys.exit(0)"),
     "exits_hard": ("crash", "os._exit(0)"),
-    "segfaults": ("crash", SEGFAULT),
+    "segfaults": ("crash", "ctypes.c_int.from_address(8).value"),
     "recurses": ("crash", "return self.choose(turn)"),
     "interrupts": ("crash", "raise KeyboardInterrupt"),
     "reads_input": ("crash", "return int(input())"),
@@ -121,7 +120,8 @@ def test_submissions_that_cannot_enter_are_listed(course):
 def test_show_has_the_traceback_and_the_output(course):
     assert 'raises.py", line' in shown(course, "raises")
     assert "| last words" in shown(course, "raises")
-    assert "Segmentation fault" in shown(course, "segfaults")
+    fault = "access violation" if IS_WINDOWS else "Segmentation fault"
+    assert fault in shown(course, "segfaults")
     assert 'loops.py", line' in shown(course, "loops")
 
 

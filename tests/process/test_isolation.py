@@ -31,7 +31,7 @@ def test_each_submission_gets_its_own_helper_and_data(terminal, level):
 
 def test_no_two_entrants_share_a_process_and_none_runs_in_the_host(terminal):
     pids = terminal.folder / "pids"
-    body = "print(os.getpid(), os.getppid()); return turn.moves[0]"
+    body = "import psutil; print(os.getpid(), psutil.Process().ppid()); return turn.moves[0]"
     hand_in(terminal, "who", body, before=f"open({str(pids)!r}, 'a').write(f'{{os.getpid()}} ')")
     terminal("agents", "--plugins", "class")
     terminal("run", "tictactoe", "who", "who", "--plugins", "class", "--jobs", "1")
