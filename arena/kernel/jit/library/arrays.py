@@ -1,4 +1,4 @@
-"""NumPy: what Numba lacks or is slow to compile, and sums that round exactly as NumPy's do."""
+"""NumPy: making, viewing and ordering arrays, where Numba lacks a function or is slow at it."""
 
 import operator
 from typing import Any
@@ -9,20 +9,17 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numba.np.numpy_support import as_dtype
 
-from arena.kernel.jit.library.registry import NUMBERS, is_given, stand_in
-from arena.kernel.jit.library.sequences import is_frozen, sorted_by
-from arena.kernel.target import jit
-
-_BLOCK = 128
+from arena.kernel.jit.library.registry import is_given, stand_in
+from arena.kernel.jit.library.sequences import sorted_by
 
 
-def _is_nested(kind: Any) -> bool:
+def is_nested(kind: Any) -> bool:
     return isinstance(kind, types.List | types.UniTuple)
 
 
-def _is_array_and_list(one: Any, other: Any) -> bool:
+def is_array_and_list(one: Any, other: Any) -> bool:
     pairs = (one, other), (other, one)
-    return any(isinstance(first, types.Array) and _is_nested(second) for first, second in pairs)
+    return any(isinstance(first, types.Array) and is_nested(second) for first, second in pairs)
 
 
 @stand_in("numpy.asarray")
@@ -98,154 +95,6 @@ def flat(items: Any) -> Any:
     )
 
 
-@stand_in()
-def term(one: Any, other: Any, index: Any) -> Any:
-    if is_given(other):
-        return lambda one, other, index: one[np.uintp(index)] * other[np.uintp(index)]
-    return lambda one, other, index: one[np.uintp(index)]
-
-
-@jit
-def _pairwise(one: Any, other: Any, start: int, count: int) -> Any:
-    """NumPy's order of addition: eight running sums in a block, and larger runs halved."""
-    total, done = 0.0, start + count - count % 8
-    if count <= _BLOCK:
-        a = b = c = d = e = f = g = h = 0.0
-        for at in range(start, done, 8):
-            a, b = a + term(one, other, at), b + term(one, other, at + 1)
-            c, d = c + term(one, other, at + 2), d + term(one, other, at + 3)
-            e, f = e + term(one, other, at + 4), f + term(one, other, at + 5)
-            g, h = g + term(one, other, at + 6), h + term(one, other, at + 7)
-        total = ((a + b) + (c + d)) + ((e + f) + (g + h))
-        for at in range(done, start + count):
-            total += term(one, other, at)
-        return total
-    half = count // 2 - count // 2 % 8
-    total += _pairwise(one, other, start, half)
-    return total + _pairwise(one, other, start + half, count - half)
-
-
-@stand_in()
-def added(one: Any, other: Any) -> Any:
-    """The sum of a flat array's numbers, each times the other's if there is another."""
-
-    def whole(one: Any, other: Any) -> Any:
-        total = 0
-        for index in range(len(one)):
-            total += term(one, other, index)
-        return total
-
-    if any(isinstance(getattr(each, "dtype", None), types.Float) for each in (one, other)):
-        return lambda one, other: _pairwise(one, other, np.int64(0), len(one))
-    return whole
-
-
-@stand_in("numpy.sum")
-def total(items: Any, axis: Any = None) -> Any:
-    if is_given(axis):
-        return lambda items, axis=None: as_array(items).sum(axis=axis)
-    if isinstance(items, NUMBERS):
-        return lambda items, axis=None: items + 0
-    return lambda items, axis=None: added(flat(items), None)
-
-
-@stand_in("jit.sum_of_products")
-def sum_of_products(one: Any, other: Any) -> Any:
-    """`np.sum(one * other)`, with no array in between."""
-
-    def fused(one: Any, other: Any) -> Any:
-        if one.shape != other.shape:
-            raise ValueError
-        return added(flat(one), flat(other))
-
-    if _is_array_and_list(one, other):
-        return lambda one, other: sum_of_products(as_array(one), as_array(other))
-    if all(isinstance(each, types.Array) for each in (one, other)) and one.ndim == other.ndim:
-        return fused
-    return lambda one, other: total(one * other)
-
-
-@stand_in("numpy.dot", "numpy.matmul", "jit.matrix_product")
-def dot(one: Any, other: Any) -> Any:
-    def by_rows(one: Any, other: Any) -> Any:
-        return np.array([dot(one[row], other) for row in range(len(one))])
-
-    if _is_nested(one) or _is_nested(other):
-        return lambda one, other: dot(as_array(one), as_array(other))
-    return {
-        (1, 1): lambda one, other: sum_of_products(one, other),
-        (2, 1): by_rows,
-        (1, 2): lambda one, other: dot(other.T, one),
-    }.get((getattr(one, "ndim", 0), getattr(other, "ndim", 0)))
-
-
-@stand_in("numpy.vdot")
-def vdot(one: Any, other: Any) -> Any:
-    return lambda one, other: sum_of_products(flat(one), flat(other))
-
-
-@stand_in("numpy.norm")
-def norm(items: Any) -> Any:
-    return lambda items: np.sqrt(vdot(flat(items) * 1.0, items))
-
-
-@stand_in("math.dist")
-def distance(one: Any, other: Any) -> Any:
-    def between(one: Any, other: Any) -> Any:
-        if len(one) != len(other):
-            raise ValueError
-        return norm(as_array(one, np.float64) - as_array(other, np.float64))
-
-    return between
-
-
-@stand_in("numpy.unravel_index")
-def row_and_column(index: Any, shape: Any) -> Any:
-    def divided(index: int, shape: Any) -> Any:
-        if len(shape) != 2 or not 0 <= index < shape[0] * shape[1]:
-            raise ValueError
-        return divmod(index, shape[1])
-
-    return divided
-
-
-@stand_in("numpy.mean")
-def mean(items: Any) -> Any:
-    return lambda items: total(items) / as_array(items).size
-
-
-@stand_in("numpy.count_nonzero")
-def count_nonzero(items: Any, axis: Any = None) -> Any:
-    def count(items: Any, axis: Any = None) -> Any:
-        found = 0
-        for item in flat(items):
-            found += item != 0
-        return found
-
-    return (lambda items, axis=None: total(items != 0, axis)) if is_given(axis) else count
-
-
-def _along_an_axis(name: str) -> None:
-    reduce = getattr(np, name)
-
-    def by_lines(items: Any, axis: Any = None) -> Any:
-        if not -2 <= axis < 2:
-            raise ValueError
-        lines = items if axis % 2 else items.T
-        return np.array([reduce(lines[index]) for index in range(len(lines))])
-
-    def choose(items: Any, axis: Any = None) -> Any:
-        if is_given(axis):
-            return by_lines if getattr(items, "ndim", 0) == 2 else None
-        return lambda items, axis=None: reduce(as_array(items))
-
-    stand_in(f"numpy.{name}", f"numpy.a{name}")(choose)
-
-
-for _name in ("min", "max", "any", "all"):
-    _along_an_axis(_name)
-
-
 @intrinsic
 def _slanting_view(_: Any, items: Any, offset: Any, count: Any) -> Any:
     """The cells that go down and to the right from the one at this offset in bytes."""
@@ -277,11 +126,6 @@ def diagonal(items: Any, offset: Any = 0) -> Any:
 @stand_in("numpy.diag")
 def diag(items: Any, k: Any = 0) -> Any:
     return lambda items, k=0: diagonal(items, k)
-
-
-@stand_in("numpy.trace")
-def trace(items: Any, offset: Any = 0) -> Any:
-    return lambda items, offset=0: total(diagonal(items, offset))
 
 
 @stand_in("numpy.fliplr")
@@ -334,7 +178,7 @@ def diff(items: Any, n: Any = 1, axis: Any = -1) -> Any:
             result = steps(result[down:, across:], result[: rows - down, : columns - across])
         return result
 
-    if _is_nested(items):
+    if is_nested(items):
         return lambda items, n=1, axis=-1: diff(as_array(items), n, axis)
     return {1: of_line, 2: of_grid}.get(getattr(items, "ndim", 0))
 
@@ -342,7 +186,7 @@ def diff(items: Any, n: Any = 1, axis: Any = -1) -> Any:
 @stand_in("jit.convolved")
 def convolved(one: Any, other: Any, mode: Any) -> Any:
     """`np.convolve`. The modes 0, 1 and 2 are "valid", "same" and "full"."""
-    if _is_nested(one) or _is_nested(other):
+    if is_nested(one) or is_nested(other):
         return lambda one, other, mode: convolved(as_array(one), as_array(other), mode)
     if not all(getattr(each, "ndim", 0) == 1 for each in (one, other)):
         return None
@@ -406,65 +250,10 @@ def tolist(items: Any) -> Any:
     return listed if isinstance(items, types.Array) else lambda items: items
 
 
-@stand_in()
-def cells_and_shape(mask: Any) -> Any:
-    """What stands for a mask of several dimensions, as an index."""
-    return lambda mask: (np.nonzero(mask), mask.shape)
-
-
-def _is_mask(index: Any) -> bool:
-    parts = list(index) if isinstance(index, types.Tuple) else []
-    return len(parts) == 2 and all(isinstance(part, types.UniTuple) for part in parts)
-
-
-@stand_in()
-def masked(items: Any, mask: Any) -> Any:
-    def cells(items: Any, mask: Any) -> Any:
-        for axis, size in enumerate(mask[1]):
-            if items.shape[axis] != size:
-                raise IndexError
-        return mask[0]
-
-    return cells
-
-
-@overload(operator.setitem, {"boundscheck": True}, strict=False)
-def _set_item(items: Any, index: Any, value: Any) -> Any:
-    def store(items: Any, index: Any, value: Any) -> None:
-        items[masked(items, index)] = value
-
-    return store if isinstance(items, types.Array) and _is_mask(index) else None
-
-
-@overload(operator.getitem, {"boundscheck": True}, strict=False)
-def _item(items: Any, index: Any) -> Any:
-    def cell(items: Any, index: Any) -> Any:
-        if len(index) != 2:
-            raise ValueError
-        return items[index[0], index[1]]
-
-    if not isinstance(items, types.Array):
-        return None
-    if _is_mask(index):
-        return lambda items, index: items[masked(items, index)]
-    if is_frozen(index):
-        return cell if items.ndim == 2 else None
-    if isinstance(index, types.List):
-        return lambda items, index: items[np.array(index)]
-    if isinstance(index, types.BaseTuple) and len(index) == 2:
-        first, second = (isinstance(each, types.List) for each in index)
-        return {
-            (True, True): lambda items, index: items[np.array(index[0]), np.array(index[1])],
-            (True, False): lambda items, index: items[np.array(index[0]), index[1]],
-            (False, True): lambda items, index: items[index[0], np.array(index[1])],
-        }.get((first, second))
-    return None
-
-
 def _with_a_list(operation: Any) -> None:
     @overload(operation, strict=False)
     def _(one: Any, other: Any) -> Any:
-        if _is_array_and_list(one, other):
+        if is_array_and_list(one, other):
             return lambda one, other: operation(as_array(one), as_array(other))
         return None
 
