@@ -18,10 +18,10 @@ _PRIME = 2**31 - 1
 _PILES = 4_093
 _FEW = 1_000
 """So many matches are quick to sort."""
-_SAMPLE = 200
+_SAMPLE = 100
 """How many matches are looked up first."""
-_LOOK_UP = 50
-"""A pass over so many rows of an index is preferred to looking up one match."""
+_LOOK_UP = 25
+"""To look up one match takes as long as to pass over so many rows of an index."""
 
 Query = Select[*tuple[Any, ...]]
 
