@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -152,3 +153,11 @@ def test_a_stranger_whose_dead_parent_had_an_agents_id_is_not_claimed(monkeypatc
     monkeypatch.setattr(family, "_owners", {8: agents})
     assert family._by_parent(Process(12, parent=8, born=11)) is agents
     assert family._by_parent(Process(16, parent=8, born=9)) is None
+
+
+def test_a_child_that_is_listed_before_it_can_be_read_is_found_at_the_next_look(monkeypatch):
+    agents = SimpleNamespace(root=Process(8), descendants={})
+    readings = Mock(side_effect=[psutil.NoSuchProcess(12), Process(12, parent=8)])
+    monkeypatch.setattr(family, "_owners", {8: agents})
+    monkeypatch.setattr(psutil, "Process", readings)
+    assert [family._owner_of(12), family._owner_of(12)] == [None, agents]

@@ -74,9 +74,12 @@ class Family:
 
 def _owner_of(pid: int) -> Family | None:
     if pid not in _owners:
+        try:
+            process = psutil.Process(pid)
+        except (psutil.Error, OSError):
+            return None  # It may be listed before it can be read, so the next look tries again.
         _owners[pid] = None
         with suppress(psutil.Error, OSError):
-            process = psutil.Process(pid)
             if owner := _by_parent(process) or _by_mark(process):
                 _owners[pid], owner.descendants[pid] = owner, process
     return _owners[pid]
