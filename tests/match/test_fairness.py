@@ -194,8 +194,9 @@ def test_multiprocessing_works_with_each_start_method(terminal, level):
 
 
 @pytest.mark.workers
+@not_on_windows("way to interrupt a wait for a child")
 def test_without_isolation_nobody_pays_for_the_child_of_an_agent_that_was_stopped(terminal):
-    worker(terminal, "a program", 600)
+    worker(terminal, "a child", 600)
     hand_in(terminal, "sleeps", "time.sleep(0.3); return turn.moves[0]")
     limits = ["--cpu-time", "0.05", "--margin", "0.02", "--isolation", "none", "--jobs", "1"]
     terminal("run", "tictactoe", "works", "sleeps", "--plugins", "class", *limits)
