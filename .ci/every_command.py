@@ -38,7 +38,7 @@ COMMANDS = {
     "analyse connect4 alphabeta": "nodes",
     "explain tree alphabeta --output tree.html": "pruned",
     "perft connect4 --depth 2": "49",
-    "solve tictactoe": "draw",
+    "solve tictactoe": "value",
     "review 1 --nodes 100": "move",
     "new agent mine": "mine.py",
     "check mine.py": "mine",
@@ -79,6 +79,7 @@ with tempfile.TemporaryDirectory() as folder, chdir(folder):
     Path("download/test_ann.py").unlink()
     for command, wanted in COMMANDS.items():
         run(command, wanted)
+    assert Path("games.npz").stat().st_size
     for command, extra in EXTRAS.items():
         run(command, f'pip install ".[{extra}]"', fails=True)
     serve()
