@@ -24,6 +24,11 @@ settings.register_profile("long", settings.get_profile("arena"), max_examples=2_
 settings.load_profile("arena")
 
 
+def pytest_itemcollected(item):
+    if "chromium" in item.fixturenames:
+        item.add_marker("slow")
+
+
 def pytest_collection_finish():
     """With every library loaded, the garbage collector would take a tenth of the tests' time."""
     gc.freeze()

@@ -117,6 +117,7 @@ def test_a_range_to_tune(text):
         assert Range.read(text).width > 0
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_a_position_or_a_book(tmp_path, written, data):
     game, samples = written

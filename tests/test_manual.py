@@ -103,7 +103,13 @@ def run_page(terminal, name, text):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if re.search(b"```(sh|python)", page.read_bytes())], ids=NAME
+    "page",
+    [
+        pytest.param(page, marks=[] if page.name == "README.md" else pytest.mark.slow)
+        for page in PAGES
+        if re.search(b"```(sh|python)", page.read_bytes())
+    ],
+    ids=NAME,
 )
 def test_the_examples_run(terminal, page):
     run_page(terminal, page.name, page.read_text(encoding="utf-8"))

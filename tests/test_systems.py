@@ -161,3 +161,9 @@ def test_a_child_that_is_listed_before_it_can_be_read_is_found_at_the_next_look(
     monkeypatch.setattr(family, "_owners", {8: agents})
     monkeypatch.setattr(psutil, "Process", readings)
     assert [family._owner_of(12), family._owner_of(12)] == [None, agents]
+
+
+def test_moves_and_prints_arrive_also_where_pipes_cannot_be_polled(terminal):
+    hand_in(terminal, "talks", "print('hello'); return turn.moves[0]")
+    terminal("run", "tictactoe", "talks", "random", "--plugins", "class")
+    assert (outputs(terminal, "talks"), forfeits(terminal)) == ({"hello"}, [])

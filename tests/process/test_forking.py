@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.process import channel, sandbox
+from arena.process import sandbox
 from tests.levels import SANDBOX, needs_bubblewrap, needs_linux
 from tests.submissions import NIM, agent, forfeits, hand_in, outputs, played
 
@@ -85,13 +85,6 @@ def test_an_agent_that_kills_its_template_spoils_no_match(terminal):
     hand_in(terminal, "c")
     terminal(*RUN)
     assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("played",)]
-
-
-def test_pipes_that_cannot_be_polled_are_relayed(terminal, monkeypatch):
-    monkeypatch.setattr(channel, "_CAN_POLL_PIPES", False)
-    hand_in(terminal, "talks", "print('hello'); return turn.moves[0]")
-    terminal(*RUN, "random")
-    assert (outputs(terminal, "talks"), forfeits(terminal)) == ({"hello"}, [])
 
 
 def test_a_request_larger_than_a_pipe_arrives_whole(terminal):

@@ -14,6 +14,7 @@ QUICK = "--plugins", "class", "--isolation", "none"
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.slow
 def test_each_starter_builds_and_plays(terminal, language):
     tool = (LANGUAGES[language].build or LANGUAGES[language].run).split()[0]
     if not shutil.which(tool):

@@ -154,7 +154,6 @@ def test_a_game_ranked_by_payoff_is_tested_on_its_payoffs(terminal):
     """The new agent wins one match in five, but so much that it is well ahead."""
     game = """
         import arena
-from tests.terminal import OWN_TERMINAL, press_ctrl_c
         class Bet(arena.Game):
             chance, players, zero_sum, payoff_range = True, 1, False, (0, 50)
             def start(self): return ()
