@@ -18,6 +18,11 @@ def has_line(cells: str, mark: str) -> bool:
     return any(mark == cells[a] == cells[b] == cells[c] for a, b, c in LINES)
 
 
+@cache
+def empty_squares(cells: str) -> tuple[int, ...]:
+    return tuple(number for number, cell in enumerate(cells, 1) if cell == ".")
+
+
 class TicTacToe(arena.Game[str, int]):
     """Three in a row on a board of three by three."""
 
@@ -31,7 +36,7 @@ class TicTacToe(arena.Game[str, int]):
         return state.count("x") - state.count("o")
 
     def moves(self, state: str) -> list[int]:
-        return [number for number, cell in enumerate(state, 1) if cell == "."]
+        return list(empty_squares(state))
 
     def play(self, state: str, move: int) -> str:
         return state[: move - 1] + MARKS[self.to_move(state)] + state[move:]

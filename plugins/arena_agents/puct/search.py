@@ -135,7 +135,7 @@ class Search:
         movers, moves = list(map(game.to_move, states)), list(map(game.moves, states))
         indices = [index for index, _ in open_]
         self._positions.update(zip(indices, zip(states, moves, strict=True), strict=True))
-        leaves = array("q", chain(*zip(indices, movers, map(len, moves), strict=True)))
+        leaves = array("q", [*chain(*zip(indices, movers, map(len, moves), strict=True))])
         actions = array("q", [*map(game.action_index, chain(*moves)), 0])  # It can't be empty.
         priors, values = array("d", [0]), array("d")
         if states:
