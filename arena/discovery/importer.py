@@ -79,6 +79,8 @@ class Package:
         return self if self._owned[top] else self._parent and self._parent.owner_of(top)
 
     def _decide_ownership(self, top: str) -> bool:
+        if top == "arena":  # A drop-in may lie in the arena's own checkout.
+            return False
         file, folder = self.folder / f"{top}.py", self.folder / top
         if not (file.is_file() or folder.is_dir()) or top in sys.builtin_module_names:
             return False

@@ -2,10 +2,12 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import arena
+from arena.discovery.importer import Package
 from tests.levels import LEVELS
 from tests.submissions import NIM, agent, forfeits, hand_in, outputs, played
 
@@ -153,3 +155,8 @@ def test_a_training_script_with_a_private_sparring_partner_is_not_run(terminal):
     terminal.write("class/ann/train.py", "import arena\nclass _Partner(arena.Agent): pass\n1 / 0")
     terminal(*RUN, "random")
     assert terminal.sql("SELECT name FROM entrants ORDER BY name") == [("ann",), ("random",)]
+
+
+def test_a_drop_in_at_the_top_of_the_checkout_imports_the_running_arena():
+    checkout = Path(arena.__file__).parents[1]
+    assert Package(checkout, [], "test", is_own_folder=False).owner_of("arena") is None
