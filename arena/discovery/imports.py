@@ -34,6 +34,8 @@ def _imports(file: Path, root: Path) -> Iterator[Path]:
         base = root if not dots else file.parents[min(dots, len(file.parents)) - 1]
         for name in ["", *re.findall(r"\w[\w.]*", names)]:
             parts = [part for part in f"{origin}.{name}".split(".") if part]
+            if not dots and parts[:1] == ["arena"]:  # It is the host, even in its own checkout.
+                continue
             if parts and parts[0] not in sys.stdlib_module_names and len("".join(parts)) < 200:
                 module = base.joinpath(*parts)
                 if module.is_relative_to(root):

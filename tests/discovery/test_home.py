@@ -8,6 +8,7 @@ import pytest
 
 import arena
 from arena.discovery.importer import Package
+from arena.discovery.imports import import_closure
 from tests.levels import LEVELS
 from tests.submissions import NIM, agent, forfeits, hand_in, outputs, played
 
@@ -160,3 +161,9 @@ def test_a_training_script_with_a_private_sparring_partner_is_not_run(terminal):
 def test_a_drop_in_at_the_top_of_the_checkout_imports_the_running_arena():
     checkout = Path(arena.__file__).parents[1]
     assert Package(checkout, [], "test", is_own_folder=False).owner_of("arena") is None
+
+
+def test_the_arena_beside_a_drop_in_is_no_part_of_its_code(terminal):
+    terminal.write("arena/__init__.py", "")
+    file = terminal.write("first.py", agent("first"))
+    assert import_closure({file}, terminal.folder) == {file}
