@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import partial
 
 from arena.api.errors import ArenaError
 from arena.api.game import CHANCE
@@ -12,9 +11,14 @@ from arena.match.spec import MatchSpec
 from arena.match.stats import MAX_MOVE_TEXT, PV, path_text
 from arena.process.forfeit import Forfeit, Resignation
 from arena.text.escaping import storable
-from arena_db.records import LogRecord, MatchRecord, MoveRecord, ResultRecord, timestamp
-
-_as_record = partial(tuple.__new__, MoveRecord)  # Its columns are in the order of the statistics.
+from arena_db.records import (
+    LogRecord,
+    MatchRecord,
+    MoveRecord,
+    ResultRecord,
+    move_record,
+    timestamp,
+)
 
 
 class Scoresheet:
@@ -39,7 +43,8 @@ class Scoresheet:
             move = MoveRecord(self.plies, None if seat == CHANCE else seat, text)
         else:
             _, stats, (seconds, _, cpu_seconds), _ = reply
-            move = _as_record((self.plies, seat, text, seconds, *stats, cpu_seconds))
+            # The columns are in the order of the statistics.
+            move = move_record((self.plies, seat, text, seconds, *stats, cpu_seconds))
             if (path := stats[PV]) is not None:
                 move = move._replace(pv=path_text(path))
         self.moves.append(move)

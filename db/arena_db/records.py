@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 Row = dict[str, Any]
@@ -32,6 +33,10 @@ class MoveRecord(NamedTuple):
     cpu_seconds: float | None = None
 
 
+move_record = partial(tuple.__new__, MoveRecord)
+"""Makes a `MoveRecord` from a tuple of all its fields, quickly."""
+
+
 class ResultRecord(NamedTuple):
     seat: int
     agent: str
@@ -59,6 +64,15 @@ class MatchRecord(NamedTuple):
     results: tuple[ResultRecord, ...]
     moves: tuple[MoveRecord, ...]
     logs: tuple[LogRecord, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The moves travel as plain tuples, which are pickled several times as fast."""
+        *head, moves, logs = self
+        return _unpickled_match, (head, [*map(tuple, moves)], logs)
+
+
+def _unpickled_match(head: list[Any], moves: list[Any], logs: Any) -> MatchRecord:
+    return MatchRecord._make((*head, tuple(map(move_record, moves)), logs))
 
 
 class EntrantRecord(NamedTuple):

@@ -109,7 +109,8 @@ class Writer:
         """
         if rows:
             columns = zip(table.c.keys(), zip(*rows, strict=True), strict=True)
-            used = {name: values for name, values in columns if values.count(None) < len(rows)}
+            nothing = (None,) * len(rows)
+            used = {name: values for name, values in columns if values != nothing}
             for name in [name for name in used if isinstance(table.c[name].type, JSON)]:
                 used[name] = tuple(value and json.dumps(value) for value in used[name])
             statement = insert(table).compile(self._connection, column_keys=list(used))
