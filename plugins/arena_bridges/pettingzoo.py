@@ -127,9 +127,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._chosen.append(self._legal[action])
         is_joint = game.to_move(self._state) == arena.SIMULTANEOUS
         if not is_joint or len(self._chosen) == game.players:
-            self._state = game.play(
-                self._state, tuple(self._chosen) if is_joint else self._chosen[0]
-            )
+            move = tuple(self._chosen) if is_joint else self._chosen[0]
+            self._state = game.play(self._state, move)
             self._plies, self._chosen = self._plies + len(self._chosen), []
         self._advance()
         if self.render_mode == "human":

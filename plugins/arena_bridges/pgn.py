@@ -6,8 +6,12 @@ from typing import Any
 import arena
 from arena_bridges.extras import require
 
-_STATS = {"value": "value={:+.3f}", "depth": "depth={}", "nodes": "nodes={}"}
-_STATS |= {"seconds": "time={:.3f}s"}
+_STATS = {
+    "value": "value={:+.3f}",
+    "depth": "depth={}",
+    "nodes": "nodes={}",
+    "seconds": "time={:.3f}s",
+}
 _RESULTS = {("win", "loss"): "1-0", ("loss", "win"): "0-1", ("draw", "draw"): "1/2-1/2"}
 _VERDICTS = {"1-0": "a win for White", "0-1": "a win for Black", "1/2-1/2": "a draw"}
 _TERMINATIONS = {

@@ -98,20 +98,22 @@ class UCI(arena.Agent):
         with suppress(ValueError):  # The match began at a position of its own.
             for seen in turn.history[self._moves_seen :]:
                 board.push_uci(seen.move)
-        self._board, self._moves_seen = (
-            board if board.fen() == now.fen() else now,
-            len(turn.history),
-        )
+        self._board = board if board.fen() == now.fen() else now
+        self._moves_seen = len(turn.history)
         return self._board
 
 
 def _find(command: str) -> list[str]:
     """The program and its arguments. A path with spaces in it needs no quotes."""
     path = os.pathsep.join([*os.get_exec_path(), *_DEBIAN_GAMES])
-    if program := shutil.which(os.path.expanduser(command), path=path):  # noqa: PTH111
+
+    def which(name: str) -> str | None:
+        return shutil.which(os.path.expanduser(name), path=path)  # noqa: PTH111
+
+    if program := which(command):
         return [program]
     first, *arguments = arena.split_command(command) or [""]
-    if program := shutil.which(os.path.expanduser(first), path=path):  # noqa: PTH111
+    if program := which(first):
         return [program, *arguments]
     raise ValueError(f"there is no program {first[:100]!r}; install it, or give its full path")
 

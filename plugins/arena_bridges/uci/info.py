@@ -35,11 +35,8 @@ class SearchInfo:
         self.nodes = counts.get("nodes", self.nodes)
         self._counts |= counts
         words, score = text.split(), _SCORE.search(text)
-        pv = (
-            tuple(takewhile(_MOVE.fullmatch, words[words.index("pv") + 1 :]))
-            if "pv" in words
-            else ()
-        )
+        after_pv = words[words.index("pv") + 1 :] if "pv" in words else []
+        pv = tuple(takewhile(_MOVE.fullmatch, after_pv))
         scores = {score[1]: int(score[2])} if score else {}
         # A side that has a move is not mated: some engines write so of an iteration cut short.
         if _BOUND.search(text) or scores.get("mate") == 0:

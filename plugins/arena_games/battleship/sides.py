@@ -6,14 +6,8 @@ import arena
 from arena import Shape
 from arena_games.battleship.fleet import HIT, MISS, NAMES, ROWS, SIZE, SUNK, Ship
 
-SEA, HULL, WRECK, FIRE, FOAM, GREY = (
-    "#2f6690",
-    "#aab4be",
-    "#59626b",
-    "#d7263d",
-    "#eaf4fb",
-    "#808080",
-)
+SEA, FOAM, GREY = "#2f6690", "#eaf4fb", "#808080"
+HULL, WRECK, FIRE = "#aab4be", "#59626b", "#d7263d"
 MARGIN = 1
 
 

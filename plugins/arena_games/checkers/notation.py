@@ -83,9 +83,8 @@ def read_fen(text: str) -> list[int]:
     plain = "".join(text.partition(";")[0].split()).upper()
     plain = plain.removeprefix('[FEN"').removesuffix('"]').removesuffix(".")
     mover, *piece_lists = plain.split(":")
-    if mover not in COLOURS or sorted(piece_list[:1] for piece_list in piece_lists) != list(
-        COLOURS
-    ):
+    colours = sorted(piece_list[:1] for piece_list in piece_lists)
+    if mover not in COLOURS or colours != list(COLOURS):
         raise ValueError("write the mover, then each side's squares, as in B:W18,24,K10:B1-4,K22")
     words = [0] * WORDS
     for piece_list in piece_lists:

@@ -104,9 +104,8 @@ class ConnectFour(GridGame):
         }
         ending = ""
         if ConnectFour.is_over(self, state):
-            ending = (
-                "Four in a line." if any(ConnectFour.payoffs(self, state)) else "The board is full."
-            )
+            is_won = any(ConnectFour.payoffs(self, state))
+            ending = "Four in a line." if is_won else "The board is full."
         return arena.Picture.grid(
             self.board(state),
             cells,

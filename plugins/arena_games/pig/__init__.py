@@ -131,10 +131,8 @@ class Pig(arena.Game[Race, str | int]):
                 self.to_move(state), state.mover, state.stake, *options, *scores
             )
 
-        is_standard = self.players <= MAX_PLAYERS and self.payoff_range == (
-            -1 / (self.players - 1),
-            1.0,
-        )
+        usual_range = -1 / (self.players - 1), 1.0
+        is_standard = self.players <= MAX_PLAYERS and self.payoff_range == usual_range
         return KernelForm(f"{__name__}.kernel", encode) if is_standard else None
 
     def position_text(self, state: Race) -> str:

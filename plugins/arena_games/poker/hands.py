@@ -13,8 +13,15 @@ _TO_LETTERS = str.maketrans(RANKS, _LETTERS)
 _ACE_HIGH_AND_LOW = "AKQJT98765432A".translate(_TO_LETTERS)
 _STRAIGHTS = [_ACE_HIGH_AND_LOW[top : top + HAND] for top in range(10)]
 _KIND_NAMES = (
-    *("high card", "a pair", "two pair", "three of a kind", "a straight", "a flush"),
-    *("a full house", "four of a kind", "a straight flush"),
+    "high card",
+    "a pair",
+    "two pair",
+    "three of a kind",
+    "a straight",
+    "a flush",
+    "a full house",
+    "four of a kind",
+    "a straight flush",
 )
 
 
