@@ -1,12 +1,15 @@
 """The first promise: what a release offered, every later one offers.
 
-`surface.txt` has a line for each public name, parameter, flag, option, JSON key and column. A line
-may be added and never removed. `python -m tests.test_surface` adds the new ones.
+`surface.txt` has a line for each public name, parameter, flag, option, route, key and column.
+A line may be added and never removed. `python -m tests.test_surface` adds the new ones.
 """
 
 import inspect
+import re
 import shlex
 import tempfile
+from contextlib import closing
+from dataclasses import fields
 from enum import Enum
 from pathlib import Path
 
@@ -17,7 +20,11 @@ import arena.kernel
 import arena_agents
 from arena import cli
 from arena.api import hooks
+from arena.course.grading.rubric import Criterion
 from arena.discovery.catalog import Catalog
+from arena.tournament.config import keys
+from arena.web.app import create_app
+from arena.web.site import Settings, Site
 from arena_db.schema import metadata
 from tests.terminal import Terminal
 
@@ -43,9 +50,25 @@ COMMANDS = [
     "perft tictactoe --depth 1",
     "explain tictactoe alphabeta:depth=1",
     "explain tictactoe alphabeta --compare --depth 1",
+    f"ladder tictactoe greedy random --name league --method nash {QUICK}",
+    f"run tictactoe greedy random --pairing knockout {QUICK}",
+    "bracket",
+    f"tune connect4 alphabeta:depth=1 --param depth=1..3 --pairs 2 --test-pairs 2 {QUICK}",
+    "collect download --into class --isolation none",
+    "grade rubric.toml --plugins class --isolation none",
+    "feedback --into pages",
 ]
+RUBRIC = 'game = "tictactoe"\ncriteria = [{ kind = "no_forfeit", points = 1, rounds = 1 }]'
+STUDENT = """
+    import arena
+    class Ann(arena.Agent):
+        def choose(self, turn):
+            return turn.moves[0]
+"""
 # The other methods of the bundled searches are how they work, not what they offer.
 OVERRIDABLE = {"evaluate", "predict"}
+# Only the pages' own scripts and styles use these, so nobody links to them.
+PAGES_OWN_ROUTES = ("/<any", "/games/<token>/")
 
 
 def parameters(name, function):
@@ -95,7 +118,23 @@ def plugins():
                 yield from (f"{kind} {info.name}:{option.name}" for option in info.options)
 
 
+def routes(terminal):
+    with closing(Site(Settings(terminal.folder / "arena.db"))) as site:
+        for rule in create_app(site).url_map.iter_rules():
+            if "GET" in rule.methods and not rule.rule.startswith(PAGES_OWN_ROUTES):
+                yield f"route {re.sub('<.*>', 'ID', rule.rule)}"
+
+
+def file_keys():
+    for table in (keys.TournamentKeys, keys.EntrantKeys, keys.SprtKeys, keys.TuneKeys):
+        title = table.__name__.removesuffix("Keys").lower()
+        yield from (f"key {title}.{name}" for name in table.model_fields)
+    yield from (f"key criteria.{field.name}" for field in fields(Criterion))
+
+
 def json_keys(terminal):
+    terminal.write("download/ann/agent.py", STUDENT)
+    terminal.write("rubric.toml", RUBRIC)
     for command in COMMANDS:
         words = shlex.split(command)
         title = " ".join(
@@ -106,7 +145,8 @@ def json_keys(terminal):
 
 def surface(terminal):
     columns = (f"column {column}" for table in metadata.tables.values() for column in table.c)
-    return {*python_names(), *flags(), *plugins(), *json_keys(terminal), *columns}
+    from_commands = *json_keys(terminal), *routes(terminal)
+    return {*python_names(), *flags(), *plugins(), *file_keys(), *from_commands, *columns}
 
 
 def test_nothing_promised_is_gone_and_nothing_is_offered_by_accident(terminal):
