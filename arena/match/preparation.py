@@ -4,6 +4,7 @@ import hashlib
 import io
 import math
 import pickle
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -51,8 +52,7 @@ class Preparation:
             pickler.dump(value)
         except Exception:
             sink.size = math.inf
-        held, attributes = pickler.memo.copy(), vars(self._outside["agent"])
-        sink.referents = [name for name, each in attributes.items() if id(each) in held]
+        sink.referents = _in_memo(pickler, vars(self._outside["agent"]))
         return sink
 
 
@@ -76,6 +76,18 @@ class _Pickled:
             and self._value is other._value
             and self._hash.digest() == other._hash.digest()
         )
+
+
+def _in_memo(pickler: pickle.Pickler, attributes: Mapping[str, Any]) -> list[str]:
+    """The names of the attributes that the pickler has met. Its memo is cleared.
+
+    A memo can be read only by copying it, which takes more memory than a large table itself. But
+    it holds a reference to each object, so those that it has met lose one when it is cleared.
+    """
+    before = list(map(sys.getrefcount, attributes.values()))
+    pickler.clear_memo()
+    after = list(map(sys.getrefcount, attributes.values()))
+    return [name for name, then, now in zip(attributes, before, after, strict=True) if now < then]
 
 
 def _with_referents(pickles: Mapping[str, _Pickled], agent: Agent) -> dict[str, Any]:
