@@ -79,16 +79,18 @@ class LocalSeat:
             lateness, alarm.deadline = alarm.lateness(), None
             if isinstance(error, KeyboardInterrupt) and not alarm.is_installed:
                 raise
-            if lateness:
-                alarm.kill_processes_of(deadline)
             if lateness and not isinstance(error, Forfeit):
-                raise Forfeit("timeout", lateness, plugin_traceback(error)) from None
-            raise Forfeit.from_exception(error) from None
+                forfeit = Forfeit("timeout", lateness, plugin_traceback(error))
+            else:
+                forfeit = Forfeit.from_exception(error)
+        else:
+            timing, excess = deadline.end()
+            if not (lateness := lateness or excess) or alarm.is_debugging:
+                return value, timing
+            forfeit = Forfeit("timeout", lateness)
         finally:
             alarm.deadline = None
             sys.stdout, sys.stderr = streams
-        timing, excess = deadline.end()
-        if (lateness := lateness or excess) and not alarm.is_debugging:
+        if lateness:
             alarm.kill_processes_of(deadline)
-            raise Forfeit("timeout", lateness)
-        return value, timing
+        raise forfeit

@@ -33,10 +33,10 @@ class Alarm:
 
         That happens at every move, so its deadline is made only if the work lasts until a check.
         """
-        self.is_installed = False
+        self.is_installed = self.is_debugging = False
         self._step: tuple[list[float], Deadline] | None = None
         self._overdue: tuple[object, str] | None = None
-        self._is_debugging = self._is_compiling = False
+        self._is_compiling = False
         self._longest = self._rang_at = self._armed_at = 0.0
         compiling.listeners.append(self._note_compiling)
 
@@ -61,10 +61,6 @@ class Alarm:
         if self.is_installed:
             self._usage.family.kill_descendants(spared=deadline.descendants_before)
 
-    @property
-    def is_debugging(self) -> bool:
-        return self._is_debugging
-
     def lateness(self) -> str | None:
         """Why the code that runs now is overdue, if the watchdog has found that it is."""
         running, overdue = self.deadline or self.game_step, self._overdue
@@ -75,7 +71,7 @@ class Alarm:
         return Usage(Family(os.getpid()))
 
     def _watch(self) -> None:
-        while not self._is_debugging:
+        while not self.is_debugging:
             self._check()
             time.sleep(PERIOD if self.deadline else 2 * PERIOD)
 
@@ -91,7 +87,7 @@ class Alarm:
             return
         seconds = deadline.allowance.seconds if deadline else 0
         is_stale = now > self._armed_at + _RING_PERIOD or seconds > self._longest
-        if is_stale and not (self._is_debugging or self._is_compiling):
+        if is_stale and not (self.is_debugging or self._is_compiling):
             # Native code may ignore the signal, and starve this thread too. Then this timer, which
             # needs no interpreter, is not put off again, and ends the worker.
             self._armed_at, self._longest = now, max(self._longest, seconds)
@@ -112,7 +108,7 @@ class Alarm:
             deadline.end_compiling()
 
     def _raise_if_due(self, *_: object) -> None:
-        if not self._is_debugging and self.lateness():
+        if not self.is_debugging and self.lateness():
             raise Overdue
 
     def _debug(self, *_: object, **__: object) -> None:
@@ -120,7 +116,7 @@ class Alarm:
         import pdb
         from pathlib import Path
 
-        self._is_debugging = True
+        self.is_debugging = True
         faulthandler.cancel_dump_traceback_later()
         keys, screen = Path(_TERMINAL).open(), Path(_TERMINAL).open("w", buffering=1)  # noqa: SIM115
         pdb.Pdb(stdin=keys, stdout=screen).set_trace(sys._getframe(1))
