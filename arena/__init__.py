@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from arena.api import extras as _extras
 from arena.api.agent import Agent
 from arena.api.arrays import Arrays
 from arena.api.box import Box
@@ -71,6 +72,9 @@ __all__ = [
     "tuning_result",
     "verify",
 ]
+
+# For the bundled plugins, whose extras are the arena's own.
+_require_extra = _extras.require_extra
 
 # The tools load on first use, so that an agent's process imports no database and no scheduler.
 _TOOLS = {

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 import arena
-from arena_bridges.extras import require
 
-require("pettingzoo", "pettingzoo", "arena_bridges.pettingzoo")
+arena._require_extra("pettingzoo", "pettingzoo", "arena_bridges.pettingzoo")
 
 from gymnasium import spaces  # noqa: E402
 from pettingzoo import AECEnv  # noqa: E402

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import arena
-from arena_bridges.extras import require
 
 _STATS = {
     "value": "value={:+.3f}",
@@ -28,7 +27,7 @@ _TERMINATIONS = {
 
 
 def write_pgn(match: arena.Transcript) -> str:
-    require("chess", "chess", "pgn")
+    arena._require_extra("chess", "chess", "pgn")
     import chess.pgn
 
     game = chess.pgn.Game(_tags(match))

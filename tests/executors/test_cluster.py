@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sqlite3
+import sys
 from contextlib import closing, suppress
 
 import psutil
@@ -278,7 +279,7 @@ def test_a_malformed_address_is_bad_usage(terminal, address):
 
 
 def test_without_the_extra_the_flag_gives_the_install_command(terminal, monkeypatch):
-    monkeypatch.setattr(scheduler, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "distributed", None)
     error = terminal.error("run", "tictactoe", "random", "random", "--cluster", "127.0.0.1:1")
     assert 'pip install ".[cluster]"' in error
 

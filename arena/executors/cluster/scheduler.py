@@ -8,11 +8,11 @@ import re
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from threading import Event
 from typing import Any, NamedTuple
 
 from arena.api.errors import ArenaError, UsageError, summarise
+from arena.api.extras import require_extra
 
 TIME_TO_CONNECT = 10.0
 TIME_TO_ANSWER = 60.0
@@ -74,17 +74,13 @@ def _check_address(address: str) -> None:
         raise UsageError(
             f"can't read the address {address[:100]!r}", hint="write it as tcp://HOST:8786"
         )
-    if find_spec("distributed") is None:
-        raise UsageError(
-            "--cluster needs the extra cluster",
-            hint='in a clone of the arena, run: pip install ".[cluster]"',
-        )
 
 
 @contextmanager
 def session(address: str, job: Callable[[Scheduler], Awaitable[None]]) -> Iterator[Future[None]]:
     """Do a job with a scheduler in the background. Leaving the block cancels it."""
     _check_address(address)
+    require_extra("distributed", "cluster", "--cluster")
     is_over = Event()
 
     async def until_over() -> None:

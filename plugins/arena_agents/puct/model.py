@@ -2,7 +2,6 @@
 
 import math
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +15,7 @@ class Model:
     """Observations are reshaped to its input, and its smaller output is taken for the values."""
 
     def __init__(self, path: Path) -> None:
-        if find_spec("onnxruntime") is None:
-            raise arena.UsageError(
-                "puct's model needs the extra onnx",
-                hint='in a clone of the arena, run: pip install ".[onnx]"',
-            )
+        arena._require_extra("onnxruntime", "onnx", "puct's model")
         import onnxruntime
 
         settings = onnxruntime.SessionOptions()

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import arena
-from arena_bridges.extras import require
 
 _SEED_BITS = 32
 
@@ -26,7 +25,7 @@ class Axelrod(arena.Agent):
     _libraries = ("arena_bridges.axelrod.library",)
 
     def __init__(self, strategy: str, **options: str) -> None:
-        require("axelrod", "axelrod", self.name)
+        arena._require_extra("axelrod", "axelrod", self.name)
         from arena_bridges.axelrod.library import axelrod
 
         cls = _find(strategy)

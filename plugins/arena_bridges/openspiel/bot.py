@@ -5,7 +5,6 @@ from typing import Any
 
 import arena
 from arena import Trait
-from arena_bridges.extras import require
 from arena_bridges.openspiel.game import OpenSpiel
 
 _MEGABYTES = 256
@@ -27,7 +26,7 @@ class OpenSpielMCTS(arena.Agent):
     games = ("openspiel", "connect4", "othello")
 
     def __init__(self, uct_c: float = 2.0, rollouts: int = 1, solve: bool = True) -> None:
-        require("pyspiel", "openspiel", self.name)
+        arena._require_extra("pyspiel", "openspiel", self.name)
         if uct_c < 0 or not 1 <= rollouts <= _MAX_ROLLOUTS:
             raise ValueError(f"uct_c is at least 0, and rollouts runs from 1 to {_MAX_ROLLOUTS:,}")
         self._uct_c, self._rollouts, self._solve = uct_c, rollouts, solve

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import arena
-from arena_bridges.extras import require
 from arena_bridges.openspiel.actions import NO_ACTION, Action, actions
 
 _MAX_PLIES = 20_000
@@ -40,7 +39,7 @@ class OpenSpiel(arena.Game[Line, Action]):
     max_plies = _MAX_PLIES
 
     def __init__(self, game: str, **parameters: str) -> None:
-        require("pyspiel", "openspiel", self.name)
+        arena._require_extra("pyspiel", "openspiel", self.name)
         from arena_bridges.openspiel import library
 
         self.rules, branching = library.load(library.game_text(game, parameters))

@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import arena
-from arena_bridges.extras import require
 from arena_bridges.uci.info import SearchInfo
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ class UCI(arena.Agent):
     games = ("chess",)
 
     def __init__(self, command: str = "stockfish", elo: int | None = None, **options: str) -> None:
-        require("chess", "chess", self.name)
+        arena._require_extra("chess", "chess", self.name)
         self._command = _find(command)
         self.program = self._command[0]
         self._elo, self._options = elo, options
