@@ -17,6 +17,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from arena.discovery.imports import module_files
 from arena.text.source import compile_source
 
 PREFIX = "arena_drop_in_"
@@ -79,15 +80,15 @@ class Package:
         return self if self._owned[top] else self._parent and self._parent.owner_of(top)
 
     def _decide_ownership(self, top: str) -> bool:
-        if top == "arena":  # A drop-in may lie in the arena's own checkout.
+        if not (files := module_files(self.folder, top)) or top in sys.builtin_module_names:
             return False
-        file, folder = self.folder / f"{top}.py", self.folder / top
-        if not (file.is_file() or folder.is_dir()) or top in sys.builtin_module_names:
+        file, folder = files[0], self.folder / top
+        if not (file.is_file() or folder.is_dir()):
             return False
         is_library = top in sys.stdlib_module_names
         if self._is_own_folder and not top.startswith("arena"):
             if is_library:  # An agent in `random.py` still means the library by `import random`.
-                is_module = file.is_file() or (folder / "__init__.py").is_file()
+                is_module = any(map(Path.is_file, files))
                 return is_module and file not in self.entries and not FrozenImporter.find_spec(top)
             if file.is_file() or any(folder.glob("*.py")):
                 return True

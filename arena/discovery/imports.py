@@ -26,6 +26,17 @@ def import_closure(files: set[Path], root: Path, package: str | None = None) -> 
     return files
 
 
+def module_files(folder: Path, name: str) -> list[Path]:
+    """The file and the package's `__init__.py` that a module's name could mean in a folder.
+
+    `import arena` means neither: it is the running host, even for a file in the arena's checkout.
+    """
+    if name.partition(".")[0] == "arena":
+        return []
+    module = folder.joinpath(*name.split("."))
+    return [module.with_name(f"{module.name}.py"), module / "__init__.py"]
+
+
 def _imports(file: Path, root: Path) -> Iterator[Path]:
     """Every path under `root` that the file's import statements could mean."""
     code = read_source(file)
@@ -34,9 +45,6 @@ def _imports(file: Path, root: Path) -> Iterator[Path]:
         base = root if not dots else file.parents[min(dots, len(file.parents)) - 1]
         for name in ["", *re.findall(r"\w[\w.]*", names)]:
             parts = [part for part in f"{origin}.{name}".split(".") if part]
-            if not dots and parts[:1] == ["arena"]:  # It is the host, even in its own checkout.
-                continue
             if parts and parts[0] not in sys.stdlib_module_names and len("".join(parts)) < 200:
-                module = base.joinpath(*parts)
-                if module.is_relative_to(root):
-                    yield from (module.with_name(f"{module.name}.py"), module / "__init__.py")
+                files = module_files(base, "." * dots + ".".join(parts))
+                yield from (each for each in files if each.is_relative_to(root))

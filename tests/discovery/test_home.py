@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import arena
+from arena.discovery.catalog import Catalog
 from arena.discovery.importer import Package
 from arena.discovery.imports import import_closure
 from tests.levels import LEVELS
@@ -167,3 +168,18 @@ def test_the_arena_beside_a_drop_in_is_no_part_of_its_code(terminal):
     terminal.write("arena/__init__.py", "")
     file = terminal.write("first.py", agent("first"))
     assert import_closure({file}, terminal.folder) == {file}
+
+
+def test_the_arena_in_the_working_folder_is_no_part_of_an_objects_code(terminal, monkeypatch):
+    monkeypatch.chdir(terminal.folder)
+    terminal.write("arena/__init__.py", "")
+    helper = terminal.write("openings.py", "")
+
+    def resigner(turn):
+        import openings  # noqa: F401
+
+        import arena
+
+        return arena.RESIGN
+
+    assert Catalog().spec("agent", resigner).files == (str(helper),)

@@ -13,7 +13,7 @@ from types import CodeType
 
 from arena.api.errors import UsageError, summarise
 from arena.discovery.files import is_database_file
-from arena.discovery.imports import import_closure
+from arena.discovery.imports import import_closure, module_files
 from arena.discovery.mounts import libraries_among
 from arena.discovery.objects import PLUGIN, name_of
 from arena.discovery.objects.fingerprint import Fingerprint, Uncopyable, names_in
@@ -107,6 +107,5 @@ def _data_files(found: Fingerprint) -> Iterator[Path]:
 def _imported_files(found: Fingerprint) -> set[Path]:
     """The modules here that a function imports only when it runs."""
     names = {name for code in found.codes for name in names_in(code, "IMPORT_NAME") if name}
-    places = [Path.cwd().joinpath(*name.split(".")) for name in names]
-    files = [each for at in places for each in (at.with_suffix(".py"), at / "__init__.py")]
+    files = [each for name in names for each in module_files(Path.cwd(), name)]
     return import_closure(set(filter(Path.is_file, files)), Path.cwd())
