@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import pluggy
@@ -99,6 +100,16 @@ def arena_agent_files(agent: Agent) -> Sequence[str | PathLike[str]]:
     """Return the files outside the plugin that decide how one of its agents plays.
 
     They count towards its version, as an engine's executable must. Installed plugins only.
+    """
+    raise NotImplementedError
+
+
+@hookspec
+def arena_linked_files(file: Path) -> Sequence[str]:
+    """Return the relative paths by which a file refers to others, as a model does to its weights.
+
+    It is asked of each file that an option or an object names. Those others are then versioned,
+    shown in the sandbox and sent to a cluster with it. Installed plugins only.
     """
     raise NotImplementedError
 

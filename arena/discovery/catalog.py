@@ -23,11 +23,11 @@ from arena.discovery.objects import (
     objects_in,
     paths_in,
 )
-from arena.discovery.paths import external_weights, is_for_a_log, locate, locate_path
+from arena.discovery.paths import is_file_under, is_for_a_log, locate, locate_path
 from arena.discovery.plugin import MAX_NAME, Kind, load_plugin
 from arena.discovery.probing import probe
 from arena.discovery.sources import Source, find_sources
-from arena.discovery.spec import Spec
+from arena.discovery.spec import Arguments, Spec
 from arena.discovery.version import CODE
 from arena.text.escaping import printable
 
@@ -162,29 +162,19 @@ class Catalog:
 
     def _spec(self, info: PluginInfo, text: str) -> Spec:
         name, given = options.split(text)
-        arguments: dict[str, Any] = options.convert(info.name, info.parameters, given)
-        tidy = ",".join(map("=".join, zip(arguments, given.values(), strict=True)))
+        converted = options.convert(info.name, info.parameters, given)
+        tidy = ",".join(map("=".join, zip(converted, given.values(), strict=True)))
         if not tidy.isprintable():
             raise UsageError(f"{text[:100]!r} holds a control character", hint="remove it")
         tidy = f"{info.full_name if '/' in name else info.name}:{tidy}".removesuffix(":")
-        files = [Path(file) for file in info.files]
-        has_choices = {option.name for option in info.options if option.choices}
-        paths = {option.name for option in info.options if option.kind == "path"}
-        for key, value in arguments.items():
-            if isinstance(value, str) and key not in has_choices:
-                located, named = self._locate(value, info.source, is_path=key in paths)
-                arguments[key] = Path(located) if key in paths else located
-                if key in paths and info.runs_foreign_code and Path(located).is_dir():
-                    named = [Path(located)]  # The folder is the submission.
-                files += [] if is_for_a_log(key) else named
-        files += [each for file in files for each in external_weights(file)]
+        arguments, files = self._located(info, converted)
         scripts = [file for file in files if info.runs_foreign_code and file.suffix == ".py"]
         imported = {each for file in scripts for each in import_closure({file}, file.parent)}
         return Spec(
             info.kind,
             info.name,
             info.source,
-            tuple(arguments.items()),
+            arguments,
             tidy,
             tuple(map(str, files)),
             tuple(map(str, sorted(imported - {*files}))),
@@ -231,14 +221,7 @@ class Catalog:
 
     def experts(self, job: ExpertJob, game: AnyGame) -> list[Spec]:
         """The agents that installed plugins recommend for a job, and that can play the game."""
-        texts = [
-            text
-            for each in self.manifests
-            if not (each.source.is_drop_in or each.error)
-            for answer in load_plugin(each.source).call("arena_experts", job=job)
-            for text in answer
-        ]
-        specs = [self.spec("agent", text) for text in texts]
+        specs = [self.spec("agent", text) for text in self._ask_installed("arena_experts", job=job)]
         reasons = [self.objection(self.info_of(spec), game) for spec in specs]
         if all(reasons):
             reason = f"{specs[0].name} is the nearest, but {reasons[0]}" if specs else "none is"
@@ -246,6 +229,38 @@ class Catalog:
                 f"no agent can {job} {game.name}: {reason}", hint="try `arena analyse`"
             )
         return [spec for spec, reason in zip(specs, reasons, strict=True) if not reason]
+
+    def _ask_installed(self, hook: str, **arguments: Any) -> list[Any]:
+        """The items of all the lists that the installed plugins return for a hook."""
+        installed = (each for each in self.manifests if not (each.source.is_drop_in or each.error))
+        answers = (
+            a for each in installed for a in load_plugin(each.source).call(hook, **arguments)
+        )
+        return [item for answer in answers for item in answer]
+
+    def _linked_files(self, file: Path) -> list[Path]:
+        """The file may be a student's, so it reaches only under its folder, and no other's code."""
+        names = self._ask_installed("arena_linked_files", file=file)
+        linked = {file.parent / name for name in names if is_file_under(file.parent, name)}
+        for source in (each.source for each in self.manifests if each.infos and linked):
+            if source.is_drop_in and not file.resolve().is_relative_to(source.path):
+                linked = {each for each in linked if not each.resolve().is_relative_to(source.path)}
+        return sorted(linked)
+
+    def _located(self, info: PluginInfo, given: Mapping[str, Any]) -> tuple[Arguments, list[Path]]:
+        """The arguments with their paths made absolute, and the files that decide how it plays."""
+        arguments, files = dict(given), [Path(file) for file in info.files]
+        has_choices = {option.name for option in info.options if option.choices}
+        paths = {option.name for option in info.options if option.kind == "path"}
+        for key, value in given.items():
+            if isinstance(value, str) and key not in has_choices:
+                located, named = self._locate(value, info.source, is_path=key in paths)
+                arguments[key] = Path(located) if key in paths else located
+                if key in paths and info.runs_foreign_code and Path(located).is_dir():
+                    named = [Path(located)]  # The folder is the submission.
+                files += [] if is_for_a_log(key) else named
+        files += [each for file in files if file.is_file() for each in self._linked_files(file)]
+        return tuple(arguments.items()), files
 
     def _locate(self, value: str, source: Source, *, is_path: bool) -> tuple[str, list[Path]]:
         for directory in self._directories:

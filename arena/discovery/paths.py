@@ -1,7 +1,5 @@
 """Options that name files. A relative path holds wherever the agent's process runs."""
 
-import mmap
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -12,8 +10,6 @@ from arena.text.commands import quote
 _LOOKS_LIKE_A_PATH = re.compile(r".*[/\\].*\w|.*\w.*[/\\]|.+\.[A-Za-z]\w*")
 _LOG_OPTION = re.compile(r"(.*[\W_])?log[\W_]?(file|path)?", re.IGNORECASE)
 _MAX_WORDS = 20
-_ONNX_LOCATION = re.compile(rb"\n\x08location\x12([\x01-\x7f])")
-"""In a tensor's `external_data`, the key `location` and the length of its value, in protobuf."""
 
 
 def is_for_a_log(option: str) -> bool:
@@ -50,19 +46,12 @@ def locate_path(value: str, source: Source, directory: Path) -> tuple[str, list[
     return value, []
 
 
-def external_weights(file: Path) -> list[Path]:
-    """The files beside an ONNX model in which it keeps its weights, as PyTorch's exporter does."""
-    if file.suffix.lower() != ".onnx":
-        return []
-    with (
-        suppress(OSError, ValueError),
-        file.open("rb") as opened,
-        mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as model,
-    ):
-        names = {model[at.end() : at.end() + ord(at[1])] for at in _ONNX_LOCATION.finditer(model)}
-        beside = (path for path in file.parent.iterdir() if os.fsencode(path.name) in names)
-        return sorted(path for path in beside if path.is_file() and not path.is_symlink())
-    return []
+def is_file_under(folder: Path, name: str) -> bool:
+    """Whether an untrusted name leads down from the folder to a file, by no link and no `..`."""
+    with suppress(OSError, ValueError, RuntimeError):
+        path = (root := folder.resolve()) / name
+        return path.is_relative_to(root) and path.resolve() == path and path.is_file()
+    return False
 
 
 def _find(text: str, source: Source, directory: Path) -> tuple[str, list[Path]] | None:

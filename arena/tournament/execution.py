@@ -4,6 +4,8 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.api.errors import UsageError
+from arena.discovery.files import is_database_file
 from arena.discovery.mounts import installed_packages
 from arena.executors.executor import Executor
 from arena.executors.local import check_jobs, local_executor
@@ -40,15 +42,25 @@ class Execution:
     def prepare(self, resolved: ResolvedPlan) -> None:
         """Check that the sandbox hides what it must, and compile and train."""
         if resolved.plan.isolation == "sandbox":
-            sources = [each.source for each in resolved.catalog.manifests]
-            drop_ins = [source.path for source in sources if source.is_drop_in]
-            named = [Path(file) for each in resolved.entrants for file in each.agent.files]
-            sandbox.check_hidden([self.database, *drop_ins], [*installed_packages(), *drop_ins])
-            sandbox.check_hidden([self.database], named)
-            interface = resolved.plan.interface
-            submissions = [each for each in drop_ins if not interface.exempts(each)]
-            sandbox.check_hidden([self.database, *submissions], interface.paths)
+            self._check_sandbox(resolved)
         resolved.prepare()
+
+    def _check_sandbox(self, resolved: ResolvedPlan) -> None:
+        database = self.database.resolve()
+        for label, agent, _ in resolved.entrants:
+            if any(is_database_file(Path(file).resolve(), database) for file in agent.files):
+                raise UsageError(
+                    f"the sandbox of {label} would show it the database, which its files name",
+                    hint="move the database",
+                )
+        named = [Path(file) for each in resolved.entrants for file in each.agent.files]
+        sandbox.check_hidden([self.database], named)
+        sources = [each.source for each in resolved.catalog.manifests]
+        drop_ins = [source.path for source in sources if source.is_drop_in]
+        sandbox.check_hidden([self.database, *drop_ins], [*installed_packages(), *drop_ins])
+        interface = resolved.plan.interface
+        submissions = [each for each in drop_ins if not interface.exempts(each)]
+        sandbox.check_hidden([self.database, *submissions], interface.paths)
 
     def _on_cluster(self, address: str, resolved: ResolvedPlan) -> MatchExecutor:
         # A local run need not wait for asyncio to load.

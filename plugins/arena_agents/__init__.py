@@ -4,6 +4,8 @@ The depth-limited searches share `deepening` and `evaluation`, and `compiled` ha
 Numba compiles. Importing all this must stay cheap: Numba loads only when a kernel is used.
 """
 
+from pathlib import Path
+
 import arena
 from arena_agents.baselines import Greedy, Random
 from arena_agents.equilibrium import CFR, BestResponse
@@ -20,6 +22,7 @@ from arena_agents.game_specific import (
 from arena_agents.mcts import ISMCTS, MCTS
 from arena_agents.minimax import PVS, AlphaBeta, Minimax, Solver
 from arena_agents.puct import PUCT
+from arena_agents.puct.model import external_weights
 
 __all__ = ["PUCT", "PVS", "AlphaBeta", "Expectiminimax", "Greedy", "Maxn", "Minimax"]
 
@@ -57,3 +60,8 @@ def arena_experts(job: str) -> list[str]:
         "advise": ["pvs", "expectiminimax", "maxn", "ismcts", "best_response", "mcts", "random"],
         "compare": ["minimax", "alphabeta", "alphabeta:ordering=true"],
     }[job]
+
+
+@arena.hookimpl
+def arena_linked_files(file: Path) -> list[str]:
+    return external_weights(file) if file.suffix.lower() == ".onnx" else []

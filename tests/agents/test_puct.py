@@ -135,20 +135,48 @@ def test_each_checkpoint_is_a_version_of_its_own(terminal):
     assert terminal.sql(versions) == [(2,)]
 
 
-@pytest.mark.parametrize(("agent", "weights"), [("puct", "net.onnx.data"), ("mine", "weights.bin")])
+@pytest.mark.parametrize(
+    ("agent", "weights"),
+    [("puct", "net.onnx.data"), ("mine", "weights.bin"), ("puct", "data/0.bin")],
+)
 def test_weights_beside_a_model_are_versioned_and_sent_with_it(terminal, agent, weights):
-    (folder := terminal.folder / "models").mkdir()
+    folder = terminal.folder / "models"
+    (folder / "data").mkdir(parents=True)
     (folder / "unrelated.data").touch()
     write_model(folder / "net.onnx", 2, save_as_external_data=True, location=weights)
     terminal.write("mine.py", "from arena_agents import PUCT\nclass Mine(PUCT): pass")
     catalog, db = Catalog([terminal.folder / "mine.py"]), terminal.folder / "arena.db"
     spec = catalog.spec("agent", f"{agent}:model={folder / 'net.onnx'}")
-    assert [Path(file).name for file in spec.files] == ["net.onnx", weights]  # A sandbox's mounts.
-    assert any(name.endswith(weights) for name in Version(spec, db).digests)
+    assert spec.files == (str(folder / "net.onnx"), str(folder / weights))  # A sandbox's mounts.
+    assert any(name.endswith(Path(weights).name) for name in Version(spec, db).digests)
     bundle = pack([spec], db)
     (folder / weights).unlink()
     moved = bundle.unpack(terminal.folder / "worker")[spec]
     assert search(PUCT(dict(moved.arguments)["model"], logits=True), nodes=30)[0] == 2
+
+
+def write_locations(path, *locations):
+    onnx = pytest.importorskip("onnx")
+    entries = [{"key": "location", "value": str(each)} for each in locations]
+    path.write_bytes(onnx.TensorProto(external_data=entries).SerializeToString())
+
+
+def test_a_model_reaches_nothing_outside_its_folder_or_in_another_submission(terminal):
+    own, outside = terminal.write("class/ann.bin", ""), terminal.write("secret.txt", "")
+    terminal.write("class/bob/agent.py", "from arena_agents import PUCT\nclass Bob(PUCT): pass")
+    model = own.with_suffix(".onnx")
+    write_locations(model, "ann.bin", "bob/agent.py", "../secret.txt", outside, "bob", "\0")
+    assert Catalog([own.parent]).spec("agent", f"puct:model={model}").files == (
+        str(model),
+        str(own),
+    )
+
+
+def test_a_model_that_names_the_database_is_refused_in_the_sandbox(terminal):
+    terminal("run", "tictactoe", "random", "random", "--db", "cup.db")
+    write_locations(terminal.folder / "net.onnx", "cup.db")
+    words = "puct:model=net.onnx", "random", "--db", "cup.db", "--isolation", "sandbox"
+    assert "would show it the database" in terminal.error("run", "tictactoe", *words)
 
 
 def test_a_model_with_its_planes_last_is_told_to_transpose(tmp_path):

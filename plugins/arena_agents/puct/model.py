@@ -1,6 +1,10 @@
 """A network in an ONNX file, run by ONNX Runtime on one core."""
 
 import math
+import mmap
+import os
+import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,6 +13,8 @@ import arena
 
 _TYPES = {"tensor(double)": "float64", "tensor(float16)": "float16"}
 _ONLY_FATAL_ERRORS = 4
+_LOCATION = re.compile(rb"\n\x08location\x12([\x01-\x7f])")
+"""In a tensor's `external_data`, the key `location` and the length of its value, in protobuf."""
 
 
 class Model:
@@ -70,6 +76,18 @@ class Model:
 
     def _run(self, batch: Any) -> Any:
         return self._session.run(None, {self._input: batch})
+
+
+def external_weights(path: Path) -> list[str]:
+    """The files in which a model keeps its weights, as PyTorch's exporter has it do."""
+    with (
+        suppress(OSError, ValueError),
+        path.open("rb") as file,
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as model,
+    ):
+        names = [model[at.end() : at.end() + ord(at[1])] for at in _LOCATION.finditer(model)]
+        return list(map(os.fsdecode, names))
+    return []
 
 
 def load_model(path: Path) -> Model:
