@@ -18,7 +18,9 @@ _TYPOGRAPHY = str.maketrans(
     {"\u2013": "-", "\u2212": "-", "\u2026": "...", "\u200b": None, "\u201c": '"', "\u201d": '"'}
 )
 _ANNOTATION = re.compile(r"\{[^{}]*\}|\s#.*")
-_RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|\*)$")
+_OUTCOME = r"1-0|0-1|1/2-1/2"
+# In brackets it is as data for tuning has it, where a score may follow.
+_RESULT = re.compile(rf"\s({_OUTCOME}|\*|\[({_OUTCOME}|[01](\.0+)?|0\.50*)\](\s+[-+]?\d+)?)$")
 
 
 def read_opening(game: AnyGame, position: str | None, moves: str = "") -> Opening:

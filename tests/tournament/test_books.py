@@ -99,6 +99,12 @@ def test_a_numbered_line_leaves_the_plain_lines_after_it_alone(read):
     ]
 
 
+@pytest.mark.parametrize("result", ["[0.5]", "[1.0] -35", "[0]", "[1/2-1/2]", "0-1"])
+def test_a_position_may_be_followed_by_its_games_result(read, result):
+    found = read(Chess(), f"{ROOK} 4 9 {result}\n{ROOK} {result}")
+    assert found == [Opening(f"{ROOK} 4 9"), Opening(f"{ROOK} 0 1")]
+
+
 def test_an_othello_record_may_end_in_its_count_of_discs(read):
     assert read(Othello(), '[Result "33-31"]\n1. f5 d6 33-31') == read(Othello(), "f5 d6")
 
@@ -123,6 +129,7 @@ def test_pdn_has_its_own_results_and_positions(read):
         ("1. e4 * 1. d4 *", r"line 1: '\*' is malformed"),
         ("position startpos moves e2e5", "line 1: 'e2e5' is not a legal move"),
         (f"{ROOK} 0 1 Rb2", "'Rb2' follows the sixth field"),
+        (f"{ROOK} 0 1 [7]", "follows the sixth field"),
         (f"{ROOK} hmvc many;", "the halfmove clock runs from 0"),
         ("PK\3\4\0", "is not text"),
         ("{only a comment}", "holds no position"),
