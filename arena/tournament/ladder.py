@@ -19,7 +19,7 @@ from arena.match.spec import ResolvedEntrant
 from arena.tournament import storage
 from arena.tournament.entrants import resolve_entrants
 from arena.tournament.openings import openings_of
-from arena.tournament.plan import Entrant, Plan, from_json
+from arena.tournament.plan import DefaultRounds, Entrant, Plan, from_json
 from arena_db.queries import ladders, tournaments
 from arena_db.queries.tournaments import StoredTournament
 
@@ -59,7 +59,7 @@ class LastCall:
 
     def with_plugins(self, plan: Plan) -> Plan:
         """The plan, with the ladder's drop-ins if it names none."""
-        if self.plan.isolation == "sandbox" != plan.isolation:
+        if self.plan.isolation == "sandbox" and plan.isolation != "sandbox":
             raise UsageError(
                 f"the ladder {plan.name!r} is played in the sandbox", hint="add --isolation sandbox"
             )
@@ -89,10 +89,10 @@ class LastCall:
 
     def with_terms(self, plan: Plan, game: AnyGame) -> Plan:
         """The plan, with the ladder's settings for those that it leaves out. None may differ."""
-        earlier, unset = self.plan, Plan("")
-        if differing := list(self._differences(plan, game, unset)):
+        earlier = self.plan
+        if differing := list(self._differences(plan, game)):
             raise self._refusal("; ".join(differing), "leave that out")
-        if unset.rounds < plan.rounds < earlier.rounds:
+        if plan.rounds < earlier.rounds and not isinstance(plan.rounds, DefaultRounds):
             log.warning(f"the ladder keeps its {earlier.rounds:,} rounds")
         has_book = plan.openings or plan.openings_file
         if has_book and not earlier.openings:
@@ -142,7 +142,8 @@ class LastCall:
         places = {label: place for place, label in enumerate(self.labels)}
         return dict(sorted(field.items(), key=lambda each: places.get(each[1].label, math.inf)))
 
-    def _differences(self, plan: Plan, game: AnyGame, unset: Plan) -> Iterator[str]:
+    def _differences(self, plan: Plan, game: AnyGame) -> Iterator[str]:
+        unset = Plan("")
         then, asked = settle_limits(game, self.plan.limits), limits_given(plan.limits)
         terms = {each.name: getattr(then, each.name) for each in fields(Limits)}
         terms |= {name: getattr(self.plan, name) for name in _FIXED}

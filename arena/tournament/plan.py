@@ -34,6 +34,10 @@ Method = Literal["elo", "nash"]
 METHODS: tuple[Method, ...] = get_args(Method)
 
 
+class DefaultRounds(int):
+    """A plan's rounds where none were given, which a ladder tells from `rounds=1`."""
+
+
 @dataclass(frozen=True)
 class Entrant:
     """An agent with a display name, or with limits that overlay the tournament's."""
@@ -136,7 +140,7 @@ class Plan:
     game: GameLike
     agents: Sequence[AgentLike | Entrant] = ()
     _: KW_ONLY
-    rounds: int = 1
+    rounds: int = DefaultRounds(1)
     seed: int | None = None
     name: str | None = None
     limits: Limits = Limits()  # noqa: RUF009

@@ -79,6 +79,7 @@ def resolve(
         plan,
         game=game_spec.text,
         agents=list(entrants),
+        rounds=int(plan.rounds),
         seed=secrets.randbits(_SEED_BITS) if plan.seed is None else plan.seed,
         opening_plies=default_plies if plan.opening_plies is None else plan.opening_plies,
         openings=openings,

@@ -92,7 +92,9 @@ def test_entrants_come_and_go_and_rounds_are_added(terminal, league):
     assert by_agent(rows, "matches") == {"ann": 12, "cat": 12, "dan": 12}
     assert by_agent(rows, "change")["dan"] == "new"
     assert size(terminal) == 24 + 18 - 4
-    assert "keeps its 3 rounds" in terminal(*LADDER, "--rounds", 2).stderr
+    for rounds in (1, 2):
+        assert "keeps its 3 rounds" in terminal(*LADDER, "--rounds", rounds).stderr
+    assert "keeps its" not in terminal(*LADDER).stderr
     assert "did you mean 'ann'" in terminal.error(*LADDER, "--withdraw", "anne")
 
 
