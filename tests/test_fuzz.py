@@ -25,13 +25,11 @@ from arena.programs import lines
 from arena.tournament.books import read_positions
 from arena.tournament.positions import read_opening
 from arena.tournament.ranges import Range
-from tests.strategies import ANY_TEXT
+from tests.strategies import damaged
 from tests.tournament.test_books import ANNOTATED
 
 CATALOG = Catalog()
 GAMES = [each.name for each in CATALOG.infos("game") if each.source.name != "bridges"]
-MARKS = [*"\n\t \"'\\/:;,=()[]{}<>#%$*.-+0\0\xa0\ud800²٣", "..", "...", "1.", "-1", "nan", "inf"]
-MARKS += ["1e999", "9" * 5_000, "moves", "fen", "startpos", "pass", "true", "[]", "{}", '""']
 ENTRANTS = [
     "alphabeta:depth=3,compiled=false",
     "mcts:exploration=1.4",
@@ -62,17 +60,6 @@ kind = "implements"
 algorithm = "alphabeta"
 points = 20
 """
-
-
-@st.composite
-def damaged(draw, samples):
-    """A sample in which a few words or marks are dropped, replaced or added."""
-    parts = re.findall(r"\w+|\W", draw(st.sampled_from(samples)))
-    others = st.sampled_from(["", *parts]) | st.sampled_from(MARKS) | ANY_TEXT
-    for _ in range(draw(st.integers(1, 4))):
-        at = draw(st.integers(0, len(parts)))
-        parts[at : at + draw(st.integers(0, 3))] = [draw(others)]
-    return "".join(parts)
 
 
 @contextmanager

@@ -2,8 +2,6 @@
 
 from random import Random
 
-from hypothesis import strategies as st
-
 import arena
 
 
@@ -38,15 +36,3 @@ def played_out(game, agent, state):
     while not game.is_over(state):
         state = game.play(state, agent.choose(arena.Turn.at(game, state)))
     return state
-
-
-@st.composite
-def mistyped(draw, samples, alphabet):
-    """One of the samples with a few characters changed, added or dropped."""
-    text = draw(st.sampled_from(samples))
-    for _ in range(draw(st.integers(1, 3))):
-        at = draw(st.integers(0, len(text)))
-        text = (
-            text[:at] + draw(st.text(alphabet, max_size=2)) + text[at + draw(st.integers(0, 1)) :]
-        )
-    return text

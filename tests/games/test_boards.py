@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 import arena
 from arena_agents import AlphaBeta
 from arena_games import Checkers, Chess, Othello
-from tests.games.boards import mistyped, random_game, texts
+from tests.games.boards import random_game, texts
+from tests.strategies import damaged
 
 every_game = pytest.mark.parametrize(
     "game",
@@ -106,7 +107,7 @@ def test_the_picture_changes_with_the_board_and_stays_on_its_canvas(game):
 @given(st.data())
 def test_any_text_is_a_playable_position_or_a_one_line_refusal(game, data):
     samples = [game.position_text(state) for state in some_states(game, 1)[::10]]
-    text = data.draw(mistyped(samples, "".join(samples) + "²é") | st.text())
+    text = data.draw(damaged(samples, "".join(samples) + "²é") | st.text())
     try:
         state = game.read_position(text)
     except ValueError as error:
@@ -121,7 +122,7 @@ def test_any_text_is_a_playable_position_or_a_one_line_refusal(game, data):
 @given(st.data())
 def test_any_text_is_a_legal_move_or_a_usage_error(game, data):
     state = data.draw(st.sampled_from(some_states(game, 1)))
-    text = data.draw(mistyped(texts(game, state), "abgh01489xNQO-=+(.²") | st.text())
+    text = data.draw(damaged(texts(game, state), "abgh01489xNQO-=+(.²") | st.text())
     try:
         assert game.read_move(state, text) in game.moves(state)
     except arena.UsageError as error:
