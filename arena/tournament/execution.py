@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.api.errors import UsageError
-from arena.discovery.files import is_database_file
 from arena.discovery.mounts import installed_packages
 from arena.executors.executor import Executor
 from arena.executors.local import check_jobs, local_executor
@@ -46,9 +45,9 @@ class Execution:
         resolved.prepare()
 
     def _check_sandbox(self, resolved: ResolvedPlan) -> None:
-        database = self.database.resolve()
+        secret = {Path(f"{self.database.resolve()}{end}") for end in ("", "-wal")}
         for label, agent, _ in resolved.entrants:
-            if any(is_database_file(Path(file).resolve(), database) for file in agent.files):
+            if any(Path(file).resolve() in secret for file in agent.files):
                 raise UsageError(
                     f"the sandbox of {label} would show it the database, which its files name",
                     hint="move the database",
