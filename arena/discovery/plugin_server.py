@@ -2,13 +2,11 @@
 
 import random
 from collections.abc import Sequence
-from contextlib import suppress
-from importlib import import_module
 from typing import Any
 
-from arena.api.cache import cache_dir
 from arena.discovery.candidates import is_script
 from arena.discovery.home import home_of
+from arena.discovery.libraries import import_libraries
 from arena.discovery.manifest import describe
 from arena.discovery.plugin import Plugin, load_plugin
 from arena.discovery.sources import Source
@@ -31,14 +29,6 @@ class PluginServer(Server):
         with home_of(source):
             for arguments in calls:
                 load_plugin(source).call(hook, **arguments)
-
-
-def import_libraries(names: Sequence[str]) -> None:
-    """Load what a drop-in will need, the arena's own lazy imports included."""
-    cache_dir()
-    for name in names:
-        with suppress(Exception):  # A drop-in that needs it will meet the error itself.
-            import_module(name)
 
 
 def main() -> None:

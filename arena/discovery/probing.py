@@ -9,8 +9,9 @@ from arena.api.errors import ArenaError, summarise
 from arena.api.limits import Limits
 from arena.discovery.adapting import NOT_DEFINED
 from arena.discovery.files import code_files, course_files
+from arena.discovery.libraries import libraries_among
 from arena.discovery.manifest import Manifest, describe, read_manifest
-from arena.discovery.mounts import libraries_among, mounts_for
+from arena.discovery.mounts import mounts_for
 from arena.discovery.plugin import load_plugin
 from arena.discovery.plugin_server import PluginServer
 from arena.discovery.sources import Source

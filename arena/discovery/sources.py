@@ -57,6 +57,11 @@ class Source(NamedTuple):
         return self.entry_point is None
 
     @property
+    def package(self) -> str:
+        """An installed plugin's top-level module."""
+        return re.split(r"[.:]", str(self.entry_point))[0]
+
+    @property
     def path(self) -> Path:
         """A drop-in's file or folder."""
         return Path(self.origin)

@@ -8,8 +8,8 @@ from typing import Any
 
 from arena.api.turn import Budget
 from arena.discovery.home import home_of
+from arena.discovery.libraries import import_libraries
 from arena.discovery.plugin import load_plugin
-from arena.discovery.plugin_server import import_libraries
 from arena.discovery.spec import Arguments, Spec, prepared_game
 from arena.match.player import News, Player, Seeds, Traced
 from arena.process.server import Server, serve

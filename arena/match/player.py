@@ -14,7 +14,7 @@ from arena.api.errors import ArenaError
 from arena.api.game import AnyGame
 from arena.api.trace import Trace
 from arena.api.turn import Budget, Seen, Turn
-from arena.discovery.plugin_server import import_libraries
+from arena.discovery.libraries import import_libraries
 from arena.discovery.spec import Arguments, Spec, prepared_game
 from arena.match.cpu_turn import CpuTurn
 from arena.match.generators import seed_generators

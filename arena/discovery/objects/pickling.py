@@ -15,7 +15,7 @@ from typing import Any
 import cloudpickle
 
 from arena.discovery.importer import COPIED
-from arena.discovery.mounts import added_site_packages, installed_modules
+from arena.discovery.libraries import added_site_packages, installed_modules
 from arena.discovery.objects import loading
 
 PROTOCOL = 4

@@ -14,7 +14,7 @@ from types import CodeType
 from arena.api.errors import UsageError, summarise
 from arena.discovery.files import is_database_file
 from arena.discovery.imports import import_closure, module_files
-from arena.discovery.mounts import libraries_among
+from arena.discovery.libraries import libraries_among
 from arena.discovery.objects import PLUGIN, name_of
 from arena.discovery.objects.fingerprint import Fingerprint, Uncopyable, names_in
 from arena.discovery.objects.loading import Contents

@@ -1,6 +1,5 @@
 """Which code a machine has, so that two can be compared. It is read from files, and not run."""
 
-import re
 import sys
 from collections.abc import Container, Mapping
 from importlib.metadata import version
@@ -28,8 +27,8 @@ def versions(plugins: Container[str] | None = None) -> dict[str, str]:
     installed_entry_points.cache_clear()  # A Dask worker may outlive an upgrade.
     for source in find_sources([]):
         if plugins is None or source.name in plugins:
-            package = re.split(r"[.:]", str(source.entry_point))[0]
-            found[f"the plugin {source.name}"] = f"{source.origin} (code {_hash(package)})"
+            code = _hash(source.package)
+            found[f"the plugin {source.name}"] = f"{source.origin} (code {code})"
     return found
 
 
