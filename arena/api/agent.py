@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from arena.api.game import AnyGame
-from arena.api.options import set_up_subclass
+from arena.api.subclasses import set_up_subclass
 from arena.api.traits import Trait
 from arena.api.turn import Seen, Turn
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Final, Generic, TypeVar
 
 from arena.api.box import Box, point_text
 from arena.api.errors import UsageError
-from arena.api.options import set_up_subclass
 from arena.api.picture import Picture
+from arena.api.subclasses import set_up_subclass
 from arena.api.traits import Trait
 
 State = TypeVar("State")

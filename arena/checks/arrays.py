@@ -9,7 +9,7 @@ from typing import Any
 from arena.api.arrays import Arrays
 from arena.api.errors import UsageError
 from arena.api.game import CHANCE, AnyGame, legal_moves
-from arena.api.options import ARRAY_NAMES, is_bundled
+from arena.api.subclasses import ARRAY_NAMES, is_bundled
 from arena.checks import require
 from arena.kernel.boards.game import BoardGame
 from arena.match.steps import Step

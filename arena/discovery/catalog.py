@@ -116,7 +116,7 @@ class Catalog:
 
     def describe(self, given: object, kind: Kind | None = None) -> PluginInfo:
         """Take a copy of an object."""
-        from arena.discovery.objects.entry import describe_object
+        from arena.discovery.objects.describing import describe_object
 
         info = describe_object(kind or kind_of(given), given)
         self._described[info.source, info.kind, info.name] = info
@@ -152,7 +152,7 @@ class Catalog:
 
     def _installed_text(self, kind: Kind, given: object) -> str | None:
         """The text that means the same as an installed class, or as an instance of one."""
-        from arena.discovery.objects.entry import text_for
+        from arena.discovery.objects.describing import text_for
 
         for info in (info for info in self.infos(kind) if not info.source.is_drop_in):
             if load_plugin(info.source).classes[kind][info.name] is class_of(given):

@@ -23,7 +23,7 @@ def code_files(source: Source) -> set[Path]:
 
 
 def data_roots(source: Source) -> list[Path]:
-    """Where its data lies: in a folder, all of it; beside a single file, what the code names.
+    """A drop-in's data: all of a folder, or what a single file's code names beside it.
 
     A string may also be an ending for the module's own name, as in `with_suffix(".json")`.
     """

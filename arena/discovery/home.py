@@ -148,7 +148,7 @@ def _entry_files(source: Source) -> list[Path]:
 
 
 def _package_for(folder: Path, packages: list[Package], source: Source) -> Package:
-    """It is added to `packages` if it is new, as are those above it."""
+    """A folder's package. If it is new it is added to `packages`, as are those above it."""
     for package in packages:
         if package.folder == folder:
             return package

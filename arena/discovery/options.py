@@ -239,7 +239,7 @@ def can_be_written(value: object) -> bool:
 
 
 def as_value(value: Any) -> Value:
-    """What `can_be_written`, in the form that is stored."""
+    """A value that passes `can_be_written`, in the form that is stored."""
     if isinstance(value, PurePath):
         return value.as_posix()
     return tuple(value) if isinstance(value, list | tuple) else value

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from types import CodeType
 from typing import Any
 
-from arena.api.options import ARRAY_NAMES, is_bundled
+from arena.api.subclasses import ARRAY_NAMES, is_bundled
 
 _EVALUATIONS = ("evaluate", "evaluate_board")
 _ALIKE = 0.8

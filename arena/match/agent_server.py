@@ -32,7 +32,7 @@ class AgentServer(Server):
                 load_plugin(source)
 
     def enrol(self, game: Spec, agent: Spec, cpu_time: float | None) -> None:
-        """Say who plays here, for the rest of this process's life."""
+        """Set the game and the agent, for the rest of this process's life."""
         if agent.source.is_drop_in:
             (home := home_of(agent.source)).watch(agent.files)
             home.__enter__()

@@ -161,7 +161,7 @@ def _text_of(game: AnyGame, move: Any) -> str:
 
 @cache
 def _prepare(game: Spec, agent: Spec) -> Preparation | None:
-    """What happens once in a process. It must not depend on which match comes first."""
+    """Load and prepare an agent, once in a process. This must not depend on the first match."""
     import_libraries(agent.libraries)
     rules = prepared_game(game, "agent")
     if not agent.is_bundled:

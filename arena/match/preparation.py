@@ -110,7 +110,7 @@ class _Pickler(pickle.Pickler):
 
 
 def _outside(name: str) -> None:
-    """It stands for an object that `_Unpickler` is given."""
+    """In a pickle, this stands for the game or the agent, which `_Unpickler` puts in its place."""
 
 
 class _Unpickler(pickle.Unpickler):

@@ -12,7 +12,7 @@ MAX_RECORDED = 500_000
 MAX_SENT = 10_000
 
 _LOOKS = ("is_over", "moves", "to_move", "weights", "board", "cells")
-_OWN_AFFAIRS = ("priority", "is_noisy", "draw", "position_text")
+_UNRECORDED = ("priority", "is_noisy", "draw", "position_text")
 """What the game plays or evaluates within these, as within the others, is not the agent's doing."""
 
 
@@ -47,7 +47,7 @@ class Recording:
     @contextmanager
     def running(self) -> Iterator[None]:
         """The game itself stays the same object, since the agent may have kept it from `start`."""
-        notes: dict[str, Callable[..., None] | None] = dict.fromkeys(_OWN_AFFAIRS)
+        notes: dict[str, Callable[..., None] | None] = dict.fromkeys(_UNRECORDED)
         notes |= dict.fromkeys((*_LOOKS, "payoffs"), self._note_look)
         notes |= {"play": self._note_play, "evaluate": self._note_evaluation}
         attributes = vars(self.game)

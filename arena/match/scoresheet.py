@@ -33,7 +33,7 @@ class Scoresheet:
         self._errors: list[LogRecord] = []
 
     def add_move(self, seat: int, text: str, reply: MoveReply | None) -> None:
-        """`answer` is None where no agent chose: chance, the opening, or a stand-in."""
+        """`reply` is None where no agent chose: chance, the opening, or a stand-in."""
         if not (0 < len(text) <= MAX_MOVE_TEXT and text.isprintable()):
             raise ArenaError(
                 f"move_text gave {text!r:.60}", hint=f"give 1 to {MAX_MOVE_TEXT} printables"

@@ -63,7 +63,7 @@ class AgentProcess:
         self._start_up = start_up_allowance(limits.startup_time)
         self._baseline: float = float("inf")
         self._requests = self._resident_before = self._compiler_bytes = 0
-        self._cpu_when_weighed, self._compiling = -_CPU_TO_GROW, 0.0
+        self._cpu_at_memory_check, self._compiling = -_CPU_TO_GROW, 0.0
         self._paused: list[psutil.Process] = []
         self.is_alive = True
         self._boot(trusted)
@@ -114,24 +114,24 @@ class AgentProcess:
     def has_barely_run(self) -> bool:
         """Whether it has done too little, since `is_bloated` was asked, to have changed much."""
         own, others, descendants = self._usage.last_cpu
-        return own + others < self._cpu_when_weighed + _CPU_TO_GROW and not descendants
+        return own + others < self._cpu_at_memory_check + _CPU_TO_GROW and not descendants
 
     @property
     def is_bloated(self) -> bool:
         """Whether it holds so much memory that what it has left over could cost the next match."""
         own, others, _ = self._usage.last_cpu
-        self._cpu_when_weighed = own + others
+        self._cpu_at_memory_check = own + others
         return self._usage.holds_more_than(self._baseline + self._memory * MEGABYTE / 2)
 
     def output(self) -> str | None:
         return self._channel.take_output()
 
     def kill(self) -> None:
-        """Free the thread that is waiting in `ask`."""
+        """Kill the process, from any thread. That frees a thread that is waiting in `ask`."""
         self._child.kill()
 
     def close(self, patience: float = 0) -> int:
-        """Returns the exit status, or 0 if it was closed before."""
+        """End the process. Returns its exit status, or 0 if it was closed before."""
         if not self.is_alive:
             return 0
         self.is_alive = False

@@ -123,7 +123,7 @@ class Alarm:
 
 
 def _interrupt_main_thread() -> None:
-    """With a real signal, which also ends a sleep."""
+    """Send the main thread a real signal, which also ends a sleep."""
     if hasattr(signal, "pthread_kill"):
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
     else:

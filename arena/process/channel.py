@@ -66,11 +66,11 @@ class Channel:
                     received += (data := self._read_reply(_CHUNK))
                     self._is_at_end = not data
                 elif ready == self._output:
-                    self._take_output()
+                    self._read_output()
                 else:
                     self.send(self._unsent)
             if sys.platform == "win32":
-                self._take_output()
+                self._read_output()
         end = received.find(b"\n") + 1 or (len(received) if len(received) > MAX_REPLY else 0)
         self._received = received[end:]
         return received[:end] if end or self._is_at_end else None
@@ -82,12 +82,12 @@ class Channel:
     def close(self) -> None:
         """Call it once the process has ended, to collect its last output."""
         if sys.platform == "win32" or self._output in dict(self._poll.poll(0)):
-            self._take_output()
+            self._read_output()
         while self._ends:
             with suppress(OSError):
                 self._ends.pop().close()
 
-    def _take_output(self) -> None:
+    def _read_output(self) -> None:
         if sys.platform == "win32":
             self.output.add(windows.read_waiting(self._ends[2]))
         elif data := os.read(self._output, _CHUNK):

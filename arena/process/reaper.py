@@ -16,14 +16,14 @@ def sweep(mark: str) -> None:
     import psutil
 
     for _ in range(_MAX_PASSES):
-        doomed = set()
+        marked = set()
         for pid in psutil.pids():
             with suppress(psutil.Error, OSError):
                 if mark in (process := psutil.Process(pid)).environ():
-                    doomed |= {process, *process.children(recursive=True)}
-        if not doomed:
+                    marked |= {process, *process.children(recursive=True)}
+        if not marked:
             return
-        for process in doomed:
+        for process in marked:
             with suppress(psutil.Error):
                 process.kill()
 

@@ -52,7 +52,7 @@ def find_command(command: str, folder: Path) -> list[str]:
 
 
 class Process:
-    """Its standard error, and any line that is no answer, go to this process's standard error."""
+    """A running program. Its standard error, and any line that is no answer, go to `sys.stderr`."""
 
     def __init__(self, command: Sequence[str], folder: Path) -> None:
         environment = child_environment()
@@ -138,8 +138,8 @@ class Process:
         except subprocess.TimeoutExpired:
             ending = "closed its output"
         self._logger.join(_TIME_TO_EXIT)
-        last_words = self._last_logged and f"; it last said: {self._last_logged[:200]}"
-        return f"the program {ending} before its `{awaited}`{last_words}"
+        last_said = self._last_logged and f"; it last said: {self._last_logged[:200]}"
+        return f"the program {ending} before its `{awaited}`{last_said}"
 
     def _is_stuck(self) -> bool:
         """Whether it waits for the arena, which waits for it. Only Linux tells."""

@@ -98,12 +98,12 @@ def _identities(entries: Sequence[Row]) -> list[Hashable]:
 def _repeats(
     connection: Connection, tournaments: Sequence[int], matches: Any, agents: Ints, rounds: Ints
 ) -> Flags:
-    digests, courses = np.unique(matches["digest"], return_inverse=True)
+    digests, games = np.unique(matches["digest"], return_inverse=True)
     if len(digests) == len(rounds):  # The usual case needs no look at the moves.
         return np.zeros(len(rounds), bool)
     openings = scores.openings(connection, tournaments)
     keys = zip(matches["tournament_id"].tolist(), matches["round"].tolist(), strict=True)
-    return find_repeats(agents, rounds, _number(openings[key] for key in keys), courses)
+    return find_repeats(agents, rounds, _number(openings[key] for key in keys), games)
 
 
 def _openings(connection: Connection, with_book: Sequence[int], matches: Any, rounds: Ints) -> Ints:

@@ -81,8 +81,8 @@ def totals(codes: Ints, values: Floats | Flags, size: int = 0) -> Floats:
     return np.bincount(codes.ravel(), values.ravel(), size).astype(float, copy=False)
 
 
-def find_repeats(agents: Ints, rounds: Ints, openings: Ints, courses: Ints) -> Flags:
-    """The matches that were bound to repeat an earlier one. `courses` numbers the lists of moves.
+def find_repeats(agents: Ints, rounds: Ints, openings: Ints, games: Ints) -> Flags:
+    """The matches that were bound to repeat an earlier one. `games` numbers the lists of moves.
 
     Agents that have ever played one opening in two ways, through dice or choices of their own,
     repeat a match only by coincidence. That is a fresh sample, and to drop it would favour the
@@ -90,9 +90,9 @@ def find_repeats(agents: Ints, rounds: Ints, openings: Ints, courses: Ints) -> F
     """
     seatings = numbered(*agents.T)
     starts = numbered(seatings, openings)
-    has_varied = totals(seatings, courses != courses[firsts(starts)][starts]) > 0
+    has_varied = totals(seatings, games != games[firsts(starts)][starts]) > 0
     # Two tournaments with one seed have their rounds in common, dice and all.
-    samples = numbered(starts, courses, np.where(has_varied[seatings], rounds, 0))
+    samples = numbered(starts, games, np.where(has_varied[seatings], rounds, 0))
     repeats = np.ones(len(agents), bool)
     repeats[firsts(samples)] = False
     return repeats
@@ -104,12 +104,12 @@ def groups_that_met(results: Results, size: int) -> Ints:
     In a game for one, agents meet by playing the same round.
     """
     agents = results.agents
-    hosts = agents[:, :1]
+    first = agents[:, :1]
     if agents.shape[1] == 1:
         rounds = numbered(results.rounds)
-        hosts = hosts[firsts(rounds)][rounds]
+        first = first[firsts(rounds)][rounds]
     met = np.eye(size, dtype=bool)
-    met[hosts, agents] = met[agents, hosts] = True
+    met[first, agents] = met[agents, first] = True
     groups = np.arange(size)
     while ((lowest := np.where(met, groups, size).min(axis=1)) != groups).any():
         groups = lowest[lowest]

@@ -52,7 +52,7 @@ class Observers:
         for source in list(self._sources):
             try:
                 if source.is_drop_in:
-                    self._call_in_process(source, hook, calls)
+                    self._call_drop_in(source, hook, calls)
                 else:
                     for arguments in calls:
                         load_plugin(source).call(hook, **arguments)
@@ -63,7 +63,7 @@ class Observers:
                     printable(f"plugin {source.name}'s hooks are turned off for this run: {cause}")
                 )
 
-    def _call_in_process(self, source: Source, hook: str, calls: list[dict[str, Any]]) -> None:
+    def _call_drop_in(self, source: Source, hook: str, calls: list[dict[str, Any]]) -> None:
         if source not in self._processes:
             sandboxed = self._plan.isolation == "sandbox"
             self._processes[source] = plugin_process(source, self._plan.limits, sandboxed=sandboxed)

@@ -275,7 +275,7 @@ class Plan:
 
 
 def references_in(gauntlet: AgentLike | Sequence[AgentLike] | None) -> list[Any]:
-    """They are all names once the plan is resolved."""
+    """A gauntlet's references as a list. They are all names once the plan is resolved."""
     is_list = isinstance(gauntlet, Sequence) and not isinstance(gauntlet, str)
     named: Any = gauntlet if is_list else [] if gauntlet is None else [gauntlet]
     if not all(isinstance(each, str | Agent) or callable(each) for each in named):

@@ -10,8 +10,8 @@ from arena.tournament.draft import Draft, draft_of
 from arena.tournament.execution import Execution
 from arena.tournament.lock import locked
 from arena.tournament.plan import Plan
+from arena.tournament.playing import Run
 from arena.tournament.resolve import restore
-from arena.tournament.sitting import Sitting
 from arena.tournament.storage import File, Which
 from arena.tournament.versions import Versions
 from arena_db.queries import tournaments
@@ -56,7 +56,7 @@ def play_draft(plan: Plan, draft: Draft, execution: Execution, *, progress: bool
         return resume(
             draft.follows, db=db, jobs=jobs, cluster=cluster, progress=progress, plugins=plugins
         )
-    sitting = Sitting(resolved, versions, execution, execution.executor_for(resolved))
+    this_run = Run(resolved, versions, execution, execution.executor_for(resolved))
     with storage.writing(db) as connection, ExitStack() as held:
         if draft.follows:
             held.enter_context(locked(execution.database, draft.follows))
@@ -65,7 +65,7 @@ def play_draft(plan: Plan, draft: Draft, execution: Execution, *, progress: bool
             writer = Writer(connection, tournament)
             writer.enter(draft.entrants)
             held.enter_context(locked(execution.database, tournament))
-        sitting.play(connection, writer, progress=progress)
+        this_run.play(connection, writer, progress=progress)
     return tournament
 
 
@@ -107,10 +107,10 @@ def resume(
                 f"{changes} since tournament {stored.id} began",
                 hint="restore it, or go on regardless with --allow-changes",
             )
-        sitting = Sitting(resolved, versions, execution, execution.executor_for(resolved))
+        this_run = Run(resolved, versions, execution, execution.executor_for(resolved))
         with storage.writing(db) as connection:
             writer = Writer(connection, stored.id)
             with connection.begin():
                 writer.enter(versions.entrant_records(stored.entrants))
-            sitting.play(connection, writer, progress=progress)
+            this_run.play(connection, writer, progress=progress)
     return stored.id

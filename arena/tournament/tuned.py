@@ -54,8 +54,10 @@ def settle_tuning(tune: Tune, catalog: Catalog, agent: Spec, book: Sequence[str]
 def with_values(
     agent: Spec, catalog: Catalog, ranges: Sequence[Range], values: Sequence[float]
 ) -> Spec:
-    """With no values it keeps its own. A float's default of `1` still becomes 1.0, so that one
-    compilation serves the start and every step."""
+    """The agent with a step's values, or with its own if none are given.
+
+    A float's default of `1` still becomes 1.0, so that one compilation serves every step.
+    """
     declared = [each._replace(required=False) for each in catalog.info_of(agent).parameters]
     settings = catalog.settings(agent)
     if values:

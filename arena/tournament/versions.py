@@ -20,7 +20,7 @@ _MAX_LISTED = 10
 
 
 class Versions:
-    """The files as they are now."""
+    """The game's and each entrant's `Version`, from their files as they are now."""
 
     def __init__(self, resolved: ResolvedPlan, database: Path) -> None:
         version_of = cache(lambda spec: Version(spec, database))

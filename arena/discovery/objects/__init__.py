@@ -4,7 +4,7 @@ pickling     copies an object, with the user's code that it needs, into bytes
 fingerprint  hashes what such a copy holds, for its version
 snapshot     writes the copy to a private file, which is then loaded as a drop-in is
 loading      reads that file, in any process
-entry        describes the object for the catalog
+describing   describes the object for the catalog
 """
 
 from collections.abc import Callable, Sequence

@@ -80,7 +80,7 @@ def empty_class(module: str, name: str, make: Callable[..., type], arguments: An
 
 
 def fill_class(cls: type, state: tuple[str, Callable[[type, Any], None], Any]) -> None:
-    """It is then found by its name, so that plain `pickle` can send its instances to a seat."""
+    """Give a class its attributes and a module, so that plain `pickle` can send its instances."""
     module, fill, attributes = state
     if module not in sys.modules:
         fill(cls, attributes)

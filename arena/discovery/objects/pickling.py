@@ -42,7 +42,7 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             untracked = (*arguments[:-2], None, None)
             made = loading.empty_class, (module, value.__name__, make, untracked)
             return *made, (module, fill, attributes), None, None, loading.fill_class
-        return own_reduction(value) or super().reducer_override(value)
+        return _own_reduction(value) or super().reducer_override(value)
 
 
 def dumps(value: object, digest_of: Callable[[type], str] = repr) -> bytes:
@@ -59,10 +59,10 @@ def is_copied(definition: Any) -> bool:
 def reduction(value: Any) -> Any:
     """What pickle makes of an object that is no class and no function."""
     reducer = Pickler.dispatch_table.get(type(value))
-    return own_reduction(value) or (reducer(value) if reducer else value.__reduce_ex__(PROTOCOL))
+    return _own_reduction(value) or (reducer(value) if reducer else value.__reduce_ex__(PROTOCOL))
 
 
-def own_reduction(value: Any) -> tuple[Any, ...] | None:
+def _own_reduction(value: Any) -> tuple[Any, ...] | None:
     """For what cloudpickle refuses, or copies wrongly for this purpose."""
     if isinstance(value, CodeType):  # cloudpickle drops the file's name.
         return marshal.loads, (marshal.dumps(value),)

@@ -37,7 +37,7 @@ _ERROR = re.compile(r".*(?:\berror\b|not found|undefined reference).*", re.IGNOR
 
 
 def stamp_of_program(source: Source, *, sandboxed: bool) -> str:
-    """Names a build. One that was made outside the sandbox is never used in it."""
+    """The name of a program's build. One that was made outside the sandbox is never used in it."""
     files = sorted(each for each in walk([source.path]) if each.is_file() and _is_copied(each))
     names = [(str(each.relative_to(source.path)), os.access(each, os.X_OK)) for each in files]
     terms = ascii([names, sandboxed, sys.platform, platform.machine()])
@@ -46,7 +46,7 @@ def stamp_of_program(source: Source, *, sandboxed: bool) -> str:
 
 
 def build_program(source: Source, limits: Limits, *, sandboxed: bool) -> None:
-    """Unless it is built already. A failure raises `ArenaError`, and is not remembered."""
+    """Build a program, unless it is built. A failure raises `ArenaError`, and is not cached."""
     from filelock import FileLock
 
     settings, folder = read_settings(source), source.build_folder

@@ -74,7 +74,7 @@ def _with_paths(value: Any, moved: dict[str, str]) -> Any:
 
 
 def pack(specs: Iterable[Spec], database: Path) -> Bundle:
-    """The database holds the seed, so it never travels."""
+    """Bundle all that these specs need. The database holds the seed, so it never travels."""
     packer, specs = _Packer(database), list(dict.fromkeys(specs))
     try:
         for source in dict.fromkeys(each.source for each in specs if each.source.is_drop_in):
@@ -99,7 +99,7 @@ class _Packer:
         self.paths: dict[str, Path] = {}
         self._database = database
         self._homes: dict[Path, str] = {}
-        self._weights: dict[Source, int] = {}
+        self._sizes: dict[Source, int] = {}
 
     def add_drop_in(self, source: Source) -> None:
         home = self._homes.setdefault(source.folder, f"{len(self._homes)}/{source.folder.name}")
@@ -108,14 +108,14 @@ class _Packer:
             self.places[source.workplace] = home
         for file in [source.path] if source.is_object else _files_of(source):
             self._add(file, source)
-            _check_size(self._weights, len(self.paths))
+            _check_size(self._sizes, len(self.paths))
 
     def add_named(self, path: Path, source: Source) -> None:
-        """One that is too large stays behind, for workers that share the host's disks."""
+        """Add a file or a folder. One that is too large is left, for workers that share a disk."""
         files = [each for each in walk([path]) if each.is_file()]
         files = [each for each in files if each == path or not each.is_symlink()]
         new = [each for each in files if self._place(each, source) not in self.paths]
-        size = sum(each.stat().st_size for each in new) + sum(self._weights.values())
+        size = sum(each.stat().st_size for each in new) + sum(self._sizes.values())
         if size > MAX_BYTES or len(new) + len(self.paths) > MAX_FILES:
             log.warning(f"{path} is too large to send; each worker must have it at that path")
             return
@@ -127,7 +127,7 @@ class _Packer:
         name = self._place(file, source)
         if name not in self.paths and not is_database_file(file.resolve(), self._database):
             self.paths[name] = file
-            self._weights[source] = self._weights.get(source, 0) + file.stat().st_size
+            self._sizes[source] = self._sizes.get(source, 0) + file.stat().st_size
 
     def _place(self, path: Path, source: Source) -> str:
         """Files keep their places among each other."""
@@ -148,9 +148,9 @@ def _files_of(source: Source) -> Iterator[Path]:
             yield entry
 
 
-def _check_size(weights: dict[Source, int], files: int) -> None:
-    if sum(weights.values()) > MAX_BYTES or files > MAX_FILES:
-        largest = max(weights, key=weights.__getitem__)
+def _check_size(sizes: dict[Source, int], files: int) -> None:
+    if sum(sizes.values()) > MAX_BYTES or files > MAX_FILES:
+        largest = max(sizes, key=sizes.__getitem__)
         raise UsageError(
             f"the drop-ins are over the limit of {MAX_BYTES >> 20} MB or {MAX_FILES:,} "
             "files for a cluster",

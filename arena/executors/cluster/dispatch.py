@@ -194,7 +194,7 @@ class _Dispatcher:
                 self._played.set_result(None)
 
     def _next_batch(self, is_spare: bool) -> list[MatchSpec]:
-        """None while the writer lags. Near the end, none that would wait while a thread idles."""
+        """The next batch. It is empty while the writer lags, or if it would wait near the end."""
         if not self._unplayed:
             return []
         is_scarce = self._batches.left < self._threads

@@ -1,4 +1,4 @@
-"""Picks the format that a plan asks for."""
+"""Picks the format that a plan asks for, and checks that it suits the game."""
 
 import logging
 from dataclasses import replace

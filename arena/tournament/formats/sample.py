@@ -41,21 +41,21 @@ class Sample(RoundRobin):
     def groups(self, round_: int) -> Iterator[Group]:
         """Each takes those who have played least, so no two counts differ by more than one."""
         pool = [entrant for entrant in range(self.entrants) if entrant not in self.references]
-        hosts: list[Group] = [(reference,) for reference in self.references]
-        if not hosts or len(pool) < self.seats:  # Then no group can lack a reference.
-            pool, hosts = list(range(self.entrants)), [()]
+        leaders: list[Group] = [(reference,) for reference in self.references]
+        if not leaders or len(pool) < self.seats:  # Then no group can lack a reference.
+            pool, leaders = list(range(self.entrants)), [()]
         rng = Random(derive_seed(self.seed, "sample", round_))
         played = dict.fromkeys(pool, 0)
         taken: set[frozenset[int]] = set()
         for number in range((round_ - 1) * self.count, round_ * self.count):
-            host = hosts[number % len(hosts)]
-            size = self.seats - len(host)
+            leader = leaders[number % len(leaders)]
+            size = self.seats - len(leader)
             for _ in range(_TRIES_FOR_A_NEW_GROUP):
-                guests = heapq.nsmallest(size, pool, key=lambda each: played[each] + rng.random())
-                if (members := frozenset((*host, *guests))) not in taken:
+                others = heapq.nsmallest(size, pool, key=lambda each: played[each] + rng.random())
+                if (members := frozenset((*leader, *others))) not in taken:
                     break
             taken.add(members)
-            for entrant in guests:
+            for entrant in others:
                 played[entrant] += 1
-            rng.shuffle(guests)
-            yield (*host, *guests)
+            rng.shuffle(others)
+            yield (*leader, *others)

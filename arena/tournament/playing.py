@@ -25,7 +25,7 @@ from arena_db.writer import Writer
 
 
 @dataclass(frozen=True)
-class Sitting:
+class Run:
     """One call of `run` or `resume`."""
 
     resolved: ResolvedPlan
