@@ -207,13 +207,17 @@ class Catalog:
     def agents_for(self, game: AnyGame) -> list[PluginInfo]:
         return [agent for agent in self.infos("agent") if not self.objection(agent, game)]
 
+    def some_names_for(self, game: AnyGame) -> str:
+        """The first few agents that can play the game, for a message."""
+        return ", ".join(map(self.short_name, self.agents_for(game)[:20]))
+
     def player(self, given: object, game: AnyGame) -> Spec:
         """The spec of an agent, which is refused if it can't play the game."""
         return self.fitted(self.spec("agent", given), game)
 
     def fitted(self, spec: Spec, game: AnyGame) -> Spec:
         if reason := self.objection(self.info_of(spec), game):
-            fitting = ", ".join(map(self.short_name, self.agents_for(game)[:20]))
+            fitting = self.some_names_for(game)
             raise UsageError(
                 f"{spec.name} can't play {game.name}: {reason}", hint=f"these can: {fitting}"
             )

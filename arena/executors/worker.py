@@ -10,12 +10,11 @@ from typing import IO, Generic
 from arena.api.errors import ArenaError
 from arena.executors.batches import Item
 from arena.executors.executor import Result, Task
-from arena.process.child import Child, describe_exit, take_pipes
+from arena.process.child import TIME_TO_EXIT, Child, describe_exit, take_pipes
 from arena.process.cores import pin, schedule_as_batch
 
 ATTEMPTS = 3
 """An item that kills so many workers in a row is given up."""
-_TIME_TO_EXIT = 0.5
 
 
 class Worker(Generic[Item, Result]):
@@ -44,7 +43,7 @@ class Worker(Generic[Item, Result]):
                     yield result
             except (EOFError, OSError, pickle.UnpicklingError):
                 self._child = None
-                status = child.close(_TIME_TO_EXIT)
+                status = child.close(TIME_TO_EXIT)
                 if (deaths := deaths + 1) == ATTEMPTS and not self.is_stopped:
                     cause, deaths = f"the worker {describe_exit(status)}, {ATTEMPTS} times over", 0
                     yield self._task.give_up(pending.popleft(), cause)

@@ -15,7 +15,7 @@ from arena.api.errors import ArenaError
 from arena.api.limits import MEMORY, STARTUP_TIME, Limits
 from arena.process import protocol
 from arena.process.channel import Channel
-from arena.process.child import Child, describe_exit
+from arena.process.child import TIME_TO_EXIT, Child, describe_exit
 from arena.process.deadline import MAX_COMPILING, PERIOD, Allowance, Deadline, Timing
 from arena.process.family import Family
 from arena.process.forfeit import Forfeit
@@ -30,7 +30,6 @@ if sys.platform == "win32":
 _BOOT = Allowance(MAX_COMPILING, "did not start")  # No untrusted code has run yet.
 _COMPILER_BYTES = 512 * MEGABYTE  # The most memory that is put down to the arena's compiler.
 _TIME_TO_DUMP = 0.2 if sys.platform == "win32" else 0.03  # A thread must wait for the GIL.
-_TIME_TO_EXIT = 0.5
 _NOTICES = protocol.COMPILING, protocol.COMPILED
 _CPU_TO_GROW = 0.01  # In less processor time, a process can't touch much new memory.
 
@@ -172,7 +171,7 @@ class AgentProcess:
 
     def _enforce(self, deadline: Deadline, *, has_gone: bool, is_compiling: bool) -> None:
         if has_gone or self._child.has_ended:  # A grandchild may be holding the pipe open.
-            status = self.close(_TIME_TO_EXIT)
+            status = self.close(TIME_TO_EXIT)
             if self._is_under_bubblewrap and 128 < status < 128 + signal.NSIG:
                 status = 128 - status  # That is how bubblewrap passes on a signal.
             raise Forfeit("crash", f"its process {describe_exit(status)}")

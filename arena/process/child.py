@@ -41,6 +41,8 @@ _NO_CONSOLE = getattr(subprocess, "DETACHED_PROCESS", 0)
 _FIRST_WINDOWS_FAULT = 0xC000_0000
 
 MARK = "ARENA_MARK_"
+TIME_TO_EXIT = 0.5
+"""The seconds to wait for the exit status of a process that has closed its pipe."""
 
 is_child = False
 
@@ -83,7 +85,7 @@ class Child:
                 )
                 self.family = Family(self._process.pid, mark)
         except OSError as error:
-            raise ArenaError(f"can't start a process: {error}", hint="try fewer --jobs") from error
+            raise cannot_start(error) from error
         self.requests = cast(IO[bytes], self._process.stdin)
         self.replies = cast(IO[bytes], self._process.stdout)
         self.output = cast(IO[bytes], output or self._process.stderr)
@@ -115,6 +117,10 @@ def child_environment() -> dict[str, str]:
     # A leftover `arena.run` in a submission must not write to the instructor's database.
     inherited = {name: value for name, value in os.environ.items() if name != "ARENA_DB"}
     return inherited | ENVIRONMENT | _reaper_mark()
+
+
+def cannot_start(error: OSError) -> ArenaError:
+    return ArenaError(f"can't start a process: {error}", hint="try fewer --jobs")
 
 
 def describe_exit(status: int) -> str:

@@ -15,9 +15,8 @@ from typing import Any
 
 import psutil
 
-from arena.api.errors import ArenaError
 from arena.process import family, sandbox
-from arena.process.child import Child, child_environment
+from arena.process.child import Child, cannot_start, child_environment
 from arena.process.deadline import MAX_COMPILING, PERIOD
 from arena.process.family import Family
 from arena.process.server import Server
@@ -69,7 +68,7 @@ class Template:
         try:
             requests, replies, output = os.pipe(), os.pipe(), os.pipe()
         except OSError as error:
-            raise ArenaError(f"can't start a process: {error}", hint="try fewer --jobs") from error
+            raise cannot_start(error) from error
         theirs, ours = [requests[0], replies[1], output[1]], [requests[1], replies[0], output[0]]
         was_running = self._process is not None
         self._process = self._process or self._start_template()

@@ -14,7 +14,7 @@ from typing import IO
 import psutil
 
 from arena.api.errors import ArenaError, UsageError
-from arena.process.child import child_environment, describe_exit
+from arena.process.child import TIME_TO_EXIT, child_environment, describe_exit
 from arena.process.forfeit import Forfeit
 from arena.process.protocol import MAX_REPLY
 from arena.programs import lines
@@ -24,7 +24,6 @@ FLUSH = "if it has answered, it must end the line and flush its output"
 
 _ANSWERS = ("ready", "info", "move")
 _FIRST_LOOK, _LONGEST_WAIT = 0.01, 0.5
-_TIME_TO_EXIT = 0.5
 _WAITING_FOR_ANOTHER = ("pipe_read", "do_wait")
 """Linux's names for where a thread waits for a pipe, and for a child."""
 
@@ -106,7 +105,7 @@ class Process:
         if patiently:
             with suppress(OSError):
                 self._process.stdin.close()
-            self._reader.join(_TIME_TO_EXIT)
+            self._reader.join(TIME_TO_EXIT)
         if self._reader.is_alive() or self._process.poll() is None:
             for each in self._family() if self._reader.is_alive() else ():
                 with suppress(psutil.Error):
@@ -116,7 +115,7 @@ class Process:
         with suppress(OSError):
             self._process.stdin.close()
         for thread in {self._reader, self._logger} - {threading.current_thread()}:
-            thread.join(_TIME_TO_EXIT)
+            thread.join(TIME_TO_EXIT)
 
     def _read_answers(self) -> None:
         for text in _lines(self._process.stdout):
@@ -134,10 +133,10 @@ class Process:
 
     def _how_it_ended(self, awaited: str) -> str:
         try:
-            ending = describe_exit(self._process.wait(_TIME_TO_EXIT))
+            ending = describe_exit(self._process.wait(TIME_TO_EXIT))
         except subprocess.TimeoutExpired:
             ending = "closed its output"
-        self._logger.join(_TIME_TO_EXIT)
+        self._logger.join(TIME_TO_EXIT)
         last_said = self._last_logged and f"; it last said: {self._last_logged[:200]}"
         return f"the program {ending} before its `{awaited}`{last_said}"
 

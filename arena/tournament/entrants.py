@@ -68,7 +68,7 @@ def seat_person(
     """The entrants of a person's match, by seat. The person's agent is the one that gives hints."""
     check_number("seat", seat, 0, game.players - 1)
     if not plan.agents and game.players > 1:
-        fitting = ", ".join(map(catalog.short_name, catalog.agents_for(game)[:20]))
+        fitting = catalog.some_names_for(game)
         raise UsageError(
             "name an agent to play against", hint=f"these can play {game.name}: {fitting}"
         )

@@ -26,13 +26,12 @@ from arena.executors.match_task import PLAY_MATCH
 from arena.executors.worker import Worker
 from arena.match.spec import MatchSpec
 from arena.process import sandbox
-from arena.process.child import Child, describe_exit, take_pipes
+from arena.process.child import TIME_TO_EXIT, Child, describe_exit, take_pipes
 from arena.process.isolation import Isolation
 from arena.text.tracebacks import describe_error
 from arena_db.records import MatchRecord
 
 _PERIOD = 0.1
-_TIME_TO_EXIT = 0.5
 
 
 class Job(NamedTuple):
@@ -68,7 +67,7 @@ class RemoteWorker:
             child.requests.flush()
             failure = child.replies.read().decode()
         finally:
-            status = child.close(_TIME_TO_EXIT)
+            status = child.close(TIME_TO_EXIT)
         if failure or status:
             cause = failure or f"its process {describe_exit(status)}"
             raise ArenaError(f"it can't prepare to play {job.game.name}: {cause}")

@@ -11,12 +11,11 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.interface import Interface
 from arena.discovery.sources import find_sources
 from arena.discovery.spec import build_game, build_trusted
-from arena.match.steps import reach
 from arena.tournament.config.document import Location
 from arena.tournament.config.settings import Settings, limits_of
 from arena.tournament.labels import find_entrant
+from arena.tournament.openings import read_listed
 from arena.tournament.plan import Plan
-from arena.tournament.positions import read_line
 
 
 def first_refused(settings: Settings) -> tuple[Location, UsageError] | None:
@@ -55,8 +54,7 @@ def _check_each(settings: Settings) -> Iterator[Location]:
     openings = settings.get("openings", ())
     for index, line in enumerate(() if isinstance(openings, Path) else openings):
         yield "openings", index
-        if game.is_over(reach(game, read_line(game, line))[0]):
-            raise UsageError(f"the opening {line[:100]!r} ends the game", hint="remove it")
+        read_listed(game, line)
     is_field_listed = not (settings.get("all") or settings.get("ladder"))
     for reference in settings.get("gauntlet", ()) if is_field_listed else ():
         yield ("gauntlet",)

@@ -95,6 +95,9 @@ Whole = Annotated[int, _also(float, _whole)]
 Real = Annotated[float, WrapValidator(_as_written)]
 Word = Annotated[str, AfterValidator(str.lower)]
 File = Annotated[str, AfterValidator(_beside_file)]
+_ONE_AS_A_LIST = _also(str, lambda text: [text])
+Texts = Annotated[list[str], _ONE_AS_A_LIST]
+Files = Annotated[list[File], _ONE_AS_A_LIST]
 
 
 class Keys(BaseModel):
@@ -172,7 +175,7 @@ class SprtKeys(Keys):
 
 
 class TuneKeys(Keys):
-    params: Annotated[list[str], _also(str, lambda text: [text])] = ["NAME=0..10"]
+    params: Texts = ["NAME=0..10"]
     pairs: Whole = 1000
     test_pairs: Whole = 250
     step_pairs: Whole = 8
@@ -203,21 +206,21 @@ class TournamentKeys(LimitKeys):
     pairing: Annotated[Word, AfterValidator(_hyphenated)] = "swiss"
     seeded_by: Annotated[str, _also(int, str)] = "league"
     ladder: bool = True
-    withdraw: Annotated[list[str], _also(str, lambda name: [name])] = ["NAME"]
+    withdraw: Texts = ["NAME"]
     method: Word = "nash"
     adjudicate_win: Real = 0.6
     win_moves: Whole = 3
     adjudicate_draw: Real = 0.02
     draw_moves: Whole = 8
     draw_after: Whole = 80
-    gauntlet: Annotated[list[str], _also(str, lambda name: [name])] = ["NAME"]
+    gauntlet: Texts = ["NAME"]
     sample: Whole = 1000
     fixed_order: bool = True
-    plugins: Annotated[list[File], _also(str, lambda path: [path])] = ["submissions"]
-    library: Annotated[list[File], _also(str, lambda path: [path])] = ["library"]
+    plugins: Files = ["submissions"]
+    library: Files = ["library"]
     adapter: File = "adapter.py"
-    forbid: Annotated[list[str], _also(str, lambda name: [name])] = ["MODULE"]
-    exempt: Annotated[list[File], _also(str, lambda path: [path])] = ["staff"]
+    forbid: Texts = ["MODULE"]
+    exempt: Files = ["staff"]
     common_seeds: bool = True
     directory: File = "."
     all: bool = True
