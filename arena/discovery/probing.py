@@ -49,27 +49,31 @@ def _probe_with_helpers(sources: Sequence[Source], limits: Limits) -> list[Manif
 
     A helper may need another, so the files are tried again until no more helpers are found.
     """
-    pending = {source.path: source for source in sources}
-    imported: dict[Path, set[Path]] = {}
-    while unread := pending.keys() - imported.keys():
-        for path in unread:
-            imported[path] = _imported_neighbours(pending[path])
-            for other in imported[path] - pending.keys():
-                interface = pending[path].interface
-                pending[other] = _as_it_is_now(Source(other.stem, str(other), interface=interface))
+    pending, imported = _with_neighbours(sources)
     manifests: dict[Path, Manifest] = {}
     while pending:
-        manifests.update(
-            zip(pending, _probe_all(pending.values(), limits, sandboxed=True), strict=True)
-        )
+        probed = _probe_all(pending.values(), limits, sandboxed=True)
+        manifests.update(zip(pending, probed, strict=True))
         helpers = {path for path, each in manifests.items() if _offers_nothing(each)}
         pending = {}
-        for path, each in manifests.items():
-            if names := {helper.name for helper in imported[path] & helpers} - {
-                *each.source.helpers
-            }:
-                pending[path] = each.source._replace(helpers=(*each.source.helpers, *sorted(names)))
+        for path, manifest in manifests.items():
+            shown = manifest.source.helpers
+            if new := {helper.name for helper in imported[path] & helpers}.difference(shown):
+                pending[path] = manifest.source._replace(helpers=(*shown, *sorted(new)))
     return [manifests[source.path] for source in sources]
+
+
+def _with_neighbours(sources: Sequence[Source]) -> tuple[dict[Path, Source], dict[Path, set[Path]]]:
+    """The drop-ins and all the neighbours that they import, and what each of those imports."""
+    found = {source.path: source for source in sources}
+    imported: dict[Path, set[Path]] = {}
+    while unread := found.keys() - imported.keys():
+        for path in unread:
+            imported[path] = _imported_neighbours(found[path])
+            for other in imported[path] - found.keys():
+                neighbour = Source(other.stem, str(other), interface=found[path].interface)
+                found[other] = _as_it_is_now(neighbour)
+    return found, imported
 
 
 def _offers_nothing(manifest: Manifest) -> bool:

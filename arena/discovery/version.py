@@ -32,7 +32,8 @@ class Version:
         self._spec, self._database = spec, database
         source, written = spec.source, written_by(spec.source)
         code = code_files(source) if source.is_drop_in else installed_files(spec)
-        code -= written.files - {source.path} if source.is_drop_in else set()
+        if source.is_drop_in:
+            code -= written.files - {source.path}
         outputs = written.files - written.read_back
         entries = _data_entries(spec)
         self._data = {
@@ -98,7 +99,7 @@ def installed_files(spec: Spec) -> set[Path]:
     """The class's module, and what that imports from the same package."""
     name = spec.load().__module__
     file = Path(sys.modules[name].__file__ or "")
-    depth = name.count(".") + (file.name == "__init__.py")
+    depth = name.count(".") + (1 if file.name == "__init__.py" else 0)
     return import_closure({file}, file.parents[depth], package=name.partition(".")[0])
 
 
@@ -120,9 +121,8 @@ def _name(path: Path, source: Source) -> str:
     """A name that stays the same when the files are moved together."""
     for root in source.interface.paths:
         if path.is_relative_to(root):
-            return (
-                f"the course's {path.relative_to(root if root != path else root.parent).as_posix()}"
-            )
+            folder = root.parent if path == root else root
+            return f"the course's {path.relative_to(folder).as_posix()}"
     if source.is_drop_in and path.is_relative_to(source.folder):
         return path.relative_to(source.folder).as_posix()
     return path.name

@@ -197,8 +197,9 @@ class AgentProcess:
             return True
         if seconds := deadline.end_compiling():
             grown = max(0, self._usage.resident() - self._resident_before)
-            self._compiler_bytes = min(_COMPILER_BYTES, (held := self._compiler_bytes) + grown)
-            self._baseline += self._compiler_bytes - held
+            excused = min(grown, _COMPILER_BYTES - self._compiler_bytes)
+            self._compiler_bytes += excused
+            self._baseline += excused
             self._compiling += seconds
             if is_move:
                 self._channel.output.write(f"[{seconds:.1f} s of compiling were off the clock]\n")

@@ -90,10 +90,8 @@ class Process:
                     if self._last_stray:
                         problem += f"; it last wrote {self._last_stray[:80]!r}, which is no answer"
                     raise Forfeit("timeout", f"{problem}; {FLUSH}") from None
-                wait, was_stuck = (
-                    _FIRST_LOOK if is_stuck else min(2 * wait, _LONGEST_WAIT),
-                    is_stuck,
-                )
+                wait = _FIRST_LOOK if is_stuck else min(2 * wait, _LONGEST_WAIT)
+                was_stuck = is_stuck
                 continue
             if answer is None:
                 raise Forfeit("crash", self._how_it_ended(awaited))
@@ -106,11 +104,11 @@ class Process:
             with suppress(OSError):
                 self._process.stdin.close()
             self._reader.join(TIME_TO_EXIT)
-        if self._reader.is_alive() or self._process.poll() is None:
-            for each in self._family() if self._reader.is_alive() else ():
+        if self._reader.is_alive():
+            for each in self._family():
                 with suppress(psutil.Error):
                     each.kill()
-            self._process.kill()
+        self._process.kill()
         self._process.wait()
         with suppress(OSError):
             self._process.stdin.close()

@@ -1,5 +1,6 @@
 """Loads stored tournaments as fields of entrants, to be rated."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -83,15 +84,13 @@ def _arrays(columns: Mapping[str, str], *order: str) -> dict[str, Any]:
 
 def _identities(entries: Sequence[Row]) -> list[Hashable]:
     """A label is no part of a version, but identical entrants of one tournament stay apart."""
-    copies: dict[Hashable, int] = {}
+    copies: Counter[Hashable] = Counter()
     identities: list[Hashable] = []
     for entry in entries:
         code = entry["plugin"], entry["name"], entry["fingerprint"]
         version = code, _as_text(entry["options"]), _budget(entry)
-        copy = copies[entry["tournament"], version] = (
-            copies.get((entry["tournament"], version), 0) + 1
-        )
-        identities.append((version, copy))
+        copies[entry["tournament"], version] += 1
+        identities.append((version, copies[entry["tournament"], version]))
     return identities
 
 

@@ -60,10 +60,8 @@ def posterior(results: Results, size: int, advantage_precision: float) -> Poster
         # MacKay's update, by how many of the strengths the results have determined.
         determined = size - 1 - precision * covariance.diagonal()[:-1].sum()
         squares = mean[:-1] @ mean[:-1] + _TYPICAL_AGENTS * _TYPICAL_VARIANCE
-        earlier, precision = (
-            precision,
-            1 / min(squares / (determined + _TYPICAL_AGENTS), _MAX_VARIANCE),
-        )
+        earlier = precision
+        precision = 1 / min(squares / (determined + _TYPICAL_AGENTS), _MAX_VARIANCE)
         dispersion = _dispersion(
             results.meetings, np.where(first < second, surprises, -surprises), determined, chances
         )

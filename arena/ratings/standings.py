@@ -26,7 +26,7 @@ def standings(
 ) -> list[Row]:
     """Group after group, each best first, and last the entrants that have not played."""
     versions = [version for field in fields for version in field.versions]
-    if anchor is not None and not any(_fit(anchor, version) for version in versions):
+    if anchor is not None and not any(any(_fit(anchor, version)) for version in versions):
         way_out = suggest(anchor, (version.agent for version in versions))
         raise UsageError(f"the anchor {anchor!r} is not among the entrants", hint=way_out)
     rows: list[Row] = []
@@ -110,11 +110,7 @@ def _ranked_groups(
                 rows[each].update(zip(_PAYOFF, means[each].interval(), strict=True))
         if by_nash:
             _add_nash(field, members, rows)
-        merits = {each: round(rows[each][rows[each]["ranked_by"]], _DIGITS) for each in members}
-        members.sort(key=lambda each: (-merits[each], -rows[each].get("nash_weight", 0)))
-        ranks: dict[float, int] = {}
-        for rank, each in enumerate(members, 1):
-            rows[each]["rank"] = ranks.setdefault(merits[each], rank)
+        members = _ranked(members, rows)
         for each, below in () if by_nash else pairwise(members):
             rows[each]["los"] = (
                 means[each].superiority(means[below])
@@ -122,6 +118,16 @@ def _ranked_groups(
                 else ratings.superiority(each, below)
             )
         yield [rows[each] for each in members]
+
+
+def _ranked(members: Sequence[int], rows: Sequence[Row]) -> list[int]:
+    """A group's members, best first. Their rows get their ranks, and equals share one."""
+    merits = {each: round(rows[each][rows[each]["ranked_by"]], _DIGITS) for each in members}
+    ordered = sorted(members, key=lambda each: (-merits[each], -rows[each].get("nash_weight", 0)))
+    ranks: dict[float, int] = {}
+    for rank, each in enumerate(ordered, 1):
+        rows[each]["rank"] = ranks.setdefault(merits[each], rank)
+    return ordered
 
 
 def _add_nash(field: Field, members: Sequence[int], rows: Sequence[Row]) -> None:
@@ -162,17 +168,17 @@ def _anchor_among(
 ) -> int | None:
     """The member that fits best, and of those the latest version."""
     fit, member = max((_fit(anchor or "", versions[each]), each) for each in members)
-    return member if fit else None
+    return member if any(fit) else None
 
 
-def _fit(text: str, version: Version) -> int:
-    """How well `AGENT` or `AGENT@VERSION` names a version, from 0 for not at all."""
+def _fit(text: str, version: Version) -> tuple[bool, bool, bool]:
+    """Whether `AGENT` or `AGENT@VERSION` is a version's label, is so loosely, and is its name."""
     agent, at, fingerprint = text.rpartition("@")
     if not (at and version.fingerprint.startswith(fingerprint)):
         agent = text
     loose = "".join(agent.casefold().split())
     return (
-        4 * (version.agent in (agent, text))
-        + 2 * (loose == "".join(version.agent.casefold().split()))
-        + (loose == version.name.casefold())
+        version.agent in (agent, text),
+        loose == "".join(version.agent.casefold().split()),
+        loose == version.name.casefold(),
     )

@@ -59,7 +59,8 @@ class GameRecord:
         if word == "(":
             self._variations += 1
         elif self._variations:
-            self._variations -= word == ")"
+            if word == ")":
+                self._variations -= 1
         elif self.result:  # It was no result, then, or else the line is to be refused.
             self.words += [self.result, word]
             self.result = None

@@ -50,7 +50,8 @@ def _uci_parts(line: str) -> tuple[str | None, str] | None:
     end = keywords.index("moves") if "moves" in keywords else len(words)
     start = 0
     for keyword in ("position", "fen"):
-        start += keywords[start : start + 1] == [keyword]
+        if keywords[start : start + 1] == [keyword]:
+            start += 1
     moves = " ".join(words[end + 1 :])
     if keywords[start:end] == ["startpos"]:
         return None, moves

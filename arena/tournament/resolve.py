@@ -1,11 +1,12 @@
 """Resolves a plan, new or stored, and checks all that can be checked before a match is played."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from arena.api.errors import UsageError
+from arena.api.game import AnyGame
 from arena.api.limits import Limits
 from arena.discovery.catalog import Catalog
 from arena.discovery.objects import Plugins, interface_in, name_of, objects_in, paths_in
@@ -64,37 +65,15 @@ def resolve(
     entrants = without(entrants, plan.withdraw, last.labels if last else ())
     if plan.seeded_by is not None:
         entrants = seeded(entrants, plan.seeded_by, database)
-    openings = plan.openings
-    if plan.openings_file:  # The stored plan holds the lines, so that it needs no file.
-        book, rounds = Path(plan.openings_file), most_rounds(plan, len(entrants))
-        openings = read_book(game, book, rounds, may_end_early=plan.sprt is not None)
-    else:
-        for line in openings:
-            read_listed(game, line)
+    openings = _checked_openings(plan, game, len(entrants))
     if last:
         last.check_book(openings, game)
     agents = [each.agent for each in entrants.values()]
-    default_plies = 0 if openings else game.opening_plies
     settled = replace(
-        plan,
+        _with_defaults(plan, game, openings),
         game=game_spec.text,
         agents=list(entrants),
-        rounds=int(plan.rounds),
-        seed=secrets.randbits(_SEED_BITS) if plan.seed is None else plan.seed,
-        opening_plies=default_plies if plan.opening_plies is None else plan.opening_plies,
-        openings=openings,
-        openings_file=None,
-        max_plies=plan.max_plies or game.max_plies,
-        plugins=[Path(path).resolve() for path in paths_in(plan.plugins)],
-        library=plan.interface.library,
-        adapter=plan.interface.adapter or None,
-        forbid=plan.interface.forbid,
-        exempt=plan.interface.exempt,
-        all=False,
-        seeded_by=None,
-        withdraw=(),
         directory=catalog.directory_used,
-        sprt=plan.sprt and settle_test(plan.sprt, game),
         tune=plan.tune and settle_tuning(plan.tune, catalog, agents[0], openings),
     )
     resolved = ResolvedPlan(settled, catalog, game_spec, game, tuple(entrants.values()))
@@ -127,6 +106,42 @@ def catalog_for(plan: Plan, only: Collection[Path] | None = None) -> Catalog:
     plugins = [*plan.plugins, plan.interface]
     return Catalog(
         plugins, sandboxed=sandboxed, limits=plan.limits, directory=plan.directory, only=only
+    )
+
+
+def _checked_openings(plan: Plan, game: AnyGame, entrants: int) -> Sequence[str]:
+    """The plan's listed openings, or as many of its book's as it may play."""
+    if plan.openings_file:
+        book, rounds = Path(plan.openings_file), most_rounds(plan, entrants)
+        return read_book(game, book, rounds, may_end_early=plan.sprt is not None)
+    for line in plan.openings:
+        read_listed(game, line)
+    return plan.openings
+
+
+def _with_defaults(plan: Plan, game: AnyGame, openings: Sequence[str]) -> Plan:
+    """The plan with its defaults filled in, its paths absolute, and its book's lines held in it.
+
+    The settings that have already chosen and ordered the entrants are cleared.
+    """
+    default_plies, interface = 0 if openings else game.opening_plies, plan.interface
+    return replace(
+        plan,
+        rounds=int(plan.rounds),
+        seed=secrets.randbits(_SEED_BITS) if plan.seed is None else plan.seed,
+        opening_plies=default_plies if plan.opening_plies is None else plan.opening_plies,
+        openings=openings,
+        openings_file=None,
+        max_plies=plan.max_plies or game.max_plies,
+        plugins=[Path(path).resolve() for path in paths_in(plan.plugins)],
+        library=interface.library,
+        adapter=interface.adapter or None,
+        forbid=interface.forbid,
+        exempt=interface.exempt,
+        all=False,
+        seeded_by=None,
+        withdraw=(),
+        sprt=plan.sprt and settle_test(plan.sprt, game),
     )
 
 

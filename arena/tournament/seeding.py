@@ -39,6 +39,8 @@ def seeded(
             hint=f"name them as `arena standings {stored.id}` does",
         )
     if unranked:
-        listed = ", ".join(unranked[:_MAX_LISTED]) + (" and more" * (len(unranked) > _MAX_LISTED))
+        listed = ", ".join(unranked[:_MAX_LISTED])
+        if len(unranked) > _MAX_LISTED:
+            listed += " and more"
         log.warning(f"seeded last, for want of a rank in tournament {stored.id}: {listed}")
     return dict(sorted(entrants.items(), key=lambda item: ranks.get(item[1].label, len(rows) + 1)))

@@ -3,8 +3,10 @@
 import logging
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
+
+from sqlalchemy import Connection
 
 from arena.api.errors import UsageError, summarise
 from arena.api.game import CHANCE, AnyGame
@@ -24,6 +26,7 @@ from arena.tournament.storage import File, Which
 from arena.tournament.stored_game import stored_game
 from arena.tournament.versions import Versions
 from arena_db.queries import matches, tournaments
+from arena_db.queries.tournaments import StoredTournament
 from arena_db.records import MatchRecord, MoveRecord
 
 log = logging.getLogger("arena")
@@ -63,20 +66,16 @@ def verify(
     execution = Execution(storage.database_path(db), jobs)
     with storage.reading(db) as connection:
         stored = tournaments.load(connection, tournaments.find(connection, tournament))
-        if not all(entrant.plugin for entrant in stored.entrants):  # A person can't be replayed.
-            game = prepared_game(stored_game(stored.record, Catalog(plugins)), "referee")
-            (id_,) = matches.ids_of(connection, stored.id)
-            problem = _against_the_rules(game, matches.load(connection, id_).record)
-            return Verification(1, 0, [Discrepancy(id_, None, problem)] if problem else [])
+        if not all(entrant.plugin for entrant in stored.entrants):
+            return _verify_rules(connection, stored, plugins)
         resolved = restore(stored, plugins, db)
         if changes := Versions(resolved, execution.database).changes_since(stored):
             log.warning(f"{changes} since it played")
         executor = execution.executor_for(resolved)
         timed = {each.label for each in resolved.entrants if is_timed(each.limits)}
-        checked, found, repeatable = 0, [], {}
-        for id_ in matches.ids_of(connection, stored.id):
+        ids, found, repeatable = list(matches.ids_of(connection, stored.id)), [], {}
+        for id_ in ids:
             record = matches.load(connection, id_).record
-            checked += 1
             if problem := _against_the_rules(resolved.game, record):
                 found.append(Discrepancy(id_, None, problem))
             elif _is_repeatable(record, timed):
@@ -88,15 +87,22 @@ def verify(
             closing(executor),
             closing(executor.run(Batches(specs, len(repeatable)))) as stream,
         ):
-            for records in stream:
-                for again in records:
-                    id_ = repeatable[again.number]
-                    if difference := next(
-                        differences(matches.load(connection, id_).record, again), None
-                    ):
-                        found.append(Discrepancy(id_, *difference))
-                bar.update(len(records))
-    return Verification(checked, len(repeatable), sorted(found, key=lambda each: each.match))
+            for again in chain.from_iterable(stream):
+                first = matches.load(connection, id_ := repeatable[again.number]).record
+                if difference := next(differences(first, again), None):
+                    found.append(Discrepancy(id_, *difference))
+                bar.update()
+    return Verification(len(ids), len(repeatable), sorted(found, key=lambda each: each.match))
+
+
+def _verify_rules(
+    connection: Connection, stored: StoredTournament, plugins: Plugins
+) -> Verification:
+    """A person's match can't be played again, so it is checked only against the rules."""
+    game = prepared_game(stored_game(stored.record, Catalog(plugins)), "referee")
+    (id_,) = matches.ids_of(connection, stored.id)
+    problem = _against_the_rules(game, matches.load(connection, id_).record)
+    return Verification(1, 0, [Discrepancy(id_, None, problem)] if problem else [])
 
 
 def _against_the_rules(game: AnyGame, record: MatchRecord) -> str | None:
@@ -137,16 +143,12 @@ def differences(first: MatchRecord, again: MatchRecord) -> Iterator[tuple[str | 
         if before and after and _describe_move(before) != _describe_move(after):
             is_agents = before.seconds is not None or after.seconds is not None
             agent = first.results[before.seat or 0].agent if is_agents else None
-            yield (
-                agent,
-                f"ply {before.ply} was {_describe_move(before)} and is now {_describe_move(after)}",
-            )
+            was, is_now = _describe_move(before), _describe_move(after)
+            yield agent, f"ply {before.ply} was {was} and is now {is_now}"
     for then, now in zip(first.results, again.results, strict=True):
         if then.forfeit != now.forfeit:
-            yield (
-                then.agent,
-                f"its forfeit was {then.forfeit} and is now {now.forfeit}".replace("None", "none"),
-            )
+            was, is_now = then.forfeit or "none", now.forfeit or "none"
+            yield then.agent, f"its forfeit was {was} and is now {is_now}"
     if first.results != again.results or len(first.moves) != len(again.moves):
         yield None, "it ends differently"
 

@@ -40,7 +40,7 @@ class Path:
             self.pairs = step[-1]
             self._squares += math.fsum(leads[pair] ** 2 for pair in step)
             # Payoffs have any scale, so they are measured against the usual lead.
-            unit = math.sqrt(self._squares / self.pairs) or 1 if by_payoff else 1
+            unit = (math.sqrt(self._squares / self.pairs) or 1) if by_payoff else 1
             point = list(self.points[-1])
             for pair in step:
                 gain = self._rate(pair) * leads[pair] / unit
@@ -51,17 +51,18 @@ class Path:
         """The values of one side, 1 or -1. A whole option is rounded up or down by lot."""
         point = self.points[(pair - 1) // self.tune.step_pairs]
         lots = Random(derive_seed(self._seed, "rounding", pair))
-        return [
-            each.rounded(value + side * shift + each.is_whole * (lots.random() - 0.5))
-            for each, value, shift in zip(self.ranges, point, self._shifts(pair), strict=True)
-        ]
+        values = []
+        for each, value, shift in zip(self.ranges, point, self._shifts(pair), strict=True):
+            lot = lots.random() - 0.5
+            values.append(each.rounded(value + side * shift + (lot if each.is_whole else 0)))
+        return values
 
     def _shifts(self, pair: int) -> list[float]:
         """Fishtest's c, with a random sign. Two sides' whole values are always at least 1 apart."""
         signs = Random(derive_seed(self._seed, "signs", pair))
         share = self.tune.perturbation * (self.tune.pairs / pair) ** GAMMA
         return [
-            signs.choice((-1, 1)) * max(share * each.width, each.is_whole / 2)
+            signs.choice((-1, 1)) * max(share * each.width, 0.5 if each.is_whole else 0)
             for each in self.ranges
         ]
 
