@@ -59,9 +59,9 @@ class Aliases:
         return self._permuted(number, _ROUNDS[::-1])
 
     @property
-    def shuffle(self) -> tuple[int, int]:
+    def shuffle_key(self) -> int:
         """What keeps a list of matches from showing the schedule's order."""
-        return self._hashed("shuffle by"), self._hashed("shuffle from")
+        return self._hashed("shuffle")
 
     def record(self, record: MatchRecord) -> MatchRecord:
         """A match without names, and without the errors and prints that could hold one."""

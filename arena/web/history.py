@@ -12,7 +12,6 @@ from arena.results.filters import read_filter
 from arena.web.rendering import render
 from arena.web.site import Reading, current_site
 from arena_db.errors import QueryError
-from arena_db.queries import history
 from arena_db.records import Row
 
 pages = Blueprint("history", __name__)
@@ -66,10 +65,10 @@ def read_page(reading: Reading, given: Mapping[str, str], size: int) -> Page:
         raise UsageError(f"there is no outcome {outcome!r:.60}", hint=hint)
     if not ((name := filters.get("tournament", "")).isdecimal() or names.may_show(name)):
         raise UsageError(f"there is no tournament {name!r}")
-    wanted = names.filter(replace(read_filter(connection, **filters), is_exact=is_exact), ledger)
+    wanted = replace(read_filter(connection, **filters), is_exact=is_exact)
     if after:
         if not (after.isdecimal() and len(after) < 20):
             raise UsageError(f"there is no match {after[:60]!r}")
         wanted = replace(wanted, after=names.match(int(after)))
-    rows = [names.row(row) for row in history.history(connection, wanted, size + 1)]
+    rows = names.history(connection, ledger, wanted, size + 1)
     return Page(rows[:size], rows[size - 1]["match"] if len(rows) > size else None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
+from arena.web.shuffling import Shuffle
 from arena_db.queries import additions
 from arena_db.queries.additions import Extent
 from arena_db.records import Row
@@ -26,19 +27,19 @@ class Version:
 class Ledger:
     """One thread at a time may `catch_up`, while any read.
 
-    In a shallow copy, `labels` and `matches` stay as they were at that moment.
+    In a shallow copy, `labels`, `matches` and `shuffle` stay as they were at that moment.
     """
 
     def __init__(self) -> None:
         self.extent = Extent()
         self.matches: Counter[int] = Counter()
         """By tournament."""
-        self.spans: dict[int, range] = {}
-        """The ids among which each tournament's matches lie."""
         self.fields: defaultdict[int, set[str]] = defaultdict(set)
         """The labels in each tournament."""
         self.games: set[str] = set()
         self.labels: list[str] = []
+        self.shuffle = Shuffle(0, {})
+        """It has matches only if `catch_up` is given a key."""
         self._versions: dict[str, dict[tuple[str, str], Version]] = {}
         self._entrants: dict[int, tuple[int, Version]] = {}
 
@@ -46,20 +47,20 @@ class Ledger:
         """Newest first."""
         return list(self._versions.get(label, {}).values())[::-1]
 
-    def catch_up(self, connection: Connection, now: Extent) -> None:
+    def catch_up(self, connection: Connection, now: Extent, shuffle_key: int | None) -> None:
         if now == self.extent:
             return
         entrants = additions.new_entrants(connection, self.extent)
         results = additions.new_results(connection, self.extent)
+        if shuffle_key is not None:
+            self.shuffle = self.shuffle._replace(key=shuffle_key).extended(connection, self.extent)
         for row in entrants:
             self._enter(row)
         self.labels, self.matches = list(self._versions), self.matches.copy()
-        for entrant, outcome, matches, forfeits, first_seats, first, last in results:
+        for entrant, outcome, matches, forfeits, first_seats in results:
             tournament, version = self._entrants[entrant]
             version.counts.update({"matches": matches, "forfeits": forfeits, outcome: matches})
             self.matches[tournament] += first_seats
-            span = self.spans.get(tournament, range(first, last))
-            self.spans[tournament] = range(min(span.start, first), max(span.stop, last + 1))
         self.extent = now
 
     def _enter(self, row: Row) -> None:

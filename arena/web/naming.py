@@ -1,5 +1,6 @@
 """What the pages call agents, matches and tournaments: their own names, or aliases."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -8,9 +9,9 @@ from arena.api.errors import UsageError, suggest
 from arena.report.anonymity import Aliases, anonymised
 from arena.report.contents import Contents
 from arena.web.ledger import Ledger
-from arena_db.queries import MAX_ID, tournaments
-from arena_db.queries.history import Filter
-from arena_db.queries.shuffling import Shuffle
+from arena.web.shuffling import Shuffle
+from arena_db.queries import MAX_ID, history, matches, tournaments
+from arena_db.queries.history import Filter, Hit
 from arena_db.records import MatchRecord, Row
 
 _MAX_NUMBER = 10**12
@@ -18,6 +19,9 @@ _MAX_NUMBER = 10**12
 
 class Names:
     """Every name passes through here, on its way to a page and on its way back."""
+
+    shuffle_key: int | None = None
+    """If the order of play is a secret, the key to the order that is shown instead."""
 
     def agent(self, label: str) -> str:
         return label
@@ -41,12 +45,10 @@ class Names:
         """Whether a tournament's name may be shown, or looked for."""
         return True
 
-    def filter(self, wanted: Filter, ledger: Ledger) -> Filter:
-        return wanted
-
-    def row(self, row: Row) -> Row:
-        """A row of the history."""
-        return row
+    def history(
+        self, connection: Connection, ledger: Ledger, wanted: Filter, limit: int
+    ) -> list[Row]:
+        return list(history.history(connection, wanted, limit))
 
     def record(self, record: MatchRecord) -> MatchRecord:
         return record
@@ -62,7 +64,8 @@ class AnonymousNames(Names):
         rows = tournaments.headings(connection, MAX_ID, MAX_ID)
         stored = [tournaments.load(connection, row["id"]) for row in rows]
         self._aliases = aliases = Aliases(connection, *stored)
-        self._days = {row["id"]: row["started_at"][: len("2026-12-01")] for row in rows}
+        self._starts: dict[int, str] = {row["id"]: row["started_at"] for row in rows}
+        self.shuffle_key = aliases.shuffle_key
         entrants = [each for tournament in stored for each in tournament.entrants]
         hidden = [each for each in entrants if aliases.of(each.agent) != each.agent]
         self._secrets = {name.casefold() for each in hidden for name in (each.agent, each.name)}
@@ -87,18 +90,33 @@ class AnonymousNames(Names):
     def may_show(self, name: str) -> bool:
         return not any(secret in name.casefold() for secret in self._secrets)
 
-    def filter(self, wanted: Filter, ledger: Ledger) -> Filter:
+    def history(
+        self, connection: Connection, ledger: Ledger, wanted: Filter, limit: int
+    ) -> list[Row]:
+        """Each tournament's matches are shuffled, and have the tournament's own date."""
         agent, opponent = (each and self.label(each) for each in (wanted.agent, wanted.opponent))
-        shuffle = Shuffle(self._aliases.shuffle, ledger.spans)
         # An alias is one label, or it would show which other aliases have the same author.
         is_exact = wanted.is_exact or (agent, opponent) != (wanted.agent, wanted.opponent)
-        return replace(wanted, agent=agent, opponent=opponent, shuffle=shuffle, is_exact=is_exact)
-
-    def row(self, row: Row) -> Row:
-        return {**self._aliases.row(row), "started_at": self._days[row["tournament"]]}
+        wanted = replace(wanted, agent=agent, opponent=opponent, is_exact=is_exact)
+        hits = self._hits(connection, ledger.shuffle, wanted)
+        return [
+            self._aliases.row(row) | {"started_at": self._starts[row["tournament"]].split()[0]}
+            for row in history.rows_for(connection, hits, wanted, limit)
+        ]
 
     def record(self, record: MatchRecord) -> MatchRecord:
         return self._aliases.record(record)._replace(started_at="")
 
     def contents(self, contents: Contents) -> Contents:
         return anonymised(contents, self._aliases)
+
+    def _hits(self, connection: Connection, shuffle: Shuffle, wanted: Filter) -> Iterator[Hit]:
+        newest = MAX_ID if wanted.after is None else matches.tournament_of(connection, wanted.after)
+        for among in history.candidates(connection, wanted):
+            start = self._starts[among.tournament]
+            is_in_time = start >= (wanted.since or "") and not (
+                wanted.until and start >= wanted.until
+            )
+            if is_in_time and among.tournament <= newest:
+                after = wanted.after if among.tournament == newest else None
+                yield from shuffle.hits(among, wanted.outcome, after)

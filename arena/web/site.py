@@ -87,7 +87,7 @@ class Site:
                 has_new_names = now.entrant > self._ledger.extent.entrant
                 if self.settings.anonymous and has_new_names:
                     self._names = AnonymousNames(connection)
-                self._ledger.catch_up(connection, now)
+                self._ledger.catch_up(connection, now, self._names.shuffle_key)
                 reading = Reading(connection, copy(self._ledger), self._names)
             yield reading
 

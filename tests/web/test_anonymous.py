@@ -1,10 +1,11 @@
 import re
+from itertools import product
 from urllib.parse import urlencode
 
 import pytest
 
 import arena
-from arena_db.queries import shuffling
+from arena_db.queries.history import Filter, history
 from tests.web.reading import listed, page, texts
 
 
@@ -55,18 +56,45 @@ def test_the_history_is_whole_but_not_in_the_schedules_order(school, client, fil
     assert matches != [row["match"] for row in rows] and not set(numbers) & set(matches)
 
 
-@pytest.mark.parametrize("look_up", [0, 10**6], ids=["by id", "by index"])
-@pytest.mark.parametrize("query", ["", "agent=random&outcome=loss", "opponent=random&outcome=win"])
-def test_a_look_at_the_first_piles_gives_the_order_of_a_full_sort(
-    client, monkeypatch, query, look_up
-):
-    monkeypatch.setattr(shuffling, "_PILES", 53)
-    monkeypatch.setattr(shuffling, "_SAMPLE", 1)
-    monkeypatch.setattr(shuffling, "_LOOK_UP", look_up)
-    monkeypatch.setattr("arena.web.history.PAGE", 4)
-    expected = listed(client, f"/history?{query}")
-    monkeypatch.setattr(shuffling, "_FEW", 1)
-    assert listed(client, f"/history?{query}") == expected
+def test_every_mix_of_filters_picks_what_sql_does_in_the_one_secret_order(client, monkeypatch):
+    monkeypatch.setattr("arena.web.shuffling._CHUNK", 5)
+    agents, outcomes = [None, "random", "alice", "bobby"], [None, "win", "draw", "loss", "forfeit"]
+    with client.application.extensions["site"].reading() as (connection, ledger, names):
+
+        def shown(wanted, limit=1_000):
+            rows = names.history(connection, ledger, wanted, limit)
+            return [(names.match(row["match"]), row.get("seat")) for row in rows]
+
+        order = [match for match, _ in shown(Filter())]
+        for agent, opponent, outcome in product(agents, agents, [*outcomes, "error"]):
+            terms = {"outcome": outcome, "is_exact": True}
+            rows = history(connection, Filter(agent, opponent, **terms), None)
+            expected = [(row["match"], row.get("seat")) for row in rows]
+            expected.sort(key=lambda hit: order.index(hit[0]))
+            aliases = [each and names.agent(each) for each in (agent, opponent)]
+            assert shown(Filter(*aliases, **terms)) == expected
+            if expected:
+                assert shown(Filter(*aliases, **terms, after=expected[0][0]), 3) == expected[1:4]
+
+
+def test_matches_that_arrive_later_take_their_places_in_the_same_order(terminal, serve):
+    words = "--isolation", "none", "--seed", 1, "--rounds", 10, "--db", "arena.db"
+    terminal("run", "kuhn:players=3", "random", "random", "random", *words)
+    whole = listed(serve(database := terminal.folder / "arena.db", anonymous=True), "/history")
+    for table, column in ("moves", "match_id"), ("results", "match_id"), ("matches", "id"):
+        terminal.sql(f"DELETE FROM {table} WHERE {column} > 12")
+    terminal.sql("UPDATE tournaments SET status = 'unfinished'")
+    client = serve(database, anonymous=True)
+    assert len(listed(client, "/history")) == 12
+    terminal("resume", "--jobs", 1, "--db", "arena.db")
+    assert listed(client, "/history") == whole and len(whole) >= 30
+
+
+def test_a_time_picks_whole_tournaments(school, client):
+    (start,), *_ = school.sql("SELECT started_at FROM tournaments WHERE id = 2")
+    assert listed(client, f"/history?until={start}") == listed(client, "/history?tournament=1")
+    assert listed(client, f"/history?since={start}&tournament=1") == []
+    assert listed(client, f"/history?since={start}&tournament=2") != []
 
 
 def test_the_aliases_are_the_reports(school, client):

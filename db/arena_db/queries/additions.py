@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, case, func, select
 
-from arena_db.queries import rows_of
+from arena_db.queries import columns_of, rows_of
 from arena_db.records import Row
 from arena_db.schema import entrants, matches, results, tournaments
+
+OUTCOME_CODES = [
+    (outcome, forfeit)
+    for outcome in ("error", "win", "draw", "loss")
+    for forfeit in ("", "forfeit")
+]
+"""For each code that `new_seats` gives, the history's `outcome` filters that it passes."""
 
 
 class Extent(NamedTuple):
@@ -43,11 +50,19 @@ def new_entrants(connection: Connection, since: Extent) -> list[Row]:
 
 
 def new_results(connection: Connection, since: Extent) -> Sequence[Any]:
-    """For each entrant's id and outcome: how many results, forfeits and results of seat 0, and
-    the first match and the last."""
+    """For each entrant's id and outcome: how many results, forfeits and results of seat 0."""
     r = results.c
     # Adding 0 keeps SQLite on the new rows, and off an index of them all.
     groups = r.entrant_id + 0, r.outcome
-    counts = func.count(), func.count(r.forfeit), func.count().filter(r.seat == 0)
-    query = select(*groups, *counts, func.min(r.match_id), func.max(r.match_id))
+    query = select(*groups, func.count(), func.count(r.forfeit), func.count().filter(r.seat == 0))
     return connection.execute(query.where(r.match_id > since.match).group_by(*groups)).all()
+
+
+def new_seats(connection: Connection, since: Extent) -> dict[str, str]:
+    """Each result's tournament, match, seat, entrant and code of its outcome, as `columns_of`."""
+    r = results.c
+    plain = {outcome: code for code, (outcome, forfeit) in enumerate(OUTCOME_CODES) if not forfeit}
+    code = case(plain, value=r.outcome, else_=plain["error"]) + r.forfeit.is_not(None)
+    query = select(entrants.c.tournament_id, r.match_id, r.seat, r.entrant_id, code.label("code"))
+    query = query.join_from(results, entrants, entrants.c.id == r.entrant_id + 0)
+    return columns_of(connection, query.where(r.match_id > since.match))

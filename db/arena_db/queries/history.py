@@ -1,30 +1,24 @@
 """Matches, newest first. The small tables pick the entrants, and an index does the rest."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby, islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    Column,
-    ColumnElement,
-    Connection,
-    Select,
-    exists,
-    func,
-    or_,
-    select,
-    true,
-)
+from sqlalchemy import Column, ColumnElement, Connection, Select, exists, func, or_, select, true
 
 from arena_db.errors import not_found
 from arena_db.queries import MAX_ID
-from arena_db.queries.shuffling import Hits, Query, Shuffle, shuffled
 from arena_db.records import Row
 from arena_db.schema import entrants, matches, results, tournaments
 
+Hit = Sequence[Any]
+"""A match that passes a filter: its id and, if the filter is about seats, the seat that passes."""
+_Query = Select[*tuple[Any, ...]]
+
 _PAGE = 500
+_other_seats, _other_matches = results.alias(), matches.alias()
 
 
 @dataclass(frozen=True)
@@ -43,120 +37,135 @@ class Filter:
     """Whether an agent is only its whole text."""
     after: int | None = None
     """A match's id. Only the matches that are listed after it pass."""
-    shuffle: Shuffle | None = None
-    """It hides the order of each tournament's matches, which then have the tournament's time."""
+
+
+class Candidates(NamedTuple):
+    """The ids of one tournament's entrants that a filter picks."""
+
+    tournament: int
+    entrants: Sequence[int]
+    opponents: Sequence[int] | None
+    """None if the filter names no opponent."""
 
 
 def history(connection: Connection, wanted: Filter, limit: int | None) -> Iterator[Row]:
     """One row a match. With an agent in the filter, the row also tells how that agent did."""
-    hits = groupby(_enough_hits(connection, wanted, limit), key=lambda hit: hit[0])
-    firsts = islice((next(same) for _, same in hits), limit and min(limit, MAX_ID))
+    limit = limit and min(limit, MAX_ID)
+    return rows_for(connection, _enough_hits(connection, wanted, limit), wanted, limit)
+
+
+def rows_for(
+    connection: Connection, hits: Iterable[Hit], wanted: Filter, limit: int | None
+) -> Iterator[Row]:
+    """The rows of `history`, for hits in any order in which those of one match are together."""
+    firsts = islice((next(same) for _, same in groupby(hits, key=lambda hit: hit[0])), limit)
     while page := {hit[0]: hit for hit in islice(firsts, _PAGE)}:
         seated = _seated(connection, list(page))
         for match, hit in page.items():
-            yield _row(seated[match], hit.seat if wanted.agent else None)
+            yield _row(seated[match], hit[1] if wanted.agent else None)
 
 
-def _enough_hits(connection: Connection, wanted: Filter, limit: int | None) -> Iterable[Any]:
+def candidates(connection: Connection, wanted: Filter) -> Iterator[Candidates]:
+    """Newest tournament first. An entrant is left out if it alone could be the opponent."""
+    e = entrants.c
+    is_opponent = _is_named(connection, wanted, wanted.opponent)
+    picks = _is_wanted(connection, wanted), is_opponent
+    query = select(e.tournament_id, *(func.json_group_array(e.id).filter(each) for each in picks))
+    query = query.where(e.tournament_id.in_(_tournament_ids(connection, wanted)))
+    query = query.group_by(e.tournament_id).order_by(e.tournament_id.desc())
+    with connection.execute(query) as rows:
+        for tournament, own, others in rows:
+            ids, opponents = json.loads(own), json.loads(others) if wanted.opponent else None
+            if ids := [each for each in ids if opponents not in ([], [each])]:
+                yield Candidates(tournament, ids, opponents)
+
+
+def _enough_hits(connection: Connection, wanted: Filter, limit: int | None) -> Iterable[Hit]:
     """Each seat of a match may pass the filter, though one agent seldom has two."""
-    if limit is None or not _is_about_seats(wanted):
-        return _newest_first(connection, wanted, limit and min(limit, MAX_ID))
+    if not (wanted.agent or wanted.opponent or wanted.outcome or wanted.version):
+        m = matches.c
+        query = select(m.id).where(m.tournament_id.in_(_tournament_ids(connection, wanted)))
+        return connection.execute(_by_time(query, wanted, m.started_at, m.id).limit(limit))
+    query = _passing_seats(connection, wanted)
+    if limit is None:
+        return connection.execute(query)
     if wanted.agent:
-        hits = list(_newest_first(connection, wanted, min(limit, MAX_ID)))
+        hits = _newest(connection, query, wanted, limit)
         if len({hit[0] for hit in hits}) == len(hits):
             return hits
     seats = connection.scalar(select(func.max(tournaments.c.players))) or 1
-    return _newest_first(connection, wanted, min(limit * seats, MAX_ID))
+    return _newest(connection, query, wanted, min(limit * seats, MAX_ID))
 
 
-def _newest_first(connection: Connection, wanted: Filter, limit: int | None) -> Iterable[Any]:
-    query: Query
-    entrants_named = partial(_entrants_named, connection, is_exact=wanted.is_exact)
-    t, r = tournaments.c, results.c
-    tournament_ids = select(t.id)
-    if wanted.tournaments is not None:
-        tournament_ids = tournament_ids.where(t.id.in_(wanted.tournaments))
-    if wanted.game:
-        tournament_ids = tournament_ids.where(
-            _named(connection, "game", wanted.game, t.game, t.game_name)
-        )
-    if wanted.shuffle:
-        tournament_ids = _within(tournament_ids, wanted, t.started_at)
-    if not _is_about_seats(wanted):
-        m = matches.c
-        query = select(m.id).where(m.tournament_id.in_(tournament_ids))
-        if wanted.shuffle:
-            hits = Hits(query, select(m.id), m.tournament_id, m.id)
-            return shuffled(connection, hits, wanted.shuffle, wanted.after, limit)
-        return connection.execute(_by_time(query, wanted, m.started_at, m.id).limit(limit))
-
-    who = entrants_named(wanted.agent) if wanted.agent else select(entrants.c.id)
-    if wanted.version:
-        who = who.where(entrants.c.fingerprint.startswith(wanted.version, autoescape=True))
-    who = who.where(entrants.c.tournament_id.in_(tournament_ids))
-    if wanted.opponent:
-        # Leave out an entrant that had no such opponent, or all its matches would be tried.
-        opponents, rival = entrants_named(wanted.opponent), entrants.alias().c
-        beside = rival.tournament_id == entrants.c.tournament_id, rival.id != entrants.c.id
-        who = who.where(exists().where(*beside, (rival.id + 0).in_(opponents)))
-    query = select(r.match_id, r.seat)
+def _passing_seats(connection: Connection, wanted: Filter) -> _Query:
+    e, r = entrants.c, results.c
+    query = select(r.match_id, r.seat, r.started_at)
     if wanted.outcome == "forfeit":
         query = query.where(r.forfeit.is_not(None))
     elif wanted.outcome:
         query = query.where(r.outcome == (None if wanted.outcome == "error" else wanted.outcome))
-    has_opponent: ColumnElement[bool] = true()
     if wanted.opponent:
-        other = results.alias().c
+        picked, other = list(candidates(connection, wanted)), _other_seats.c
+        own = _listed(id_ for each in picked for id_ in each.entrants)
+        opponents = _listed(id_ for each in picked for id_ in each.opponents or ())
         across = other.match_id == r.match_id, other.seat != r.seat
         # Adding 0 keeps SQLite on the match's own few rows, and off the opponent's index.
-        has_opponent = exists().where(*across, (other.entrant_id + 0).in_(opponents))
-    if wanted.shuffle:
-        own = entrants.alias().c
-        # Adding 0 has SQLite go through the tournaments in order, so that it can stop early.
-        query = query.where(own.tournament_id.in_(tournament_ids), (own.id + 0).in_(who))
-        queries = query.where(r.entrant_id == own.id + 0), query.where(r.entrant_id + 0 == own.id)
-        hits = Hits(*queries, own.tournament_id, r.match_id, has_opponent)
-        return shuffled(connection, hits, wanted.shuffle, wanted.after, limit)
-    query = query.where(r.entrant_id.in_(who), has_opponent)
-    query = _by_time(query, wanted, r.started_at, r.match_id)
-    if wanted.opponent and limit:
+        query = query.where(exists().where(*across, (other.entrant_id + 0).in_(opponents)))
+    else:
+        is_within = e.tournament_id.in_(_tournament_ids(connection, wanted))
+        own = select(e.id).where(_is_wanted(connection, wanted), is_within)
+    return _by_time(query.where(r.entrant_id.in_(own)), wanted, r.started_at, r.match_id)
+
+
+def _newest(connection: Connection, query: _Query, wanted: Filter, limit: int) -> Sequence[Hit]:
+    if wanted.opponent:
         # Each entrant's matches are tried until one has the opponent, which may take long. Any
         # full page of hits sets a time before which none need be, and the last entrants' is late.
+        r = results.c
         by_entrant = query.order_by(None).order_by(r.entrant_id.desc(), r.started_at.desc())
-        some = connection.execute(by_entrant.add_columns(r.started_at).limit(limit)).all()
+        some = connection.execute(by_entrant.limit(limit)).all()
         if len(some) < limit:
             return sorted(some, key=lambda hit: (hit.started_at, hit.match_id), reverse=True)
         query = query.where(r.started_at >= min(hit.started_at for hit in some))
-    return connection.execute(query.limit(limit))
+    return connection.execute(query.limit(limit)).all()
 
 
-def _is_about_seats(wanted: Filter) -> bool:
-    return bool(wanted.agent or wanted.opponent or wanted.outcome or wanted.version)
-
-
-def _by_time(query: Query, wanted: Filter, time: Column[Any], id_: Column[Any]) -> Query:
+def _by_time(query: _Query, wanted: Filter, time: Column[Any], id_: Column[Any]) -> _Query:
     if wanted.after is not None:
-        last = matches.alias().c
+        last = _other_matches.c
         then = select(last.started_at).where(last.id == wanted.after).scalar_subquery()
         query = query.where(time <= then, or_(time < then, id_ < wanted.after))
-    return _within(query, wanted, time).order_by(time.desc(), id_.desc())
-
-
-def _within(query: Query, wanted: Filter, time: Column[Any]) -> Query:
     if wanted.since:
         query = query.where(time >= wanted.since)
     if wanted.until:
         query = query.where(time < wanted.until)
+    return query.order_by(time.desc(), id_.desc())
+
+
+def _tournament_ids(connection: Connection, wanted: Filter) -> Select[Any]:
+    t = tournaments.c
+    query = select(t.id)
+    if wanted.tournaments is not None:
+        query = query.where(t.id.in_(wanted.tournaments))
+    if wanted.game:
+        query = query.where(_has_name(connection, "game", wanted.game, t.game, t.game_name))
     return query
 
 
-def _entrants_named(connection: Connection, text: str, *, is_exact: bool) -> Select[Any]:
+def _is_wanted(connection: Connection, wanted: Filter) -> ColumnElement[bool]:
+    condition = _is_named(connection, wanted, wanted.agent)
+    if wanted.version:
+        condition &= entrants.c.fingerprint.startswith(wanted.version, autoescape=True)
+    return condition
+
+
+def _is_named(connection: Connection, wanted: Filter, agent: str | None) -> ColumnElement[bool]:
     e = entrants.c
-    bare = e.agent if is_exact else e.name
-    return select(e.id).where(_named(connection, "agent", text, e.agent, bare)).correlate(None)
+    bare = e.agent if wanted.is_exact else e.name
+    return _has_name(connection, "agent", agent, e.agent, bare) if agent else true()
 
 
-def _named(
+def _has_name(
     connection: Connection, kind: str, text: str, whole: Column[Any], bare: Column[Any]
 ) -> ColumnElement[bool]:
     condition = or_(whole == text, bare == text)
@@ -166,6 +175,11 @@ def _named(
     raise not_found(
         f"this database has no {kind}", text, known, "`arena history` shows what it has"
     )
+
+
+def _listed(ids: Iterable[int]) -> Select[Any]:
+    """The ids as one parameter, since there may be more of them than SQLite takes."""
+    return select(func.json_each(json.dumps(list(ids))).table_valued("value").c.value)
 
 
 def _seated(connection: Connection, ids: list[int]) -> dict[int, list[Any]]:

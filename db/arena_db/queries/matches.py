@@ -48,6 +48,11 @@ def load(connection: Connection, match: int) -> StoredMatch:
     return StoredMatch(match, head.tournament_id, record)
 
 
+def tournament_of(connection: Connection, match: int) -> int:
+    """The id of a match's tournament, or 0 if there is no such match."""
+    return connection.scalar(select(matches.c.tournament_id).where(matches.c.id == match)) or 0
+
+
 def ids_of(connection: Connection, tournament: int) -> Iterator[int]:
     """The ids of a tournament's matches in the schedule's order, streamed."""
     ids = select(matches.c.id).where(matches.c.tournament_id == tournament)

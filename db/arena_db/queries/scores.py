@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Integer, Select, and_, case, exists, func, or_, select
+from sqlalchemy import Connection, Integer, and_, case, exists, func, or_, select
 
 from arena_db.errors import not_found
-from arena_db.queries import ladders, rows_of
+from arena_db.queries import columns_of, ladders, rows_of
 from arena_db.records import Row
 from arena_db.schema import entrants, matches, moves, results, tournaments
 
@@ -53,14 +53,14 @@ def entries(connection: Connection, ids: Sequence[int]) -> list[Row]:
 
 
 def counted_matches(connection: Connection, ids: Sequence[int]) -> dict[str, str]:
-    """The matches that count, in no order, as `_columns`."""
+    """The matches that count, in no order, as `columns_of`."""
     m = matches.c
     query = select(m.id, m.tournament_id, m.round, m.digest)
-    return _columns(connection, query.where(m.tournament_id.in_(ids), m.ending != "error"))
+    return columns_of(connection, query.where(m.tournament_id.in_(ids), m.ending != "error"))
 
 
 def counted_results(connection: Connection, ids: Sequence[int]) -> dict[str, str]:
-    """Those matches' results, as `_columns`. An `outcome` is an index into `OUTCOMES`."""
+    """Those matches' results, as `columns_of`. An `outcome` is an index into `OUTCOMES`."""
     r = results.c
     outcome = case({word: index for index, word in enumerate(OUTCOMES)}, value=r.outcome)
     whole = r.payoff.cast(Integer)  # Most payoffs are, and an integer is far quicker to write.
@@ -71,7 +71,7 @@ def counted_results(connection: Connection, ids: Sequence[int]) -> dict[str, str
         .select_from(matches.join(results))
         .where(matches.c.tournament_id.in_(ids), r.place.is_not(None))
     )
-    return _columns(connection, query)
+    return columns_of(connection, query)
 
 
 def openings(connection: Connection, ids: Sequence[int]) -> dict[tuple[int, int], tuple[str, ...]]:
@@ -154,10 +154,3 @@ def crosstable(connection: Connection, tournament: int) -> list[Row]:
         .where(ladders.counts_in(connection, tournament), own.outcome.is_not(None))
     )
     return rows_of(connection, query.group_by(own.agent, other.agent))
-
-
-def _columns(connection: Connection, query: Select[*tuple[Any, ...]]) -> dict[str, str]:
-    """Each column as one text, with commas. That is several times faster to read than rows."""
-    joined = (func.group_concat(column).label(column.name) for column in query.subquery().c)
-    row = connection.execute(select(*joined)).mappings().one()
-    return {name: text or "" for name, text in row.items()}
