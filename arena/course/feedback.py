@@ -11,9 +11,9 @@ from arena.course.grading.records import Grade, Grading
 from arena.discovery.catalog import Catalog
 from arena.discovery.interface import Interface
 from arena.discovery.spec import prepared_game
-from arena.report.anonymity import Aliases
-from arena.report.page import render_replay
+from arena.report.aliases import Aliases
 from arena.report.redaction import redact
+from arena.report.viewer import render_replay
 from arena.text.templates import html_templates
 from arena.tournament import storage
 from arena.tournament.stored_game import stored_game

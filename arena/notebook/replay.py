@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from arena.api.game import AnyGame
-from arena.report.page import render_replay
+from arena.report.viewer import render_replay
 from arena_db.records import MatchRecord
 
 _FRAME = Markup(

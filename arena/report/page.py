@@ -2,8 +2,6 @@
 
 import logging
 
-from markupsafe import Markup
-
 from arena.api.errors import UsageError, suggest, summarise
 from arena.api.game import AnyGame
 from arena.api.limits import check_number
@@ -11,13 +9,14 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.objects import Plugins
 from arena.discovery.spec import prepared_game
 from arena.report import REPLAYS
-from arena.report.anonymity import Aliases, anonymised
+from arena.report.aliases import Aliases
+from arena.report.anonymity import anonymised
 from arena.report.assets import digest, joined
 from arena.report.charts import SYMBOLS
 from arena.report.contents import Contents
 from arena.report.packing import as_json, pack_match, pack_pairing
 from arena.report.redaction import redact
-from arena.report.replays import Replays
+from arena.report.replays import MAX_BYTES, Replays
 from arena.results.database import Database
 from arena.results.formats import TIE_BREAK
 from arena.text.templates import html_templates
@@ -27,10 +26,7 @@ from arena.tournament.progress import progress_bar
 from arena.tournament.storage import File, Which
 from arena.tournament.stored_game import stored_game
 from arena_db.queries import matches, tournaments
-from arena_db.records import MatchRecord, TournamentRecord
-
-MAX_BYTES = 9_500_000
-"""Replays are added up to this size, which leaves the page safely under 10 MB."""
+from arena_db.records import TournamentRecord
 
 _MAX_REPLAYS = 1_000_000
 _STYLES = ("page", "tables", "crosstable", "replay", "charts", "formats")
@@ -107,29 +103,6 @@ def render_report(
     return _render(
         contents, embedded, {packed["match"][0] for packed in embedded.packed}, anonymous
     )
-
-
-def render_replay(game: AnyGame, record: MatchRecord) -> str:
-    """A page that has only the viewer, with one match that need not be stored."""
-    if not (data := replay_data(game, record)):
-        return "The match is too long to replay."
-    return _templates.get_template("match.html").render(
-        data=data,
-        style=joined("styles", ("page", "tables", "replay"), "css"),
-        script=joined("scripts", ("data", "dom", "board", "replay", "alone"), "js"),
-    )
-
-
-def replay_data(game: AnyGame | None, record: MatchRecord) -> Markup | None:
-    """What the viewer needs for one match, whose id there is 0. None if the match is too long."""
-    replays = Replays(game, {result.agent: result.seat for result in record.results})
-    replays.room = MAX_BYTES
-    replays.add(0, record)
-    if not replays.packed:
-        return None
-    agents = [redact(result.agent) for result in record.results]
-    data = {"agents": agents, "pairings": [], "matches": [], "replays": replays.packed}
-    return as_json(data | {"parts": replays.parts})
 
 
 def _game_of(record: TournamentRecord, catalog: Catalog) -> AnyGame | None:

@@ -15,6 +15,8 @@ from arena_db.queries.overview import Brief
 from arena_db.records import MatchRecord, Row
 
 MAX_PLIES = 20_000
+MAX_BYTES = 9_500_000
+"""Replays are added until a page has this size, which is safely under 10 MB."""
 
 log = logging.getLogger("arena")
 

@@ -7,7 +7,7 @@ from werkzeug.exceptions import NotFound
 
 from arena.api.errors import UsageError, summarise
 from arena.discovery.spec import prepared_game
-from arena.report.page import replay_data
+from arena.report.viewer import replay_data
 from arena.web.rendering import render
 from arena.web.site import current_site
 from arena_db.errors import QueryError

@@ -6,7 +6,8 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from arena.api.errors import UsageError, suggest
-from arena.report.anonymity import Aliases, anonymised
+from arena.report.aliases import Aliases
+from arena.report.anonymity import anonymised
 from arena.report.contents import Contents
 from arena.web.ledger import Ledger
 from arena.web.shuffling import Shuffle

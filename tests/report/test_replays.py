@@ -10,7 +10,8 @@ from arena import Picture, Shape
 from arena.match.steps import random_step, replay
 from arena.notebook.replay import framed_replay
 from arena.report.drawings import Drawings
-from arena.report.page import render_replay, render_report
+from arena.report.page import render_report
+from arena.report.viewer import render_replay
 from arena_db.records import MatchRecord, MoveRecord, ResultRecord
 from arena_games import arena_games
 from arena_games.backgammon.game import Backgammon

@@ -1,4 +1,4 @@
-// The files of this folder are joined into one module, in the order that page.py gives.
+// Each page joins some of this folder's files into one module, so they share their globals.
 // This one names what packing.py packed. An agent is its place in the standings, from 0.
 
 const packed = JSON.parse(document.getElementById("data").textContent);
