@@ -5,12 +5,11 @@ from itertools import groupby
 from pathlib import Path
 
 from arena.cli import flags
-from arena.cli.output import emit, say
+from arena.cli.output import WIDTH, emit, say
 from arena.cli.tables import Columns, Number, Row, cell, table
 from arena.text.escaping import printable
 
 _DRAWN_STAGES = 3
-_WIDTH = 80
 _JOINT = len("-+- ")
 _FIGURES = len("128  10.5*")
 _MARKS = {"extra pairs": "*", "seed": "s"}
@@ -80,7 +79,7 @@ def _tree(stages: Sequence[Sequence[Row]]) -> Iterator[str]:
         max(len(agent or "") for ties in stages for tie in ties for agent in tie["agents"])
         + _FIGURES
     )
-    width = min((_WIDTH + len("- ")) // len(stages) - _JOINT, widest)
+    width = min((WIDTH + len("- ")) // len(stages) - _JOINT, widest)
     height = 4 * len(stages[0]) - 1
     lines = [""] * height
     for depth, stage in enumerate(stages):

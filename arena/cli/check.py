@@ -38,16 +38,11 @@ def check(target: str, db: object, form: str, **given: Any) -> int:
     from arena.checks import suite
 
     limits = flags.take_limits(given)
-    terms = {key: value for key, value in given.items() if value is not None}
-    results = suite.check(target, limits=limits, **terms)
+    results = suite.check(target, limits=limits, **flags.without_unset(given))
     emit(
         [each._asdict() for each in results],
         form,
-        {
-            "subject": "subject",
-            "check": "check",
-            "result": _result,
-        },
+        {"subject": "subject", "check": "check", "result": _result},
     )
     for each in results if form == "table" else ():
         if tree := (each.problem or "").partition("\n")[2]:

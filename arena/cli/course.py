@@ -10,22 +10,21 @@ import click
 from arena.api.errors import ArenaError, UsageError
 from arena.cli import flags, tournaments
 from arena.cli.files import output_file
-from arena.cli.output import counted, emit
+from arena.cli.output import emit
 from arena.cli.tables import Row
 from arena.text.escaping import printable
+from arena.text.plurals import counted
 
 if TYPE_CHECKING:
     from arena.course.grading.records import Grading
     from arena.course.sheets import Sheet
-
-FOLDER = click.Path(path_type=Path, file_okay=False)
 
 log = logging.getLogger("arena")
 
 
 @flags.command("arena collect submissions.zip --into class --entry agent.py")
 @click.argument("download", type=flags.PATH)
-@click.option("--into", type=FOLDER, required=True, help="The folder to fill or update.")
+@click.option("--into", type=flags.FOLDER, required=True, help="The folder to fill or update.")
 @click.option("--entry", metavar="FILE", help="The file that students were told to hand in.")
 @click.option("--starter", type=flags.PATH, help="The code that they were given.")
 @click.option("--startup-time", type=float, metavar="SECONDS", help="Time to load.  [default: 15]")
@@ -50,12 +49,14 @@ def collect(download: Path, into: Path, form: str, isolation: str | None, **give
         sandboxed=isolation == "sandbox",
         limits=flags.take_limits(given),
     )
-    emit(rows, form, {"student": "student", "id": "id", "late": "late", "status": _story})
+    emit(
+        rows, form, {"student": "student", "id": "id", "late": "late", "status": _status_and_notes}
+    )
     entered = sum(row["status"] == OK for row in rows)
     click.echo(printable(f"{entered:,} of {len(rows):,} enter from {into}"), err=True)
 
 
-def _story(row: Row) -> str:
+def _status_and_notes(row: Row) -> str:
     copies = [f"same as {', '.join(row['same_as'])}"] if row["same_as"] else []
     return "; ".join([row["status"], *row["notes"], *copies])
 
@@ -157,7 +158,7 @@ def _fill(sheet: "Sheet", grading: "Grading", output: Path) -> None:
 
 @flags.command("arena feedback --into pages")
 @click.argument("name", required=False)
-@click.option("--into", type=FOLDER, required=True, help="The folder for the pages.")
+@click.option("--into", type=flags.FOLDER, required=True, help="The folder for the pages.")
 @click.option(
     "--replays",
     type=click.IntRange(0),

@@ -45,7 +45,7 @@ def explain(
 
     With --compare AGENT is optional, and each search stops short of --nodes (1,000,000).
     """
-    given = {key: value for key, value in given.items() if value is not None}
+    given = flags.without_unset(given)
     if compare:
         _compare(game, agent, form, given)
     elif agent is None:

@@ -73,7 +73,13 @@ def take_limits(given: dict[str, Any]) -> limits.Limits:
     return limits.Limits(**{name: given.pop(name) for name in names if name in given})
 
 
+def without_unset(given: dict[str, Any]) -> dict[str, Any]:
+    """Leave out the flags that were not typed, so that a function's own defaults apply."""
+    return {name: value for name, value in given.items() if value is not None}
+
+
 FILE = click.Path(path_type=Path, dir_okay=False)
+FOLDER = click.Path(path_type=Path, file_okay=False)
 PATH = click.Path(path_type=Path)
 
 game = click.argument("game", shell_complete=names_of("game"))
@@ -83,7 +89,7 @@ tournament = click.argument("tournament", required=False)
 db = click.option("--db", type=FILE, help="The database.  [default: ARENA_DB or arena.db]")
 plugins = click.option(
     "--plugins",
-    type=click.Path(path_type=Path),
+    type=PATH,
     multiple=True,
     help="A drop-in plugin's file, or a folder of them. Repeatable.",
 )

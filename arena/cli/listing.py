@@ -10,9 +10,10 @@ import click
 
 from arena.api.traits import Trait
 from arena.cli import flags
-from arena.cli.output import counted, emit
+from arena.cli.output import emit
 from arena.cli.tables import Row
 from arena.text.escaping import printable
+from arena.text.plurals import counted
 
 if TYPE_CHECKING:
     from arena.discovery.catalog import Catalog

@@ -26,7 +26,7 @@ from arena.text.escaping import printable
 )
 @click.option(
     "--into",
-    type=click.Path(path_type=Path, file_okay=False),
+    type=flags.FOLDER,
     default=".",
     metavar="FOLDER",
     help="Where to write.  [default: here]",

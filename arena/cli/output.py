@@ -15,8 +15,9 @@ import click
 from arena.cli.tables import Columns, Row, table
 from arena.text.escaping import printable
 
+WIDTH = 80
+
 _PAGE = 2_000  # A table is laid out a page at a time, so that a long one needs little memory.
-_WIDTH = 80
 _RESULTS = "arena.results"
 
 
@@ -54,11 +55,7 @@ def emit(rows: Iterable[Row], form: str, columns: Columns | None = None) -> None
 
 def say(text: str) -> None:
     """Print a paragraph, wrapped between words."""
-    print(textwrap.fill(printable(text), _WIDTH, break_on_hyphens=False, break_long_words=False))
-
-
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
+    print(textwrap.fill(printable(text), WIDTH, break_on_hyphens=False, break_long_words=False))
 
 
 def _json(row: Row) -> str:

@@ -32,7 +32,7 @@ def play(game: str, agent: str | None, form: str, **given: Any) -> None:
 
     set_encoding(sys.stdin, errors="replace")
     limits = flags.take_limits(given)
-    terms = {key: value for key, value in given.items() if value is not None}
+    terms = flags.without_unset(given)
     screen = sys.stdout if form == "table" else sys.stderr
     stored = play_at(Console(sys.stdin, screen), PersonsMatch(game, agent, limits=limits, **terms))
     if stored and form != "table":

@@ -10,14 +10,13 @@ import click
 
 from arena.api.errors import UsageError
 from arena.cli import flags
-from arena.cli.output import emit
+from arena.cli.output import WIDTH, emit
 from arena.cli.tables import Columns, Number, Row, number
 from arena.text.escaping import printable
 
 if TYPE_CHECKING:
     from arena.results.stored import MatchRecord
 
-_WIDTH = 80
 _SHOWN_MOVES = 12
 _KEY = """
 Wins and draws are those thrown away, and loss is the mean for a move. Worst is
@@ -110,7 +109,7 @@ def _conclusions(record: "MatchRecord", rows: Sequence[Row]) -> Iterator[str]:
         yield f"\nSeat {result.seat}, {result.agent}: {outcome}; blundered in {tally}."
         if result.outcome != "win":
             for sentence in _causes(own):
-                yield textwrap.fill(sentence, _WIDTH, initial_indent="  ", subsequent_indent="  ")
+                yield textwrap.fill(sentence, WIDTH, initial_indent="  ", subsequent_indent="  ")
             if worst := _turning_point(own):
                 yield "  To look there, give `arena explain` or `arena analyse`:"
                 before = tuple(move.move for move in record.moves[: worst["ply"] - 1])

@@ -44,5 +44,5 @@ def serve(port: int, form: str, **given: Any) -> None:
         else:
             emit([{"address": address}], form)
 
-    settings = Settings(**{key: value for key, value in given.items() if value is not None})
+    settings = Settings(**flags.without_unset(given))
     server.serve(settings, port, announce)

@@ -11,7 +11,7 @@ import click
 
 from arena.api.errors import ArenaError, UsageError
 from arena.cli import flags
-from arena.cli.output import emit
+from arena.cli.output import WIDTH, emit
 from arena.cli.tables import cell
 from arena.text.escaping import printable
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("arena")
 
-_WIDTH = 80
 _COUNTS = ("nodes", "leaves", "cutoffs", "table_hits", "quiescence_nodes")
 
 
@@ -73,7 +72,7 @@ def _moves(record: "MatchRecord", replayed: "Sequence[Frame]") -> Iterator[str]:
             for text in map(
                 str, filter(None, [_stats(move), move.pv and f"path {move.pv}", extra])
             ):
-                yield textwrap.fill(text, _WIDTH, initial_indent="   ", subsequent_indent="     ")
+                yield textwrap.fill(text, WIDTH, initial_indent="   ", subsequent_indent="     ")
         if frame.drawing:
             yield textwrap.indent(frame.drawing, "   ")
 

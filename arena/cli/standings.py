@@ -10,8 +10,10 @@ from typing import Any
 import click
 
 from arena.cli import flags
-from arena.cli.output import counted, emit, say
+from arena.cli.output import emit, say
 from arena.cli.tables import Columns, Number, Row, number, table
+from arena.results.cycles import cycles_in
+from arena.text.plurals import counted
 from arena.tournament.plan import Method
 
 _SHORT_VERSION = 7
@@ -151,8 +153,8 @@ def _notes(rows: Sequence[Row], groups: Sequence[Sequence[Row]]) -> Iterator[str
             where = " in {game}, rules version {rules_version}," if len(firsts) > 1 else ""
             worth = "{first_move_elo:z.0f} Elo ({first_move_low:z.0f} to {first_move_high:z.0f})"
             yield f"Moving first{where} is worth {worth}.".format(**row)
-    cycles = {frozenset(row["cycle"]): row["cycle"] for row in reversed(rows) if row["cycle"]}
-    for first, *rest in cycles.values():
+    cycles = cycles_in(rows)
+    for first, *rest in cycles:
         chain = ", which beats ".join([*rest, first])
         yield f"A cycle, which no ranking can show: {first} beats {chain}."
     if cycles and not by_nash:

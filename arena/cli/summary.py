@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 from arena.api.errors import ArenaError
 from arena.cli.bracket import print_bracket
-from arena.cli.output import counted, say
+from arena.cli.output import say
 from arena.cli.standings import print_standings
 from arena.cli.stats import STATS
 from arena.cli.tables import Columns, Number, Row, cell, table
@@ -16,6 +16,7 @@ from arena.cli.tuning_result import print_tuning
 from arena.cli.verdict import print_verdict
 from arena.results.database import Database
 from arena.results.stored import load_summary
+from arena.text.plurals import counted
 from arena.tournament.formats.table_orders import rounds_to_balance
 
 MAX_CROSSTABLE = 10

@@ -9,7 +9,8 @@ import click
 from click.core import ParameterSource
 
 from arena.cli import flags
-from arena.cli.output import counted, emit
+from arena.cli.output import emit
+from arena.text.plurals import counted
 from arena.tournament.plan import PAIRINGS
 
 shared_flags = flags.together(

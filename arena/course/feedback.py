@@ -20,7 +20,7 @@ from arena.tournament.stored_game import stored_game
 from arena_db.queries import matches, tournaments
 from arena_db.records import MatchRecord
 
-_MOST_FAILURES, _MOST_PRINTS, _MAX_PRINTED = 5, 3, 4_000
+_MAX_FAILURES, _MAX_PRINTS, _MAX_PRINTED = 5, 3, 4_000
 
 _templates = html_templates("arena.course", redact=redact)
 
@@ -57,8 +57,8 @@ class _Stories:
         printed = list(dict.fromkeys(entry.output for entry in logs if entry.output))
         return {
             "alias": self._aliases.of(grade.label),
-            "failures": [(first[text], count) for text, count in times.most_common(_MOST_FAILURES)],
-            "prints": [redact(text, _MAX_PRINTED) for text in printed[:_MOST_PRINTS]],
+            "failures": [(first[text], count) for text, count in times.most_common(_MAX_FAILURES)],
+            "prints": [redact(text, _MAX_PRINTED) for text in printed[:_MAX_PRINTS]],
             "replays": [self._replay(records[id_], grade) for id_ in grade.losses[: self._replays]],
         }
 

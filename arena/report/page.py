@@ -2,7 +2,7 @@
 
 import logging
 
-from arena.api.errors import UsageError, suggest, summarise
+from arena.api.errors import summarise
 from arena.api.game import AnyGame
 from arena.api.limits import check_number
 from arena.discovery.catalog import Catalog
@@ -17,11 +17,13 @@ from arena.report.contents import Contents
 from arena.report.packing import as_json, pack_match, pack_pairing
 from arena.report.redaction import redact
 from arena.report.replays import MAX_BYTES, Replays
+from arena.results.choices import check_choice
 from arena.results.database import Database
 from arena.results.formats import TIE_BREAK
+from arena.text.plurals import counted
 from arena.text.templates import html_templates
 from arena.tournament import storage
-from arena.tournament.plan import METHODS, Method
+from arena.tournament.plan import Method
 from arena.tournament.progress import progress_bar
 from arena.tournament.storage import File, Which
 from arena.tournament.stored_game import stored_game
@@ -38,6 +40,7 @@ _SCRIPTS = (
 _templates = html_templates(
     "arena.report",
     redact=redact,
+    counted=counted,
     digest=digest,
     # `arena serve` has these templates too, with addresses of its own.
     agent_address=lambda agent, ranks: f"#agent-{ranks[agent] + 1}",
@@ -73,8 +76,7 @@ def render_report(
     :raises ArenaError: if the database can't be read.
     """
     check_number("replays", replays, 0, _MAX_REPLAYS)
-    if method not in (None, *METHODS):
-        raise UsageError(f"there is no method {method!r}", hint=suggest(str(method), METHODS))
+    check_choice("method", method, Method)
     with storage.reading(db) as connection:
         found = tournaments.find(connection, tournament)
         ranked = [dict(row) for row in Database(db).standings(found, anchor=anchor, method="elo")]

@@ -9,14 +9,14 @@ from arena.report.charts import STYLE, Chart, label_axes, new_axes
 from arena.report.svg import inline
 from arena.tournament.formats.spsa import Path
 
-_MOST_POINTS = 500
+_MAX_POINTS = 500
 _MARGIN = 0.02
 
 
 def draw_paths(path: Path) -> list[Chart]:
     """Each chart spans its option's whole range, and all the pairs that are planned."""
     last = len(path.points) - 1
-    steps = [*range(0, last, math.ceil(last / _MOST_POINTS) or 1), last]
+    steps = [*range(0, last, math.ceil(last / _MAX_POINTS) or 1), last]
     pairs = [min(step * path.tune.step_pairs, path.pairs) for step in steps]
     charts = []
     with matplotlib.style.context(STYLE):

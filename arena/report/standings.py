@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.report.labels import shortened
 from arena.report.redaction import redact
+from arena.results.cycles import cycles_in
 from arena_db.records import Row
 
 _ELO = "elo", "elo_low", "elo_high"
@@ -54,8 +55,8 @@ class Standings:
         labels = shortened([each.label for each in self.agents])
         self.short_labels = dict(zip(versions, labels, strict=True))
         self.has_groups = len({row["group"] for row in rows} - {None}) > 1
-        cycles = {frozenset(row["cycle"]): row["cycle"] for row in reversed(rows) if row["cycle"]}
-        self.cycles = list(reversed(cycles.values()))
+        self.has_movement = any(row.get("movement") is not None for row in rows)
+        self.cycles = cycles_in(rows)
         ends = [end for each in self.rows for end in each.strength or ()]
         self._low, self._high = min(ends, default=0), max(ends, default=0)
 

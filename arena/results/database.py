@@ -4,12 +4,12 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, cast
 
-from arena.api.errors import UsageError, suggest
+from arena.api.errors import UsageError
 from arena.api.limits import check_number
 from arena.discovery.objects import PLUGIN, name_of
-from arena.results.choices import Outcome, Table
+from arena.results.choices import Outcome, Table, check_choice
 from arena.results.filters import read_filter
 from arena.results.formats import bracket_of
 from arena.results.replay import move_rows
@@ -82,7 +82,6 @@ class Database:
         :raises ArenaError: if the database is missing or can't be read.
         """
         check_number("limit", limit, 1, _MAX_LIMIT)
-        _check_choice("outcome", outcome, Outcome)
         _check_labels(agent=agent, opponent=opponent, game=game)
         with storage.reading(self.path) as connection:
             wanted = read_filter(
@@ -125,7 +124,7 @@ class Database:
         """
         from arena.results.standings import game_standings, tournament_standings
 
-        _check_choice("method", method, Method)
+        check_choice("method", method, Method)
         _check_labels(game=game, anchor=anchor)
         if game is not None and tournament is not None:
             raise UsageError(
@@ -214,7 +213,7 @@ class Database:
         :raises UsageError: if there is no such tournament or grouping.
         :raises ArenaError: if the database is missing or can't be read.
         """
-        _check_choice("grouping", by, Literal["agent", "phase"])
+        check_choice("grouping", by, Literal["agent", "phase"])
         with storage.reading(self.path) as connection:
             found = tournaments.find(connection, tournament)
             return Rows(
@@ -242,7 +241,7 @@ class Database:
         :raises UsageError: if there is no such tournament or table.
         :raises ArenaError: if the database is missing or can't be read.
         """
-        _check_choice("table", table, Table)
+        check_choice("table", table, Table)
         with storage.reading(self.path) as connection:
             found = None if tournament is None else tournaments.find_all(connection, tournament)
             yield from export.export(connection, table, found)
@@ -254,8 +253,3 @@ def _check_labels(**given: object) -> None:
         if not isinstance(value, str | None):
             hint = f"write it as the standings do, such as {name_of(value)!r}"
             raise UsageError(f"{parameter} takes a label, and not the object itself", hint=hint)
-
-
-def _check_choice(kind: str, choice: str | None, choices: Any) -> None:
-    if choice is not None and choice not in get_args(choices):
-        raise UsageError(f"there is no {kind} {choice!r}", hint=suggest(choice, get_args(choices)))

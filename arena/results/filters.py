@@ -4,6 +4,7 @@ from datetime import date
 
 from sqlalchemy import Connection
 
+from arena.results.choices import Outcome, check_choice
 from arena.results.dates import read_time
 from arena.tournament.storage import Which
 from arena_db.queries import tournaments
@@ -21,6 +22,7 @@ def read_filter(
     until: str | date | None = None,
     version: str | None = None,
 ) -> Filter:
+    check_choice("outcome", outcome, Outcome)
     return Filter(
         agent,
         opponent,

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any, TypeVar
 
+from arena.results.cycles import cycles_in
 from arena.text.escaping import printable
 
 Row = TypeVar("Row", bound=Mapping[str, Any])
@@ -53,8 +54,7 @@ class Standings(Rows[Row]):
 
     def _notes(self) -> list[str]:
         caveats = dict.fromkeys(row["caveat"] for row in self if row["caveat"])
-        cycles = {frozenset(row["cycle"]): row["cycle"] for row in reversed(self) if row["cycle"]}
-        chains = [" beats ".join([*cycle, cycle[0]]) for cycle in cycles.values()]
+        chains = [" beats ".join([*cycle, cycle[0]]) for cycle in cycles_in(self)]
         return [*super()._notes(), *caveats, *(f"A cycle: {chain}." for chain in chains)]
 
 

@@ -59,12 +59,7 @@ def export_npz(
 
 
 def _of_one_game(connection: Connection, which: Which) -> tuple[list[int], TournamentRecord]:
-    if which is None:
-        tournaments.find(connection, None)  # It refuses a database that has none.
-        ids = sorted(row["id"] for row in tournaments.listing(connection))
-    else:
-        ids = tournaments.find_all(connection, which)
-    records = {}
+    ids, records = tournaments.find_all(connection, which), {}
     for id_ in ids:
         record = tournaments.load(connection, id_).record
         options = repr(sorted(record.game_options.items()))

@@ -36,11 +36,7 @@ def export_matches(form: str, tournament: Which = None, *, db: File = None) -> I
             f"no plugin offers the format {form!r}", hint=f"they offer {', '.join(formats)}"
         )
     with storage.reading(db) as connection:
-        if tournament is None:
-            tournaments.find(connection, None)  # It refuses a database that has none.
-            ids = sorted(row["id"] for row in tournaments.listing(connection))
-        else:
-            ids = tournaments.find_all(connection, tournament)
+        ids = tournaments.find_all(connection, tournament)
         records = {id_: tournaments.load(connection, id_).record for id_ in ids}
         fitting = [i for i in ids if not chosen.games or records[i].game_name in chosen.games]
         if not fitting:

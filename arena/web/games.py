@@ -18,7 +18,7 @@ from arena_db.records import Row
 pages = Blueprint("games", __name__)
 
 _MAX_TYPED = 5_000
-_MOST_SEATS = 10
+_MAX_SEATS = 10
 
 
 @pages.before_request
@@ -78,7 +78,7 @@ def _form(given: dict[str, str], mistake: str | None) -> str:
         offer=offer,
         rules=rules,
         agents=agents if rules.players > 1 else [],
-        seats=_MOST_SEATS if has_more_seats else rules.players,
+        seats=_MAX_SEATS if has_more_seats else rules.players,
         given={"agent": advised} | given,
         limits=LIMITS,
         mistake=mistake,

@@ -58,11 +58,8 @@ def read_page(reading: Reading, given: Mapping[str, str], size: int) -> Page:
     connection, ledger, names = reading
     filters = dict(given)
     after, is_exact = filters.pop("after", None), bool(filters.pop("exact", None))
-    for name in filters.keys() - set(FILTERS):
-        raise UsageError(f"there is no filter {name[:60]!r}", hint=suggest(name, FILTERS))
-    if (outcome := filters.get("outcome")) not in (None, *get_args(Outcome)):
-        hint = suggest(str(outcome), get_args(Outcome))
-        raise UsageError(f"there is no outcome {outcome!r:.60}", hint=hint)
+    if strays := [name for name in filters if name not in FILTERS]:
+        raise UsageError(f"there is no filter {strays[0][:60]!r}", hint=suggest(strays[0], FILTERS))
     if not ((name := filters.get("tournament", "")).isdecimal() or names.may_show(name)):
         raise UsageError(f"there is no tournament {name!r}")
     wanted = replace(read_filter(connection, **filters), is_exact=is_exact)

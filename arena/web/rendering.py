@@ -8,6 +8,7 @@ from flask import Blueprint, Response, request
 
 from arena.report.assets import joined
 from arena.report.redaction import redact
+from arena.text.plurals import counted
 from arena.text.templates import html_templates
 from arena.web.site import current_site
 
@@ -54,6 +55,7 @@ _templates = html_templates(
     "arena.web",
     "arena.report",
     redact=redact,
+    counted=counted,
     address=address,
     agent_address=lambda agent, ranks: address("/agent", name=agent),
     match_address=lambda match: f"/matches/{match}",

@@ -25,7 +25,7 @@ from arena.web.playing.tables import Tables
 from arena.web.summaries import Summaries
 from arena_db.queries import additions
 
-_MOST_GAMES = 500
+_MAX_GAMES = 500
 
 log = logging.getLogger("arena")
 
@@ -55,7 +55,7 @@ class Reading(NamedTuple):
 
 class Site:
     def __init__(self, settings: Settings) -> None:
-        check_number("max_games", settings.max_games, 1, _MOST_GAMES)
+        check_number("max_games", settings.max_games, 1, _MAX_GAMES)
         self.settings = settings
         self.database = storage.database_path(settings.db).resolve()
         catalog = Catalog(settings.plugins, sandboxed=settings.isolation == "sandbox")

@@ -16,7 +16,7 @@ _SHAPES = (2, 1), (3, 1), (2, 2), (3, 2), (2, 3), (2, 4), (3, 3), (2, 5), (3, 4)
 _OF_EACH_SHAPE = 10
 _CHANCE_TREES = 20
 _POSITIONS, _PLAYOUTS = 24, 200
-_MOST_POSITIONS = 1_500
+_MAX_POSITIONS = 1_500
 _PLIES_FROM_THE_END = 2, 3, 4, 5
 
 
@@ -115,7 +115,7 @@ def _fits(game: AnyGame, state: Any, depth: int) -> bool:
     level = [state]
     for _ in range(depth):
         branches = [(each, game.moves(each)) for each in level if not game.is_over(each)]
-        if sum(len(moves) for _, moves in branches) > _MOST_POSITIONS:
+        if sum(len(moves) for _, moves in branches) > _MAX_POSITIONS:
             return False
         level = [game.play(each, move) for each, moves in branches for move in moves]
     return True

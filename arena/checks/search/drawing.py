@@ -7,12 +7,12 @@ from arena.checks.search.cases import Case, Position
 from arena.checks.search.judge import Fault
 from arena.checks.search.visits import Visits
 
-_MOST_LINES = 60
+_MAX_LINES = 60
 
 
 def draw(case: Case, visits: Visits, fault: Fault) -> str:
     """Moves are in the agent's own order. Of a large tree only the marked branches are opened."""
-    seat, is_small = case.root.mover, case.root.size <= _MOST_LINES
+    seat, is_small = case.root.mover, case.root.size <= _MAX_LINES
 
     def leads_to_mark(position: Position) -> bool:
         below = position.children.values()
@@ -40,8 +40,8 @@ def draw(case: Case, visits: Visits, fault: Fault) -> str:
                 yield from lines(child, f"{under}{branch} {labels[child]}", f"{under}{stem} ")
 
     drawn = list(lines(case.root, "root", ""))
-    if len(drawn) > _MOST_LINES:
-        drawn[_MOST_LINES:] = [f"... and {len(drawn) - _MOST_LINES:,} more lines"]
+    if len(drawn) > _MAX_LINES:
+        drawn[_MAX_LINES:] = [f"... and {len(drawn) - _MAX_LINES:,} more lines"]
     scale = "; 1 is a win, -1 a loss, and 0 neither" if case.line else ""
     key = f"Depth {case.depth}. Values are for MAX, which is seat {seat}{scale}."
     return "\n".join([key, *drawn])

@@ -8,7 +8,7 @@ from arena.study.explanation import wording
 from arena.study.explanation.tree import Bound, Node, children_of
 from arena.study.explanation.wording import ALPHA, BETA, number, plain
 
-_MOST_NAMED = 8
+_MAX_NAMED = 8
 _BEYOND = {1: f"≥ {BETA}", -1: f"≤ {ALPHA}"}
 
 
@@ -87,7 +87,7 @@ class _Narrator:
         moves = [plain(child.move) for child in self._children[node.id] if child.pruned]
         if len(moves) == 1:
             branches = f"The branch of move {moves[0]} is"
-        elif len(moves) <= _MOST_NAMED:
+        elif len(moves) <= _MAX_NAMED:
             branches = f"The branches of moves {', '.join(moves[:-1])} and {moves[-1]} are"
         else:
             branches = f"The other {len(moves):,} branches are"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from arena.study.explanation.tree import Node, SearchTree
+from arena.text.plurals import counted
 
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
 
@@ -51,10 +52,6 @@ def is_unearned(node: Node) -> bool:
     if node.value is None or node.alpha is None or node.beta is None:
         return False
     return node.value < node.beta if node.level == "MAX" else node.value > node.alpha
-
-
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
 
 
 def title(explanation: SearchTree) -> str:

@@ -19,7 +19,7 @@ UNWATCHED = 2 * 60
 STUCK = 5 * 60
 """Seconds for which a game's process may keep the person waiting."""
 
-_MOST_ENDED = 100
+_MAX_ENDED = 100
 _SWEEP_SECONDS = 5
 _REPLY_SECONDS = 0.4  # A quick agent's answer comes with the reply to the person's move.
 _BUSY = ("starting", "waiting")
@@ -119,7 +119,7 @@ class Tables:
     def sweep(self) -> None:
         with self._lock:
             ended = [token for token, table in self._tables.items() if not table.is_in_progress]
-            for token in ended[:-_MOST_ENDED]:
+            for token in ended[:-_MAX_ENDED]:
                 del self._tables[token]
             for table in self._tables.values():
                 if table.is_stuck:

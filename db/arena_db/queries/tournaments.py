@@ -67,8 +67,11 @@ def named(connection: Connection, name: str) -> list[int]:
     return list(connection.scalars(select(t.id).where(t.name == name).order_by(t.id)))
 
 
-def find_all(connection: Connection, which: int | str) -> list[int]:
-    """As `find`, but a ladder's name stands for all its tournaments."""
+def find_all(connection: Connection, which: int | str | None) -> list[int]:
+    """As `find`, but a ladder's name stands for all its tournaments, and None for every one."""
+    if which is None:
+        up_to_latest = select(tournaments.c.id).where(tournaments.c.id <= find(connection, None))
+        return list(connection.scalars(up_to_latest.order_by(tournaments.c.id)))
     return named(connection, str(which)) or [find(connection, which)]
 
 
