@@ -8,7 +8,8 @@ from random import Random
 from arena.api.game import AnyGame
 from arena.api.limits import Limits, is_timed, settle_limits
 from arena.checks import CheckResult
-from arena.discovery.spec import Spec
+from arena.discovery.catalog import Catalog
+from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.executors.batches import Batches
 from arena.executors.local import local_executor
 from arena.executors.match_task import PLAY_MATCH
@@ -26,29 +27,29 @@ _SHORT = Limits(nodes=100, depth=2)
 
 
 def check_agent(
-    subject: str,
-    agent: Spec,
-    sparring: Spec,
-    game: tuple[Spec, AnyGame],
-    limits: Limits,
-    isolation: Isolation,
-    seed: int,
-    *,
-    compiles: bool = False,
+    catalog: Catalog, agent: Spec, game: Spec, limits: Limits, isolation: Isolation, seed: int
 ) -> Iterator[CheckResult]:
-    """It plays every seat from the game's openings, then again in reverse, in new processes.
+    """The agent plays every seat from the game's openings, then again in reverse, in new processes.
 
-    An agent that `compiles` its evaluation also plays with `compiled=false`, unless it has had
-    the warning that it runs in Python.
+    One that compiles its evaluation also plays with `compiled=false`, unless it has had the warning
+    that it runs in Python.
     """
-    spec, rules = game
+    rules, info = prepared_game(game, "referee"), catalog.info_of(agent)
+    subject = f"{agent.text} in {game.text}"
+    if reason := catalog.objection(info, rules):
+        yield CheckResult(subject, "fits the game", reason)
+        return
+    sparring = catalog.experts("advise", rules)[-1]
+    for each in (agent, sparring):
+        if not each.source.is_drop_in:
+            build_trusted(each).prepare(rules)
     own = ResolvedEntrant(_LABEL, agent, settle_limits(rules, limits))
     other = ResolvedEntrant("its opponent", sparring, settle_limits(rules, Limits(nodes=20)))
     specs, openings = [], random_openings(rules, rules.opening_plies, Random(seed))
     for number in range(max(rules.players, 2)):
         seats = tuple(own if s == number % rules.players else other for s in range(rules.players))
         terms = next(openings), seed, _MAX_PLIES, isolation
-        specs.append(MatchSpec(number, number, spec, seats, *terms))
+        specs.append(MatchSpec(number, number, game, seats, *terms))
     first = _play(specs)
     is_in_python = Fallbacks().relay_matches(first)
     problems = dict(_forfeits(first))
@@ -60,6 +61,7 @@ def check_agent(
         problem = next((text for pair in pairs for _, text in differences(*pair)), None)
         way_out = "use turn.rng, read no clock, and keep nothing between matches"
         yield CheckResult(subject, "repeats", problem and f"{problem}; {way_out}")
+    compiles = info.evaluates_board and any(each.name == "compiled" for each in info.options)
     if compiles and not (problems or is_in_python):
         yield CheckResult(subject, "compiled", _unlike_python(specs, own, rules))
 

@@ -2,7 +2,9 @@
 
 import math
 import pickle
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -31,12 +33,9 @@ _NOT_PLAIN = "a state can't be hashed and pickled; build it of tuples, strings a
 def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterator[CheckResult]:
     rng = Random(seed)
     playouts: list[Playout] = []
-
-    def play_out(_: AnyGame, __: Playout, rng: Random) -> None:
-        playouts.extend(_playout(game, rng) for _ in range(matches))
-
-    yield (first := CheckResult(subject, "play, immutability", _attempt(play_out, game, [()], rng)))
-    if first.problem:
+    problem = _problem_of(lambda: playouts.extend(_playout(game, rng) for _ in range(matches)))
+    yield CheckResult(subject, "play, immutability", problem)
+    if problem:
         return
     checks: dict[str, Check] = {"moves": _moves, "move text": _move_text, "payoffs": _payoffs}
     checks |= {"evaluation": _evaluation} if _defines(game, "evaluate") else {}
@@ -52,22 +51,21 @@ def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterato
         checks |= {"no leak": check_leaks}
         checks |= {"samples": check_samples} if _defines(game, "sample") else {}
     for name, check in checks.items():
-        yield CheckResult(subject, name, _attempt(check, game, playouts, rng))
+        yield CheckResult(subject, name, _problem_of(partial(_on_each, check, game, playouts, rng)))
 
 
 def _defines(game: AnyGame, method: str) -> bool:
     return getattr(type(game), method) is not getattr(Game, method)
 
 
-def _attempt(
-    check: Check,
-    game: AnyGame,
-    playouts: Sequence[Playout],
-    rng: Random,
-) -> str | None:
+def _on_each(check: Check, game: AnyGame, playouts: Sequence[Playout], rng: Random) -> None:
+    for playout in playouts:
+        check(game, playout, rng)
+
+
+def _problem_of(attempt: Callable[[], None]) -> str | None:
     try:
-        for playout in playouts:
-            check(game, playout, rng)
+        attempt()
     except Violation as violation:
         return str(violation)
     except Exception as error:
@@ -137,16 +135,11 @@ def _move_text(game: AnyGame, playout: Playout, _: Random) -> None:
             moves = legal_moves(game, taken.before, seat)
             texts = [game.move_text(each) for each in ([move] if isinstance(moves, Box) else moves)]
             for text in texts:
-                fits = (
-                    isinstance(text, str) and 0 < len(text) <= MAX_MOVE_TEXT and text.isprintable()
-                )
-                require(fits, f"move_text gave {text!r:.60}; give 1 to {MAX_MOVE_TEXT} printables")
-            twice = (
-                next((text for text in texts if texts.count(text) > 1), None)
-                if len(set(texts)) < len(texts)
-                else None
-            )
-            require(twice is None, f"two moves share the text {twice!r}; make move_text unique")
+                fits = isinstance(text, str) and 0 < len(text) <= MAX_MOVE_TEXT
+                problem = f"move_text gave {text!r:.60}; give 1 to {MAX_MOVE_TEXT} printables"
+                require(fits and text.isprintable(), problem)
+            shared, times = Counter(texts).most_common(1)[0]
+            require(times == 1, f"two moves share the text {shared!r}; make move_text unique")
             text = game.move_text(move)
             read = (
                 game.read_move(taken.before, text)
@@ -190,11 +183,8 @@ def _position_text(game: AnyGame, playout: Playout, _: Random) -> None:
 
 
 def _drawing(game: AnyGame, playout: Playout, _: Random) -> None:
-    for state in (
-        playout[0].before,
-        *(taken.after for taken in _spread(playout)),
-        playout[-1].after,
-    ):
+    between = [taken.after for taken in _spread(playout)]
+    for state in (playout[0].before, *between, playout[-1].after):
         require(isinstance(game.draw(state), str), "draw gave no string; return lines of text")
         require(isinstance(game.draw_view(game.view(state, 0)), str), "draw_view gave no string")
         game.picture(state)

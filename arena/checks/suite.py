@@ -17,7 +17,7 @@ from arena.discovery.manifest import PluginInfo
 from arena.discovery.objects import AgentLike, GameLike, Plugins, kind_of, paths_in
 from arena.discovery.options import split
 from arena.discovery.sources import PROGRAM_MANIFEST
-from arena.discovery.spec import Spec, build_game, build_trusted, prepared_game
+from arena.discovery.spec import Spec, build_game, prepared_game
 from arena.process.isolation import Isolation
 from arena.text.tracebacks import describe_error
 
@@ -65,38 +65,25 @@ def check(
     else:
         results, specs = [], [catalog.spec(kind_of(target), target)]
     for spec in specs:
-        results += [
-            CheckResult(spec.text, "methods", each) for each in catalog.info_of(spec).unused
-        ]
+        unused = catalog.info_of(spec).unused
+        results += [CheckResult(spec.text, "methods", each) for each in unused]
     games = [spec for spec in specs if spec.kind == "game"]
+    agents = [spec for spec in specs if spec.kind == "agent"]
     if algorithm:
-        agents = [spec for spec in specs if spec.kind == "agent"]
         if games and not agents:
             raise UsageError(f"{games[0].name} is a game, and --as checks agents", hint="drop it")
         for agent in agents:
             info = catalog.info_of(agent)
-            board = _game_for(catalog, info, game, games, algorithm)
-            results += SearchCheck(algorithm, board, limits, isolation, seed).run(agent, info)
+            chosen = _game_for(catalog, info, game, games, algorithm)
+            results += SearchCheck(algorithm, chosen, limits, isolation, seed).run(agent, info)
         return results
     for spec in games:
         results += _check_game(spec, matches, seed)
     if any(each.problem for each in results if each.subject in [g.text for g in games]):
         return results
-    for agent in (spec for spec in specs if spec.kind == "agent"):
-        board = _game_for(catalog, catalog.info_of(agent), game, games)
-        rules = prepared_game(board, "referee")
-        subject = f"{agent.text} in {board.text}"
-        if reason := catalog.objection(catalog.info_of(agent), rules):
-            results.append(CheckResult(subject, "fits the game", reason))
-            continue
-        sparring = catalog.experts("advise", rules)[-1]
-        for each in (each for each in (agent, sparring) if not each.source.is_drop_in):
-            build_trusted(each).prepare(rules)
-        compiles = catalog.info_of(agent).evaluates_board and "compiled" in [
-            option.name for option in catalog.info_of(agent).options
-        ]
-        terms = (board, rules), limits, isolation, seed
-        results += check_agent(subject, agent, sparring, *terms, compiles=compiles)
+    for agent in agents:
+        chosen = _game_for(catalog, catalog.info_of(agent), game, games)
+        results += check_agent(catalog, agent, chosen, limits, isolation, seed)
     return results
 
 

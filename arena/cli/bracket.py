@@ -39,9 +39,7 @@ def print_bracket(ties: Sequence[Row]) -> None:
     for stage in stages[:-_DRAWN_STAGES]:
         played = [tie for tie in stage if tie["decided_by"] != "bye"]
         byes = len(stage) - len(played)
-        note = "" if not byes else " (seed 1 has a bye)"
-        if byes > 1:
-            note = f" (seeds 1 to {byes} have byes)"
+        note = {0: "", 1: " (seed 1 has a bye)"}.get(byes, f" (seeds 1 to {byes} have byes)")
         if any(any(tie["agents"]) for tie in played):
             print(f"{stage[0]['name'].capitalize()}{note}\n{_listed(played)}\n")
     print("\n".join(_tree(stages[-_DRAWN_STAGES:])), end="\n\n")

@@ -48,14 +48,15 @@ def export(
     from arena.results.database import Database
     from arena.results.transcripts import export_formats, export_matches
 
-    known = [*OUTPUT_FORMATS, "npz", *export_formats()]
+    of_plugins = export_formats()
+    known = [*OUTPUT_FORMATS, "npz", *of_plugins]
     suffix = output.suffix[1:].lower() if output else None
     form = (form or (suffix if suffix in known else None) or "csv").lower()
     if form not in known:
         raise UsageError(f"there is no format {form[:60]!r}", hint=suggest(form, known))
     if table and form not in OUTPUT_FORMATS:
         raise UsageError(f"{form} holds whole matches", hint="drop --table")
-    if form == "npz" and form not in export_formats():  # A plugin's own may be older.
+    if form == "npz" and form not in of_plugins:  # A plugin may have had this name first.
         from arena.results.training import export_npz
 
         if output is None and sys.stdout.isatty():

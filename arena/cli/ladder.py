@@ -13,7 +13,7 @@ from arena.cli import flags, tournaments
 @tournaments.field_flags
 @click.option("--withdraw", metavar="AGENT", multiple=True, help="Take it out. Repeatable.")
 @tournaments.shared_flags
-def ladder(config: Path | None, dry_run: bool, **given: Any) -> int:
+def ladder(config: Path | None, dry_run: bool, **given: Any) -> None:
     """Keep a standing league, and play only what it lacks.
 
     Each call enters the agents named and all those under --plugins, beside the earlier entrants.
@@ -21,4 +21,4 @@ def ladder(config: Path | None, dry_run: bool, **given: Any) -> int:
     is required. Settings that a later call leaves out stay as they were, and --rounds may rise.
     """
     settings = tournaments.settings_given(given) | {"ladder": True}
-    return tournaments.start(settings, config, dry_run=dry_run)
+    tournaments.start(settings, config, dry_run=dry_run)

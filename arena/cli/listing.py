@@ -138,6 +138,6 @@ def _list(rows: list[Row], infos: Sequence["PluginInfo"], form: str, traits: lis
         fixed = others and f"can't be options: {', '.join(others)}"
         lead = f"  {row['name']}  ".ljust(indent)
         for text in filter(None, [info.summary, trait, options, fixed]):
-            margins = {"initial_indent": lead, "subsequent_indent": " " * indent}
-            print(textwrap.TextWrapper(width, **margins).fill(printable(str(text))))  # type: ignore[arg-type]
+            line = printable(str(text))
+            print(textwrap.fill(line, width, initial_indent=lead, subsequent_indent=" " * indent))
             lead = " " * indent

@@ -68,11 +68,12 @@ def _moves(record: "MatchRecord", replayed: "Sequence[Frame]") -> Iterator[str]:
         yield ""
         for move in frame.moves:
             yield f"{move.ply}. {_mover(record, move)}: {move.move}"
-            extra = move.extra and f"extra {json.dumps(move.extra, ensure_ascii=False)}"
-            for text in map(
-                str, filter(None, [_stats(move), move.pv and f"path {move.pv}", extra])
-            ):
-                yield textwrap.fill(text, WIDTH, initial_indent="   ", subsequent_indent="     ")
+            extra = f"extra {json.dumps(move.extra, ensure_ascii=False)}" if move.extra else ""
+            for text in _stats(move), move.pv and f"path {move.pv}", extra:
+                if text:
+                    yield textwrap.fill(
+                        text, WIDTH, initial_indent="   ", subsequent_indent=" " * 5
+                    )
         if frame.drawing:
             yield textwrap.indent(frame.drawing, "   ")
 

@@ -28,7 +28,7 @@ def _number(name: str, metavar: str, text: str) -> flags.Decorator[Any]:
 @click.option("--max-pairs", type=int, metavar="N", help="Give up after so many.  [default: 20000]")
 @_number("--max-lead", "PAYOFF", "The widest lead in a match.  [default: the game's range]")
 @tournaments.shared_flags
-def sprt(new: str, old: str, **given: Any) -> int:
+def sprt(new: str, old: str, **given: Any) -> None:
     """Play two agents until a sequential test decides.
 
     Each pair of matches has one opening and one set of dice, with the seats swapped. The test
@@ -38,4 +38,4 @@ def sprt(new: str, old: str, **given: Any) -> int:
 
     settings = tournaments.settings_given(given)
     test = {f.name: settings.pop(f.name) for f in fields(Sprt) if f.name in settings}
-    return tournaments.play(settings | {"agents": [new, old], "sprt": Sprt(**test)})
+    tournaments.play(settings | {"agents": [new, old], "sprt": Sprt(**test)})

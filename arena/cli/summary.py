@@ -15,7 +15,7 @@ from arena.cli.tables import Columns, Number, Row, cell, table
 from arena.cli.tuning_result import print_tuning
 from arena.cli.verdict import print_verdict
 from arena.results.database import Database
-from arena.results.stored import load_summary
+from arena.results.stored import Summary, load_summary
 from arena.text.plurals import counted
 from arena.tournament.formats.table_orders import rounds_to_balance
 
@@ -24,66 +24,72 @@ MAX_CROSSTABLE = 10
 log = logging.getLogger("arena")
 
 
-def summarise(db: Path | None, tournament: int, form: str) -> int:
-    """Print the standings. The table format adds a crosstable, search statistics and forfeits.
-
-    Returns the exit status.
-    """
-    database = Database(db)
-    record, forfeits, errors, endings, format_ = load_summary(db, tournament)
-    standings = database.standings(tournament)
-    ranking = list(dict.fromkeys(row["agent"] for row in standings))
+def summarise(db: Path | None, tournament: int, form: str) -> None:
+    """Print the result. The table format adds a crosstable, search statistics and forfeits."""
+    database, summary = Database(db), load_summary(db, tournament)
+    standings, plan = database.standings(tournament), summary.record.plan
     if form == "table":
-        name = f" ({record.name})" if record.name else ""
-        size = counted(played := sum(endings.values()), "match", "matches")
-        if record.plan.get("ladder") and record.size < played:
-            size += f", {record.size:,} of them new"
-        if "adjudicated" in endings:
-            size += f", {endings['adjudicated']:,} adjudicated"
-        facts = ", ".join(filter(None, [record.game, format_, size]))
-        say(f"Tournament {tournament}{name}: {facts}")
+        say(_heading(tournament, summary))
         print()
-    is_knockout = record.plan.get("pairing") == "knockout"
-    is_test = bool(record.plan.get("sprt") or record.plan.get("tune"))
-    if record.plan.get("tune"):
+    if plan.get("tune"):
         from arena.tuning.outcome import tuning_result  # It loads SciPy.
 
         print_tuning(tuning_result(tournament, db=db), form)
-    elif is_test:
+    elif plan.get("sprt"):
         print_verdict(database.sprt(tournament), form)
-    elif is_knockout and form == "table":
+    elif plan.get("pairing") == "knockout" and form == "table":
         print_bracket(database.bracket(tournament))
     else:
         print_standings(standings, form)
-    if form == "table":
-        has_table = record.players > 1 and not (is_test or is_knockout)
-        if has_table and 1 < len(ranking) <= MAX_CROSSTABLE:
-            crosstable = _crosstable(
-                database.crosstable(tournament), _numbered(standings), record.ranked_by_payoff
-            )
-            unit = "mean payoff" if record.ranked_by_payoff else "wins-draws-losses"
-            print(f"\nCrosstable ({unit} against each column)\n{crosstable}")
-        if stats := not record.plan.get("tune") and database.stats(tournament):
-            stats.sort(key=lambda row: ranking.index(row["agent"]))
-            print(f"\nSearch (means for one move)\n{table(stats, STATS)}")
-    _print_forfeits(list(_by_reason(forfeits)), form)
-    if repeats := sum(row["repeats"] for row in standings) // record.players:
-        log.warning(
-            f"{counted(repeats, 'match repeats', 'matches repeat')} an earlier one move for move, "
-            "which adds no evidence; vary them with --opening-plies"
-        )
-    if record.plan["rounds"] < (enough := rounds_to_balance(record.players)):
-        log.warning(
-            "who follows whom at the table may have decided this; "
-            f"it evens out with --rounds {enough}, or a multiple"
-        )
-    if errors["matches"]:
+        if form == "table" and summary.record.players > 1:
+            _print_crosstable(database, tournament, standings, summary.record.ranked_by_payoff)
+    if form == "table" and not plan.get("tune") and (stats := database.stats(tournament)):
+        ranking = [row["agent"] for row in standings]
+        stats.sort(key=lambda row: ranking.index(row["agent"]))
+        print(f"\nSearch (means for one move)\n{table(stats, STATS)}")
+    _print_forfeits(list(_by_reason(summary.forfeits)), form)
+    _warn_of_weak_evidence(standings, summary)
+    if (errors := summary.errors)["matches"]:
         raise ArenaError(
             f"the game failed in {counted(errors['matches'], 'match', 'matches')}, left "
             f"unrated: {errors['message']}",
             hint=f"see `arena show {errors['match']}`",
         )
-    return 0
+
+
+def _heading(tournament: int, summary: Summary) -> str:
+    record, endings = summary.record, summary.endings
+    size = counted(played := sum(endings.values()), "match", "matches")
+    if record.plan.get("ladder") and record.size < played:
+        size += f", {record.size:,} of them new"
+    if "adjudicated" in endings:
+        size += f", {endings['adjudicated']:,} adjudicated"
+    name = f" ({record.name})" if record.name else ""
+    facts = ", ".join(filter(None, [record.game, summary.format, size]))
+    return f"Tournament {tournament}{name}: {facts}"
+
+
+def _warn_of_weak_evidence(standings: Sequence[Row], summary: Summary) -> None:
+    players = summary.record.players
+    if repeats := sum(row["repeats"] for row in standings) // players:
+        log.warning(
+            f"{counted(repeats, 'match repeats', 'matches repeat')} an earlier one move for move, "
+            "which adds no evidence; vary them with --opening-plies"
+        )
+    if summary.record.plan["rounds"] < (enough := rounds_to_balance(players)):
+        log.warning(
+            "who follows whom at the table may have decided this; "
+            f"it evens out with --rounds {enough}, or a multiple"
+        )
+
+
+def _print_crosstable(
+    database: Database, tournament: int, standings: Sequence[Row], by_payoff: bool
+) -> None:
+    if 1 < len({row["agent"] for row in standings}) <= MAX_CROSSTABLE:
+        crosstable = _crosstable(database.crosstable(tournament), _numbered(standings), by_payoff)
+        unit = "mean payoff" if by_payoff else "wins-draws-losses"
+        print(f"\nCrosstable ({unit} against each column)\n{crosstable}")
 
 
 def _numbered(standings: Sequence[Row]) -> dict[str, str]:
@@ -131,5 +137,5 @@ def _print_forfeits(forfeits: Sequence[Row], form: str) -> None:
         print(f"\nForfeits (`arena show MATCH` has the traceback and the output)\n{listed}")
         return
     for row in forfeits:
-        line = "{agent} forfeited {matches} ({forfeit}): {message}"
-        log.warning((line + "; see `arena show {match}`" * bool(row["match"])).format(**row))
+        way_out = f"; see `arena show {row['match']}`" if row["match"] else ""
+        log.warning("{agent} forfeited {matches} ({forfeit}): {message}".format(**row) + way_out)

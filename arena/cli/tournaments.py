@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ shared_flags = flags.together(
     flags.interface,
     flags.common,
 )
-"""The flags that `run`, `ladder` and `sprt` all take."""
+"""The flags that `run`, `ladder`, `sprt` and `tune` all take."""
 
 field_flags = flags.together(
     click.argument(
@@ -61,26 +62,26 @@ field_flags = flags.together(
 @click.option("--sample", type=int, metavar="N", help="Play only N groups a round, chosen evenly.")
 @click.option("--fixed-order", is_flag=True, help="Keep who follows whom at a table of 3 or more.")
 @shared_flags
-def run(config: Path | None, dry_run: bool, **given: Any) -> int:
+def run(config: Path | None, dry_run: bool, **given: Any) -> None:
     """Play a tournament: every pairing in every seating.
 
     Each round has one opening and one set of dice, which all its matches share. With --pairing
     swiss, a round pairs near scores. With --pairing knockout, each tie is --rounds pairs of
     matches, and the agents are seeded in the order given.
     """
-    return start(settings_given(given), config, dry_run=dry_run)
+    start(settings_given(given), config, dry_run=dry_run)
 
 
-def start(settings: Mapping[str, Any], config: Path | None, *, dry_run: bool) -> int:
+def start(settings: Mapping[str, Any], config: Path | None, *, dry_run: bool) -> None:
     """Play or print the tournament that some flags give, with a file if there is one."""
     job = _print_plan if dry_run else play
     if config is None:
-        return job(settings)
+        job(settings)
+    else:
+        from arena.tournament.config.reading import TournamentFile
 
-    from arena.tournament.config.reading import TournamentFile
-
-    with TournamentFile(config).overridden(settings) as both:
-        return job(both)
+        with TournamentFile(config).overridden(settings) as both:
+            job(both)
 
 
 def settings_given(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -93,19 +94,17 @@ def settings_given(given: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def play(settings: Mapping[str, Any]) -> int:
+def play(settings: Mapping[str, Any]) -> None:
     from arena.cli.summary import summarise
     from arena.tournament import runner
     from arena.tournament.config.settings import plan_of
 
     execution = {name: settings.get(name) for name in ("db", "jobs", "cluster")}
     tournament = runner.run(plan_of(settings), progress=True, **execution)
-    return summarise(execution["db"], tournament, settings.get("format", "table"))
+    summarise(execution["db"], tournament, settings.get("format", "table"))
 
 
-def _print_plan(settings: Mapping[str, Any]) -> int:
-    from dataclasses import replace
-
+def _print_plan(settings: Mapping[str, Any]) -> None:
     from arena.tournament.config.settings import plan_of, settings_of
     from arena.tournament.config.writing import config_text
     from arena.tournament.draft import draft_of
@@ -120,7 +119,6 @@ def _print_plan(settings: Mapping[str, Any]) -> int:
         _print_toml(config_text(plan))
     else:
         emit([{"matches": size} | settings_of(plan)], form)
-    return 0
 
 
 def _print_toml(text: str) -> None:
@@ -156,7 +154,7 @@ def config(tournament: str | None, db: Path | None, form: str, **_: object) -> N
 @flags.cluster
 @flags.interface_in_plugins
 @flags.common
-def resume(tournament: str | None, db: Path | None, form: str, **terms: Any) -> int:
+def resume(tournament: str | None, db: Path | None, form: str, **terms: Any) -> None:
     """Finish a tournament that was interrupted.
 
     TOURNAMENT is an id or a name, by default the latest. Give --plugins only if its drop-ins
@@ -165,7 +163,7 @@ def resume(tournament: str | None, db: Path | None, form: str, **terms: Any) -> 
     from arena.cli.summary import summarise
     from arena.tournament import runner
 
-    return summarise(db, runner.resume(tournament, db=db, progress=True, **terms), form)
+    summarise(db, runner.resume(tournament, db=db, progress=True, **terms), form)
 
 
 @flags.command("arena verify")

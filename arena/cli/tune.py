@@ -41,7 +41,7 @@ from arena.tournament.plan import Tune
 )
 @click.option("--rate", type=float, metavar="R", help="Fishtest's r_end.  [default: by --pairs]")
 @tournaments.shared_flags
-def tune(agent: str, **given: Any) -> int:
+def tune(agent: str, **given: Any) -> None:
     """Search for an agent's best numeric options, by playing.
 
     The search is SPSA, and starts from the values that AGENT has. Its result then plays AGENT on
@@ -49,4 +49,4 @@ def tune(agent: str, **given: Any) -> int:
     """
     settings = tournaments.settings_given(given)
     terms = {f.name: settings.pop(f.name) for f in fields(Tune) if f.name in settings}
-    return tournaments.play(settings | {"agents": [agent], "tune": Tune(**terms)})
+    tournaments.play(settings | {"agents": [agent], "tune": Tune(**terms)})

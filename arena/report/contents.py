@@ -76,25 +76,26 @@ class Contents:
         briefs = overview.briefs(connection, tournament, listed) if in_detail else []
         by_ply = searches_by_ply(connection, tournament, briefs) if in_detail else []
         means = stats.stats(connection, tournament, by_phase=False) if in_detail else []
+        tuning = tuning_of(connection, stored)
         return cls(
-            stored,
-            _shared([entrant.limits for entrant in stored.entrants]),
-            tournaments.listing(connection, only=tournament)[0],
-            standings,
-            scores.crosstable(connection, tournament) if in_detail else [],
-            briefs,
-            with_reasons(incidents.forfeits(connection, tournament)),
-            incidents.errors(connection, tournament),
-            {row["agent"]: row for row in means},
-            by_ply,
-            stored_format(stored.record).description,
-            overview.endings(connection, tournament),
-            bracket_of(connection, stored),
-            swiss_lines(connection, stored),
-            tournament_standings(connection, stored, None, "nash") if has_nash else [],
-            tuning := tuning_of(connection, stored),
-            draw_paths(tuning.path) if tuning else [],
-            SequentialTest.restore(connection, tournament).report() if is_test else None,
+            tournament=stored,
+            limits=_shared([entrant.limits for entrant in stored.entrants]),
+            summary=tournaments.listing(connection, only=tournament)[0],
+            standings=standings,
+            pairings=scores.crosstable(connection, tournament) if in_detail else [],
+            briefs=briefs,
+            forfeits=with_reasons(incidents.forfeits(connection, tournament)),
+            errors=incidents.errors(connection, tournament),
+            stats={row["agent"]: row for row in means},
+            by_ply=by_ply,
+            format=stored_format(stored.record).description,
+            endings=overview.endings(connection, tournament),
+            bracket=bracket_of(connection, stored),
+            swiss=swiss_lines(connection, stored),
+            nash=tournament_standings(connection, stored, None, "nash") if has_nash else [],
+            tuning=tuning,
+            paths=draw_paths(tuning.path) if tuning else [],
+            test=SequentialTest.restore(connection, tournament).report() if is_test else None,
         )
 
     @cached_property

@@ -18,7 +18,8 @@ def with_reasons(messages: Iterable[Row]) -> list[Row]:
     """
     rows = []
     for group in _grouped(messages, lambda row: (row["agent"], row["forfeit"])):
-        alike = _grouped(group, _without_figures if len(group) > MAX_REASONS else id)
+        is_long = len(group) > MAX_REASONS
+        alike = _grouped(group, _without_figures) if is_long else [[row] for row in group]
         reasons = sorted(map(_merged, alike), key=lambda row: -row["matches"])
         unlisted = sum(row["matches"] for row in reasons[MAX_REASONS:])
         rows.append(_merged(group) | {"reasons": reasons[:MAX_REASONS], "unlisted": unlisted})

@@ -47,7 +47,7 @@ def collect(
 ) -> list[Row]:
     """A row for each student in `into`, from this download or an earlier one."""
     into, given = into.resolve(), Starter(starter)
-    if into.is_relative_to(download.resolve()) or download.resolve() == into:
+    if into.is_relative_to(download.resolve()):
         raise UsageError(f"{into} lies within the download", hint="name another --into")
     with _opened(download) as members:
         name = download.resolve().name.removesuffix(".zip")
@@ -55,9 +55,8 @@ def collect(
             raise UsageError(f"{download} holds no submission", hint="download it again")
         with _writing(into) as students:
             fresh = dict(_store(each, into, students, entry, given) for each in found)
-    return _Survey(into, students, given, fresh).rows(
-        Catalog([into, interface], sandboxed=sandboxed, limits=limits)
-    )
+    catalog = Catalog([into, interface], sandboxed=sandboxed, limits=limits)
+    return _Statuses(into, students, given, fresh).rows(catalog)
 
 
 def collect_one(submission: Path, into: Path) -> None:
@@ -141,9 +140,8 @@ def _make_way(student: Student, folder: Path, digest: str) -> bool:
         return False
     if folder.exists():
         places = (folder.parent / EARLIER / folder.name / str(number) for number in count(1))
-        (place := next(each for each in places if not each.exists())).parent.mkdir(
-            parents=True, exist_ok=True
-        )
+        place = next(each for each in places if not each.exists())
+        place.parent.mkdir(parents=True, exist_ok=True)
         folder.rename(place)
     folder.mkdir()
     student.digest = digest
@@ -154,7 +152,7 @@ def _is_starter(folder: Path, entries: Sequence[str], starter: Starter) -> bool:
     return all(map(starter.has, files_behind(folder, entries)))
 
 
-class _Survey:
+class _Statuses:
     """What loading each folder, in a process of its own, tells of it."""
 
     def __init__(
@@ -199,8 +197,9 @@ class _Survey:
     def _status(self, label: str, manifest: Manifest) -> str:
         folder = self._into / label
         if manifest.error:
-            is_verdict = manifest.error[:40] in self._students[label].entry + _ONLY_STARTER
-            return manifest.error if is_verdict else f"failed to load: {manifest.error}"
+            # A problem that this module wrote into the entry file comes back as the error.
+            is_ours = manifest.error[:40] in self._students[label].entry + _ONLY_STARTER
+            return manifest.error if is_ours else f"failed to load: {manifest.error}"
         if not any(info.kind == "agent" for info in manifest.infos):
             return f"{NO_AGENT}, and --adapter is not given"
         if manifest.files and _is_starter(folder, manifest.files, self._starter):

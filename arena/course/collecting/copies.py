@@ -53,12 +53,12 @@ def parsed(file: Path) -> ast.Module | None:
         return None
     for node in ast.walk(tree) if tree else ():
         if isinstance(body := getattr(node, "body", None), list):
-            body[:] = [e for e in body if not (isinstance(e, ast.Expr) and _is_constant(e.value))]
+            body[:] = [each for each in body if not _is_docstring(each)]
     return tree
 
 
-def _is_constant(node: ast.AST) -> bool:
-    return isinstance(node, ast.Constant)
+def _is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _tokens(file: Path) -> list[str]:
@@ -83,8 +83,9 @@ def _numbered(unit: ast.stmt, own_attributes: set[str]) -> str:
     bound |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     for node in nodes:
         if (key := _NAME_FIELDS.get(type(node))) and (name := getattr(node, key)):
-            is_foreign = name in vars(builtins) and name not in bound
-            if name in own_attributes if key == "attr" else not is_foreign:
+            is_builtin = name in vars(builtins) and name not in bound
+            is_own = name in own_attributes if key == "attr" else not is_builtin
+            if is_own:
                 number = numbers.setdefault(f".{name}" if key == "attr" else name, len(numbers))
                 setattr(node, key, str(number))
     return ast.dump(unit)

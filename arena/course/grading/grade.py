@@ -21,7 +21,7 @@ from arena.tournament.execution import Execution
 def grade(
     rubric: Rubric, submissions: Sequence[Path], execution: Execution, *, progress: bool = False
 ) -> Grading:
-    for stray in (file for path in submissions for file in strays_in(path)):
+    if stray := next((file for path in submissions for file in strays_in(path)), None):
         raise UsageError(f"{stray} would get no grade", hint="run `arena collect` on its folder")
     grader = _Grader(rubric, submissions, execution)
     grader.play(progress=progress)

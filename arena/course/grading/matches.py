@@ -10,7 +10,7 @@ from arena.api.errors import UsageError
 from arena.api.limits import limits_given
 from arena.course.grading.entrants import Candidate
 from arena.course.grading.records import Records
-from arena.course.grading.rubric import ROUNDS, Criterion, Rubric
+from arena.course.grading.rubric import Criterion, Rubric
 from arena.course.grading.terms import Terms
 from arena.tournament import storage
 from arena.tournament.draft import draft_of
@@ -85,7 +85,7 @@ class Matches:
             rounds[each.opponent] = max(each.rounds, rounds.get(each.opponent, 0))
         if playing and not rounds:
             sparring = catalog.experts("advise", game)[-1]
-            rounds[sparring.text] = max((each.rounds for each in playing), default=ROUNDS)
+            rounds[sparring.text] = max(each.rounds for each in playing)
         return rounds
 
     def _label(self, opponent: str) -> str:

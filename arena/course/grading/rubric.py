@@ -97,7 +97,8 @@ def read_rubric(path: Path, flags: Mapping[str, Any]) -> Rubric:
     document = Document(path, examples | _CriterionKeys.examples() | {"criteria": []})
     table = {key_name(key): value for key, value in document.table.items()}
     listed = table.pop("criteria", None)
-    for name in table.keys() - examples.keys():
+    if strays := [name for name in table if name not in examples]:
+        name = strays[0]
         way_out = suggest(name, [*examples, "criteria"])
         raise document.error_at((name,), UsageError(f"there is no key {name!r:.60}", hint=way_out))
     if "game" not in table:
@@ -145,9 +146,9 @@ def _criterion(given: Settings, place: int, document: Document) -> Criterion:
             way_out = f"add {name} = {shown(_CriterionKeys.examples()[name])}"
             lack = UsageError(f"this criterion has no {name}", hint=way_out)
             raise document.error_at(("criteria", place), lack)
-    for name in sorted(given.keys() - {"kind", "points", "name", *needed, *optional}):
-        stray = UsageError(f"{kind} takes no {name}", hint="remove it")
-        raise document.error_at(("criteria", place, name), stray)
+    if strays := sorted(given.keys() - {"kind", "points", "name", *needed, *optional}):
+        refusal = UsageError(f"{kind} takes no {strays[0]}", hint="remove it")
+        raise document.error_at(("criteria", place, strays[0]), refusal)
     if "algorithm" in given:
         given["algorithm"] = _one_word(given["algorithm"])
     defaults: Settings = {"partial": kind in ("beats", "solves")}

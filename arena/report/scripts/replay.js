@@ -89,9 +89,9 @@ class Viewer {
     return row;
   }
 
-  describeMove({ ply, seat, text, seconds, ...search }) {
-    const headline = html("p", {}, `${ply}. `, this.swatch(seat), `${this.mover(ply, seat, seconds)} `, html("b", {}, text));
-    return [headline, describeSearch({ seconds, ...search })];
+  describeMove({ ply, seat, text, ...search }) {
+    const headline = html("p", {}, `${ply}. `, this.swatch(seat), `${this.mover(ply, seat, search.seconds)} `, html("b", {}, text));
+    return [headline, describeSearch(search)];
   }
 
   mover(ply, seat, seconds) {

@@ -80,11 +80,9 @@ def _deepen(
 ) -> Iterator[Row]:
     counts = [1, 1]
     for depth in range(1, deepest + 1):
-        arguments = tuple(
-            (dict(search.arguments) | ({"depth": depth} if has_option else {})).items()
-        )
-        limits = Limits(depth=depth, nodes=most)
-        analyst = Analyst(game, search._replace(arguments=arguments), limits)
+        arguments = dict(search.arguments) | ({"depth": depth} if has_option else {})
+        agent = search._replace(arguments=tuple(arguments.items()))
+        analyst = Analyst(game, agent, Limits(depth=depth, nodes=most))
         found = analyst.analyse(opening)
         if search.source.is_drop_in and None in (found["nodes"], found["value"]):
             found = _traced(analyst, opening) | {k: v for k, v in found.items() if v is not None}

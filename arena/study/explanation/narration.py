@@ -107,6 +107,5 @@ def _window(node: Node, sign: int) -> tuple[float, float]:
 
 
 def _worth(node: Node) -> str:
-    return {"lower": "at least ", "upper": "at most "}.get(node.bound or "", "") + number(
-        node.value
-    )
+    bound = {"lower": "at least ", "upper": "at most "}.get(node.bound or "", "")
+    return bound + number(node.value)

@@ -42,6 +42,10 @@ class ReviewSettings(NamedTuple):
         solver = None if game.chance else catalog.experts("solve", game)[0]
         return cls(spec, solver, catalog.experts("advise", game)[0], budget)
 
+    @property
+    def rules(self) -> AnyGame:
+        return prepared_game(self.game, "referee")
+
     def prepare(self) -> None:
         for expert in filter(None, [self.solver, self.advisor]):
             _prepare(self.game, expert)
@@ -60,7 +64,7 @@ class Opinion(NamedTuple):
 def judge(
     settings: ReviewSettings, state: Any, move: Any, match: int, ply: int, horizon: bool
 ) -> Verdict:
-    game = prepared_game(settings.game, "referee")
+    game = settings.rules
     sign, played = 1 if game.to_move(state) == 0 else -1, game.move_text(move)
     proof = _prove(settings, state, move)
     own, best = proof or _estimate(settings, state, move)
@@ -85,7 +89,7 @@ def judge(
 
 def _prove(settings: ReviewSettings, state: Any, move: Any) -> tuple[Opinion, Opinion] | None:
     """The exact worth of the move and of the best one, if the solver finishes in time."""
-    game = prepared_game(settings.game, "referee")
+    game = settings.rules
     if settings.solver is None:
         return None
     after, budget = game.play(state, move), Budget(settings.budget)
@@ -100,7 +104,7 @@ def _prove(settings: ReviewSettings, state: Any, move: Any) -> tuple[Opinion, Op
 
 def _estimate(settings: ReviewSettings, state: Any, move: Any) -> tuple[Opinion, Opinion]:
     """The likely worth of the move, and of the one that a deeper search prefers."""
-    game, budget = prepared_game(settings.game, "referee"), Budget(settings.budget)
+    game, budget = settings.rules, Budget(settings.budget)
     advice = _evaluate(settings, state, budget)
     rival = next((m for m in game.moves(state) if (game.move_text(m),) == advice.path[:1]), move)
     if rival == move:
@@ -116,11 +120,10 @@ def _estimate(settings: ReviewSettings, state: Any, move: Any) -> tuple[Opinion,
 
 def _evaluate(settings: ReviewSettings, state: Any, budget: Budget) -> Opinion:
     """The advisor's opinion. A chance node shares the budget among its outcomes."""
-    game = prepared_game(settings.game, "referee")
+    game = settings.rules
     if game.is_over(state) or game.to_move(state) != CHANCE:
-        return _ask(settings.game, settings.advisor, state, budget) or Opinion(
-            game.evaluate(state, 0)
-        )
+        opinion = _ask(settings.game, settings.advisor, state, budget)
+        return opinion or Opinion(game.evaluate(state, 0))
     outcomes, weights = game.moves(state), game.weights(state)
     if not (share := ((budget.nodes or 0) - 1) // len(outcomes)):
         return Opinion(game.evaluate(state, 0))

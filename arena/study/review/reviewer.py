@@ -143,7 +143,7 @@ def _judge_the_rest(tournament: int, match: int | None, terms: _Terms) -> None:
 
 def _chunks(settings: ReviewSettings, ids: Iterator[int], terms: _Terms) -> Iterator[Chunk]:
     """Each step may be taken on another thread, so no connection is held from one to the next."""
-    game = prepared_game(settings.game, "referee")
+    game = settings.rules
     while some := list(islice(ids, _MATCHES_AT_ONCE)):
         with storage.reading(terms.db) as connection:
             loaded = [
@@ -161,7 +161,7 @@ def _review(chunk: Chunk) -> list[Verdict]:
     settings, match, line, plies, fallen = chunk
     try:
         settings.prepare()
-        _, steps = reach(prepared_game(settings.game, "referee"), line)
+        _, steps = reach(settings.rules, line)
         return [
             judge(settings, taken.before, taken.moves[0], match, ply, ply in fallen)
             for ply, taken in enumerate(steps, 1)
