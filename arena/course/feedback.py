@@ -33,13 +33,15 @@ def pages(grading: Grading, database: Path, replays: int) -> Iterator[tuple[Grad
             yield grade, template.render(nothing, grading=grading, grade=grade)
         return
     with storage.reading(database) as connection:
-        stories = _Stories(connection, grading, grading.tournament, replays)
+        sections = _Sections(connection, grading, grading.tournament, replays)
         for grade in grading.grades:
-            story = stories.of(grade) if grade.matches else nothing
-            yield grade, template.render(story, grading=grading, grade=grade)
+            own = sections.of(grade) if grade.matches else nothing
+            yield grade, template.render(own, grading=grading, grade=grade)
 
 
-class _Stories:
+class _Sections:
+    """The parts of a student's page that come from their matches."""
+
     def __init__(self, connection: Connection, grading: Grading, id_: int, replays: int) -> None:
         self._connection, self._replays = connection, replays
         stored = tournaments.load(connection, id_)

@@ -46,7 +46,7 @@ class Plot(NamedTuple):
 
 
 def draw_charts(standings: Standings, by_ply: Sequence[Row], stats: Sequence[Row]) -> list[Chart]:
-    """Those that have anything to show."""
+    """The charts that have anything to show."""
     with matplotlib.style.context(STYLE):
         return [_chart(each, standings) for each in plots(standings, by_ply, stats, new_axes)]
 

@@ -34,7 +34,7 @@ _CHARTED_SHARE = 0.95  # One endless match would squeeze all the others into a c
 class Contents:
     tournament: StoredTournament
     limits: Row
-    """Those that every entrant played under."""
+    """The limits that every entrant played under."""
     summary: Row
     """The tournament's row in `arena tournaments`."""
     standings: Standings

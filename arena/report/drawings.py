@@ -43,11 +43,11 @@ class Drawings:
     def __init__(self, game: AnyGame) -> None:
         self.parts: list[Any] = []
         self.legend = Legend()
-        """That of the state which was drawn last."""
+        """The legend of the state that was drawn last."""
         self._game = game
         self._numbers: dict[Part, int] = {}
         self._by_identity: dict[int, int] = {}
-        """The same by `id`, since a shape is slow to hash and most are used again and again."""
+        """Each part's number by its `id`, since a shape is slow to hash and most are reused."""
         self._of_turn: set[int] = set()
         self._pictures_fail = False
 

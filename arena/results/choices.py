@@ -1,4 +1,4 @@
-"""The choices that queries take. They are apart so that `arena --help` imports no SQL library."""
+"""The choices that queries take, kept apart so that `arena --help` imports no SQL library."""
 
 from typing import Any, Literal, get_args
 

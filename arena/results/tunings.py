@@ -21,7 +21,7 @@ class Tuning(NamedTuple):
 
 
 class _Lead(NamedTuple):
-    """That of the tuned values over the starting ones."""
+    """The lead of the tuned values over the starting ones."""
 
     elo: float | None = None
     elo_low: float | None = None

@@ -7,9 +7,9 @@ from werkzeug.exceptions import NotFound
 
 from arena.api.errors import UsageError
 from arena.web.history import read_page
-from arena.web.ledger import Version
 from arena.web.rendering import render
 from arena.web.site import current_site
+from arena.web.totals import Version
 from arena_db.records import Row
 
 pages = Blueprint("agents", __name__)
@@ -19,8 +19,8 @@ _LATEST = 10
 
 @pages.get("/agents")
 def listing() -> str:
-    with current_site().reading() as (_, ledger, names):
-        rows = [_totals(names.agent(each), ledger.versions(each)) for each in ledger.labels]
+    with current_site().reading() as (_, totals, names):
+        rows = [_summed(names.agent(each), totals.versions(each)) for each in totals.labels]
     return render("agents.html", rows=sorted(rows, key=lambda row: row["agent"].casefold()))
 
 
@@ -30,16 +30,16 @@ def agent() -> str:
     name = request.args.get("name", "")
     with current_site().reading() as reading:
         try:
-            versions = reading.ledger.versions(reading.names.label(name))
+            versions = reading.totals.versions(reading.names.label(name))
         except UsageError:
             versions = []
         if not versions:
             raise NotFound("No agent of that name has entered a tournament here.")
         page = read_page(reading, {"agent": name, "exact": "yes"}, _LATEST)
-    return render("agent.html", totals=_totals(name, versions), versions=versions, page=page)
+    return render("agent.html", totals=_summed(name, versions), versions=versions, page=page)
 
 
-def _totals(agent: str, versions: list[Version]) -> Row:
+def _summed(agent: str, versions: list[Version]) -> Row:
     counts: Counter[str | None] = Counter()
     for version in versions:
         counts.update(version.counts.copy())

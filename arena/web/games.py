@@ -9,8 +9,8 @@ from werkzeug.exceptions import BadRequest, Forbidden, NotFound
 from arena.api.errors import UsageError
 from arena.discovery.spec import build_game
 from arena.web.offers import LIMITS, read_limits
+from arena.web.playing.live import LiveGame
 from arena.web.playing.person import ACTIONS
-from arena.web.playing.tables import Table
 from arena.web.rendering import address, render
 from arena.web.site import current_site
 from arena_db.records import Row
@@ -38,7 +38,7 @@ def set_up() -> str:
 def start() -> Response | tuple[str, int]:
     given = request.form.to_dict()
     try:
-        token = current_site().tables.open(_terms(given), given)
+        token = current_site().live_games.open(_match_arguments(given), given)
     except UsageError as mistake:
         return _form(given, str(mistake)), 400
     return redirect(f"/games/{token}", 303)
@@ -46,23 +46,23 @@ def start() -> Response | tuple[str, int]:
 
 @pages.get("/games/<token>")
 def game(token: str) -> str:
-    form = _table(token).form
+    form = _live_game(token).form
     return render("game.html", game=form["game"], again=address("/play", **form))
 
 
 @pages.get("/games/<token>/state")
 def state(token: str) -> Row:
-    return _shown(_table(token).look())
+    return _shown(_live_game(token).look())
 
 
 @pages.post("/games/<token>/state")
 def act(token: str) -> Row:
     match request.get_json():
         case {"action": "leave"}:
-            return _table(token).end("You left the game, so it is not stored.")
+            return _live_game(token).end("You left the game, so it is not stored.")
         case {"action": str(action), "turn": int(turn), **rest} if action in ACTIONS:
             if isinstance(text := rest.get("move", ""), str) and len(text) <= _MAX_TYPED:
-                return _shown(_table(token).act(turn, action, text))
+                return _shown(_live_game(token).act(turn, action, text))
     raise BadRequest(f"Send a turn and an action: leave, {', '.join(ACTIONS)}.")
 
 
@@ -85,7 +85,7 @@ def _form(given: dict[str, str], mistake: str | None) -> str:
     )
 
 
-def _terms(given: dict[str, str]) -> dict[str, Any]:
+def _match_arguments(given: dict[str, str]) -> dict[str, Any]:
     """The arguments of a `PersonsMatch`. Its seed is never the request's to choose."""
     site, seat = current_site(), given.get("seat", "0")
     game = site.offers.checked("game", given.get("game", ""), given.get("game_options", ""))
@@ -114,9 +114,9 @@ def _terms(given: dict[str, str]) -> dict[str, Any]:
     }
 
 
-def _table(token: str) -> Table:
-    if table := current_site().tables.find(token):
-        return table
+def _live_game(token: str) -> LiveGame:
+    if found := current_site().live_games.find(token):
+        return found
     raise NotFound("This game is over, or was left alone for too long.")
 
 

@@ -39,7 +39,7 @@ def listing() -> tuple[str, int]:
         except QueryError as error:
             hint = None if current_site().settings.anonymous else error.hint  # It may be a name.
             mistake = str(UsageError(error.problem, hint=hint))
-    agents = sorted(map(reading.names.agent, reading.ledger.labels), key=str.casefold)
+    agents = sorted(map(reading.names.agent, reading.totals.labels), key=str.casefold)
     html = render(
         "history.html",
         page=page,
@@ -48,14 +48,14 @@ def listing() -> tuple[str, int]:
         mistake=mistake,
         outcomes=get_args(Outcome),
         agents=agents[:_MAX_SUGGESTED],
-        games=sorted(reading.ledger.games)[:_MAX_SUGGESTED],
+        games=sorted(reading.totals.games)[:_MAX_SUGGESTED],
     )
     return html, 400 if mistake else 200
 
 
 def read_page(reading: Reading, given: Mapping[str, str], size: int) -> Page:
     """`given` has filters as they were typed, and may have `after` and `exact`."""
-    connection, ledger, names = reading
+    connection, totals, names = reading
     filters = dict(given)
     after, is_exact = filters.pop("after", None), bool(filters.pop("exact", None))
     if strays := [name for name in filters if name not in FILTERS]:
@@ -67,5 +67,5 @@ def read_page(reading: Reading, given: Mapping[str, str], size: int) -> Page:
         if not (after.isdecimal() and len(after) < 20):
             raise UsageError(f"there is no match {after[:60]!r}")
         wanted = replace(wanted, after=names.match(int(after)))
-    rows = names.history(connection, ledger, wanted, size + 1)
+    rows = names.history(connection, totals, wanted, size + 1)
     return Page(rows[:size], rows[size - 1]["match"] if len(rows) > size else None)

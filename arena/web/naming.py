@@ -9,8 +9,8 @@ from arena.api.errors import UsageError, suggest
 from arena.report.aliases import Aliases
 from arena.report.anonymity import anonymised
 from arena.report.contents import Contents
-from arena.web.ledger import Ledger
 from arena.web.shuffling import Shuffle
+from arena.web.totals import Totals
 from arena_db.queries import MAX_ID, history, matches, tournaments
 from arena_db.queries.history import Filter, Hit
 from arena_db.records import MatchRecord, Row
@@ -47,7 +47,7 @@ class Names:
         return True
 
     def history(
-        self, connection: Connection, ledger: Ledger, wanted: Filter, limit: int
+        self, connection: Connection, totals: Totals, wanted: Filter, limit: int
     ) -> list[Row]:
         return list(history.history(connection, wanted, limit))
 
@@ -92,14 +92,14 @@ class AnonymousNames(Names):
         return not any(secret in name.casefold() for secret in self._secrets)
 
     def history(
-        self, connection: Connection, ledger: Ledger, wanted: Filter, limit: int
+        self, connection: Connection, totals: Totals, wanted: Filter, limit: int
     ) -> list[Row]:
         """Each tournament's matches are shuffled, and have the tournament's own date."""
         agent, opponent = (each and self.label(each) for each in (wanted.agent, wanted.opponent))
         # An alias is one label, or it would show which other aliases have the same author.
         is_exact = wanted.is_exact or (agent, opponent) != (wanted.agent, wanted.opponent)
         wanted = replace(wanted, agent=agent, opponent=opponent, is_exact=is_exact)
-        hits = self._hits(connection, ledger.shuffle, wanted)
+        hits = self._hits(connection, totals.shuffle, wanted)
         return [
             self._aliases.row(row) | {"started_at": self._starts[row["tournament"]].split()[0]}
             for row in history.rows_for(connection, hits, wanted, limit)

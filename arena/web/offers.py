@@ -33,7 +33,7 @@ class Offer(NamedTuple):
     text: str
     info: PluginInfo
     options: tuple[Option, ...]
-    """Those that a request may set."""
+    """The options that a request may set."""
 
 
 class Offers:

@@ -18,11 +18,11 @@ from arena.process.isolation import Isolation
 from arena.tournament import storage
 from arena.tournament.storage import File
 from arena.web import HOST, MAX_GAMES
-from arena.web.ledger import Ledger
 from arena.web.naming import AnonymousNames, Names
 from arena.web.offers import Offers
-from arena.web.playing.tables import Tables
+from arena.web.playing.live import LiveGames
 from arena.web.summaries import Summaries
+from arena.web.totals import Totals
 from arena_db.queries import additions
 
 _MAX_GAMES = 500
@@ -49,7 +49,7 @@ class Reading(NamedTuple):
     """One moment of the database."""
 
     connection: Connection
-    ledger: Ledger
+    totals: Totals
     names: Names
 
 
@@ -68,31 +68,31 @@ class Site:
         self.summaries = Summaries()
         self.rules_lock = threading.Lock()
         """Held while a game's code runs in the server, since no game expects threads."""
-        self._lock, self._ledger, self._names = threading.Lock(), Ledger(), Names()
+        self._lock, self._totals, self._names = threading.Lock(), Totals(), Names()
         if self.database.exists():
             with self.reading():  # It counts the results, so that no page has to.
                 pass
         else:
             log.warning(f"there is no database at {self.database} yet; `arena run` starts one")
-        self.tables = Tables(settings.max_games)
+        self.live_games = LiveGames(settings.max_games)
 
     @contextmanager
     def reading(self) -> Iterator[Reading]:
         with storage.reading(self.database, may_upgrade=not self.settings.read_only) as connection:
             # The first query fixes the moment, so under the lock no moment is older than the last.
             with self._lock:
-                now, then = additions.extent(connection), self._ledger.extent
+                now, then = additions.extent(connection), self._totals.extent
                 if not now.continues(then):
-                    self._ledger = Ledger()
-                has_new_names = now.entrant > self._ledger.extent.entrant
+                    self._totals = Totals()
+                has_new_names = now.entrant > self._totals.extent.entrant
                 if self.settings.anonymous and has_new_names:
                     self._names = AnonymousNames(connection)
-                self._ledger.catch_up(connection, now, self._names.shuffle_key)
-                reading = Reading(connection, copy(self._ledger), self._names)
+                self._totals.catch_up(connection, now, self._names.shuffle_key)
+                reading = Reading(connection, copy(self._totals), self._names)
             yield reading
 
     def close(self) -> None:
-        self.tables.close()
+        self.live_games.close()
 
 
 def current_site() -> Site:

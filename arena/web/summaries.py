@@ -11,8 +11,8 @@ from sqlalchemy import Connection
 
 from arena.report.contents import Contents
 from arena.results.standings import tournament_standings
-from arena.web.ledger import Ledger
 from arena.web.naming import Names
+from arena.web.totals import Totals
 from arena_db.queries import ladders
 from arena_db.queries.tournaments import StoredTournament
 
@@ -25,7 +25,7 @@ _REST = 4  # Times as long as the last rating took, so that watching costs the p
 class Summary(NamedTuple):
     contents: Contents
     stamp: object
-    """What it was made from."""
+    """The count of matches, the status and the entrants when it was made."""
 
 
 @dataclass
@@ -43,15 +43,15 @@ class Summaries:
     def latest(
         self,
         connection: Connection,
-        ledger: Ledger,
+        totals: Totals,
         names: Names,
         stored: StoredTournament,
         *,
         wait: bool,
     ) -> tuple[Summary | None, bool]:
-        """The latest that is to be had, and whether it is up to date."""
-        kept: _Kept = self._kept(ledger.extent.origin, stored.id)
-        matches = sum(ledger.matches[each] for each in ladders.calls(connection, stored.id))
+        """The latest summary that there is, and whether it is up to date."""
+        kept: _Kept = self._kept(totals.extent.origin, stored.id)
+        matches = sum(totals.matches[each] for each in ladders.calls(connection, stored.id))
         stamp, is_quick = (matches, stored.status, stored.entrants), matches <= QUICK_MATCHES
 
         def is_current() -> bool:

@@ -16,12 +16,12 @@ _PAGE = 20
 @pages.get("/")
 def listing() -> str:
     newest = request.args.get("from", MAX_ID, type=int)
-    with current_site().reading() as (connection, ledger, names):
+    with current_site().reading() as (connection, totals, names):
         rows = tournaments.headings(connection, max(0, min(newest, MAX_ID)), _PAGE + 1)
     for row in rows:
         id_ = row["id"]
         row["title"] = names.title(id_, row["name"])
-        row["agents"], row["matches"] = len(ledger.fields[id_]), ledger.matches[id_]
+        row["agents"], row["matches"] = len(totals.fields[id_]), totals.matches[id_]
     older = rows.pop()["id"] if len(rows) > _PAGE else None
     return render("tournaments.html", rows=rows, older=older, is_newest=newest == MAX_ID)
 
@@ -29,13 +29,13 @@ def listing() -> str:
 @pages.get(f"/tournaments/<int(max={MAX_ID}):id_>")
 def tournament(id_: int) -> str:
     site = current_site()
-    with site.reading() as (connection, ledger, names):
+    with site.reading() as (connection, totals, names):
         found = tournaments.headings(connection, id_, 1)
         if not found or found[0]["id"] != id_:
             raise NotFound(f"There is no tournament {id_}.")
         stored, wait = tournaments.load(connection, id_), "wait" in request.args
         ladder = tournaments.named(connection, stored.record.name) if stored.record.name else []
-        summary, is_current = site.summaries.latest(connection, ledger, names, stored, wait=wait)
+        summary, is_current = site.summaries.latest(connection, totals, names, stored, wait=wait)
     format_ = stored_format(stored.record)
     return render(
         "tournament.html",
@@ -46,7 +46,7 @@ def tournament(id_: int) -> str:
         started_at=found[0]["started_at"],
         description=format_.description,
         may_end_early=format_.may_end_early,
-        played=ledger.matches[id_],
+        played=totals.matches[id_],
         sequel=ladder[-1] if ladder and ladder[-1] != id_ else None,
         is_current=is_current,
         tie_break=TIE_BREAK,

@@ -59,10 +59,10 @@ def test_the_history_is_whole_but_not_in_the_schedules_order(school, client, fil
 def test_every_mix_of_filters_picks_what_sql_does_in_the_one_secret_order(client, monkeypatch):
     monkeypatch.setattr("arena.web.shuffling._CHUNK", 5)
     agents, outcomes = [None, "random", "alice", "bobby"], [None, "win", "draw", "loss", "forfeit"]
-    with client.application.extensions["site"].reading() as (connection, ledger, names):
+    with client.application.extensions["site"].reading() as (connection, totals, names):
 
         def shown(wanted, limit=1_000):
-            rows = names.history(connection, ledger, wanted, limit)
+            rows = names.history(connection, totals, wanted, limit)
             return [(names.match(row["match"]), row.get("seat")) for row in rows]
 
         order = [match for match, _ in shown(Filter())]

@@ -25,14 +25,14 @@ class HandIn:
     late: bool | None = None
     """None where the download does not say."""
     members: list[Member] = field(default_factory=list)
-    """Within the student's own folder, the oldest first."""
+    """The files, with paths within the student's own folder, the oldest first."""
     is_renumbered: bool = False
     """Whether the platform names a file that is handed in again `agent-2.py`."""
     team: str | None = None
 
 
 def hand_ins(members: Sequence[Member], name: str) -> list[HandIn]:
-    """`name` is the download's own."""
+    """Each student's files. `name` is the download's own."""
     members = [each for each in members if not each.is_litter or each.parts[-1] == ".empty"]
     members, name = _unwrapped([each for each in members if each.parts != (".empty",)], name)
     tops = {each.parts[0] for each in members}
@@ -46,7 +46,7 @@ def hand_ins(members: Sequence[Member], name: str) -> list[HandIn]:
 
 
 def _unwrapped(members: list[Member], name: str) -> tuple[list[Member], str]:
-    """Without the folders that hold the whole download. One student's folder is no such."""
+    """Strip the folders that hold the whole download, but never one student's folder."""
     while len(tops := {each.parts[0] for each in members} - {"", ".."}) == 1:
         (top,) = tops
         below = [each._replace(parts=each.parts[1:]) for each in members if each.parts[0] == top]

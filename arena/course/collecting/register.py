@@ -22,7 +22,7 @@ class Student:
     late: bool | None = None
     team: str | None = None
     digest: str = ""
-    """Of the files as they were handed in."""
+    """The hash of the files as they were handed in."""
     entry: str = ""
     """The entry file as it was last written. An instructor's edit to that is kept."""
     notes: list[str] = field(default_factory=list)

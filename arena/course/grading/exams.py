@@ -42,19 +42,19 @@ class Positions(NamedTuple):
 
 class Exam(NamedTuple):
     key: tuple[object, ...]
-    """What the result is filed under."""
-    paper: Positions | SearchCheck
+    """The key of its result in `Records`."""
+    test: Positions | SearchCheck
     agent: Spec
     info: PluginInfo
 
 
-def sit(exams: Sequence[Exam], records: Records, jobs: int | None, *, progress: bool) -> None:
-    """Those whose results are on record are skipped, and each new result is filed at once."""
+def run_exams(exams: Sequence[Exam], records: Records, jobs: int | None, *, progress: bool) -> None:
+    """An exam whose result is on record is skipped, and each new result is saved at once."""
     if not (due := [each for each in exams if records.get(*each.key) is None]):
         return
     with (
         progress_bar(len(due), "check", shown=progress) as bar,
-        closing(local_executor(_SIT, jobs)) as executor,
+        closing(local_executor(_RUN_EXAM, jobs)) as executor,
         closing(executor.run(Batches(iter(due), len(due)))) as stream,
     ):
         for finished in stream:
@@ -63,8 +63,8 @@ def sit(exams: Sequence[Exam], records: Records, jobs: int | None, *, progress: 
             bar.update(len(finished))
 
 
-def _sit(exam: Exam) -> tuple[tuple[object, ...], Any]:
-    return exam.key, [list(each) for each in exam.paper.run(exam.agent, exam.info)]
+def _run_exam(exam: Exam) -> tuple[tuple[object, ...], Any]:
+    return exam.key, [list(each) for each in exam.test.run(exam.agent, exam.info)]
 
 
 def _give_up(exam: Exam, cause: str) -> tuple[tuple[object, ...], Any]:
@@ -72,8 +72,8 @@ def _give_up(exam: Exam, cause: str) -> tuple[tuple[object, ...], Any]:
 
 
 def _set_up_worker(exam: Exam) -> None:
-    prepared_game(exam.paper.game, "referee")
+    prepared_game(exam.test.game, "referee")
     alarm.install()
 
 
-_SIT: Task[Exam, tuple[tuple[object, ...], Any]] = Task(_sit, _give_up, _set_up_worker)
+_RUN_EXAM: Task[Exam, tuple[tuple[object, ...], Any]] = Task(_run_exam, _give_up, _set_up_worker)

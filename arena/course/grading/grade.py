@@ -7,7 +7,7 @@ from arena.api.errors import UsageError
 from arena.checks.search.suite import SearchCheck
 from arena.course.grading import marks
 from arena.course.grading.entrants import Candidate, candidates
-from arena.course.grading.exams import Exam, Positions, sit
+from arena.course.grading.exams import Exam, Positions, run_exams
 from arena.course.grading.matches import Matches
 from arena.course.grading.records import Grade, Grading, Mark, Records
 from arena.course.grading.rubric import Criterion, Rubric
@@ -59,7 +59,8 @@ class _Grader:
     def play(self, *, progress: bool) -> None:
         try:
             self.matches.play(self._execution, self.records, progress=progress)
-            sit(list(self._exams.values()), self.records, self._execution.jobs, progress=progress)
+            exams = list(self._exams.values())
+            run_exams(exams, self.records, self._execution.jobs, progress=progress)
         except KeyboardInterrupt as interrupt:
             interrupt.__notes__ = ["what is done is kept; go on with the same command"]
             raise
@@ -81,21 +82,21 @@ class _Grader:
 
     def _set_exams(self) -> dict[tuple[str, Criterion], Exam]:
         terms, isolation = self.terms, self.terms.plan.isolation
-        papers: dict[Criterion, tuple[Positions | SearchCheck, object]] = {}
+        tests: dict[Criterion, tuple[Positions | SearchCheck, object]] = {}
         for criterion, solutions in self._solutions.items():
             openings = tuple(each.opening for each in solutions.problems)
-            papers[criterion] = Positions(terms.spec, openings, terms.limits, isolation), openings
+            tests[criterion] = Positions(terms.spec, openings, terms.limits, isolation), openings
         for criterion in (each for each in self._criteria if each.algorithm):
             check = SearchCheck(criterion.algorithm, terms.spec, terms.limits, isolation)
-            papers[criterion] = check, criterion.algorithm
+            tests[criterion] = check, criterion.algorithm
         exams = {}
-        for student in self.students if papers else ():
+        for student in self.students if tests else ():
             if agent := student.agent:
                 version = Version(agent, self._execution.database).fingerprint
-                for criterion, (paper, subject) in papers.items():
+                for criterion, (test, subject) in tests.items():
                     key = "exam", terms.key, subject, agent.text, version
                     info = terms.catalog.info_of(agent)
-                    exams[student.label, criterion] = Exam(key, paper, agent, info)
+                    exams[student.label, criterion] = Exam(key, test, agent, info)
         return exams
 
     def _mark(self, student: Candidate, criterion: Criterion) -> Mark:

@@ -41,13 +41,13 @@ class Grading(NamedTuple):
     max_points: float
     tournament: int | None
     plugins: list[str]
-    """The rubric's own, which may hold the game."""
+    """The rubric's own plugins, which may hold the game."""
     library: list[str]
     grades: list[Grade]
 
 
 class Records:
-    """Results are filed under all that decides them, so a changed submission finds none."""
+    """A result's key is all that decides it, so a changed submission finds no result."""
 
     def __init__(self, database: Path) -> None:
         self._folder = database.with_name(f"{database.name}-grades")

@@ -25,7 +25,7 @@ class Terms:
     game: AnyGame
     limits: Limits
     key: object
-    """All of these that a result depends on."""
+    """The settings that a result depends on, for its key in `Records`."""
 
     @classmethod
     def of(cls, rubric: Rubric, submissions: Sequence[Path], database: Path) -> "Terms":

@@ -23,7 +23,7 @@ class Node(NamedTuple):
     bound: Bound | None = None
     """After pruning, `value` may be only a bound on the true one."""
     alpha: float | None = None
-    """As the search entered the node."""
+    """Alpha and beta are as they stood when the search entered the node."""
     beta: float | None = None
     cutoff: bool = False
     pruned: bool = False
@@ -42,7 +42,7 @@ class SearchTree(NamedTuple):
     pv: Sequence[str]
     depth: int | None
     nodes: int
-    """All that were searched, in `tree` or not."""
+    """How many nodes were searched, in `tree` or not."""
     pruned: int
     """The moves that cutoffs left unsearched."""
     tree: Sequence[Node]

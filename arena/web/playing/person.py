@@ -17,7 +17,7 @@ from arena.study.play.match import PersonsMatch
 from arena.study.play.person import Person
 from arena.study.play.takeback import Answer
 from arena.web.playing.clicks import click_routes
-from arena.web.playing.views import ViewArtist
+from arena.web.playing.views import ViewDrawer
 from arena_db.records import MatchRecord, Row
 
 ACTIONS = ("move", "hint", "undo", "resign")
@@ -38,13 +38,13 @@ class BrowserPerson(Person):
     ) -> None:
         super().__init__(match.spec, match.seat)
         self._match, self._send, self._receive = match, send, receive
-        self._artist = ViewArtist(self.game)
+        self._drawer = ViewDrawer(self.game)
         self._shown: Row = {"seat": self.seat, "names": list(map(redact, self.labels))}
         self._shown["hasSecrets"] = self.game.hidden
         self._tell("waiting")
 
     def show(self, news: Sequence[Seen], view: Any) -> None:
-        self._shown |= {"board": self._artist.draw(view), "log": self._log(self.history)}
+        self._shown |= {"board": self._drawer.draw(view), "log": self._log(self.history)}
 
     def decide(self, request: MoveRequest) -> Any:
         choices = self._choices(request)
@@ -88,7 +88,7 @@ class BrowserPerson(Person):
         """Where the view is the state, the person's move can be shown while the agent thinks."""
         game = self.game
         if not (game.hidden or game.simultaneous):
-            self._shown["board"] = self._artist.draw(game.play(request.view, move))
+            self._shown["board"] = self._drawer.draw(game.play(request.view, move))
             self._shown["log"] = self._log([*self.history, Seen(self.seat, game.move_text(move))])
         self._tell("waiting")
 
@@ -97,7 +97,7 @@ class BrowserPerson(Person):
         if isinstance(moves, Box):
             return {"box": [moves.low, moves.high]}
         listed = [self.game.move_text(move) for move in moves[:_MAX_LISTED]]
-        routes = click_routes(self.game, request.view, moves, self._artist.picture(request.view))
+        routes = click_routes(self.game, request.view, moves, self._drawer.picture(request.view))
         return {"moves": listed, "unlisted": len(moves) - len(listed), **routes}
 
     def _log(self, history: Sequence[Seen]) -> list[Row]:

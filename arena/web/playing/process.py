@@ -1,4 +1,4 @@
-"""The process of one game. It reads the match's terms, and then the person's actions."""
+"""The process of one game. It reads the match's arguments, and then the person's actions."""
 
 import os
 import pickle

@@ -10,7 +10,7 @@ from arena.report.redaction import redact
 from arena_db.records import Row
 
 
-class ViewArtist:
+class ViewDrawer:
     def __init__(self, game: AnyGame) -> None:
         self._game = game
         self._last: list[Any] = []

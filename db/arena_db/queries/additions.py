@@ -18,7 +18,7 @@ OUTCOME_CODES = [
 
 
 class Extent(NamedTuple):
-    """How far a database goes."""
+    """The ids of a database's last entrant and last match."""
 
     origin: str | None = None
     """When its first tournament began, which tells it from another file of the same name."""

@@ -20,7 +20,7 @@ class Brief(NamedTuple):
 
 
 def briefs(connection: Connection, tournament: int, limit: int) -> list[Brief]:
-    """The first matches in the schedule's order."""
+    """A tournament's first `limit` matches, in the schedule's order."""
     m = matches.c
     own = select(m.id, m.tournament_id, m.number, m.ending, m.plies)
     own = own.where(ladders.counts_in(connection, tournament))

@@ -25,18 +25,18 @@ _REPLY_SECONDS = 0.4  # A quick agent's answer comes with the reply to the perso
 _BUSY = ("starting", "waiting")
 
 
-class Table:
+class LiveGame:
     """The server's side of one game. Its state is the last that the process sent."""
 
-    def __init__(self, terms: dict[str, Any], form: dict[str, str]) -> None:
+    def __init__(self, arguments: dict[str, Any], form: dict[str, str]) -> None:
         self.form = form
-        """What was filled in to start it."""
+        """The fields of the form that started the game."""
         self.looked_at = self._changed_at = monotonic()
         self._state: Row = {"phase": "starting", "turn": 0}
         self._changed = threading.Condition()
         self._child = Child("arena.web.playing.process")
-        self._send(terms)
-        self._listener = threading.Thread(target=self._listen, name="table", daemon=True)
+        self._send(arguments)
+        self._listener = threading.Thread(target=self._listen, name="game", daemon=True)
         self._listener.start()
 
     @property
@@ -90,48 +90,48 @@ class Table:
             self._child.requests.flush()
 
 
-class Tables:
+class LiveGames:
     """A game is known by a token, which only the browser that started it has been told."""
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self._tables: dict[str, Table] = {}
+        self._games: dict[str, LiveGame] = {}
         self._lock, self._closed = threading.Lock(), threading.Event()
         threading.Thread(target=self._keep_sweeping, name="sweeper", daemon=True).start()
 
-    def find(self, token: str) -> Table | None:
-        return self._tables.get(token)
+    def find(self, token: str) -> LiveGame | None:
+        return self._games.get(token)
 
-    def open(self, terms: dict[str, Any], form: dict[str, str]) -> str:
+    def open(self, arguments: dict[str, Any], form: dict[str, str]) -> str:
         with self._lock:
-            playing = [table for table in self._tables.values() if table.is_in_progress]
+            playing = [game for game in self._games.values() if game.is_in_progress]
             if len(playing) >= self._most:
-                idlest = min(playing, key=lambda table: table.looked_at)
+                idlest = min(playing, key=lambda game: game.looked_at)
                 if monotonic() < idlest.looked_at + UNWATCHED:
                     raise ServiceUnavailable(
                         f"There is no room for another game (--max-games is {self._most}). "
                         "Finish or leave one, or try again in a few minutes."
                     )
                 idlest.end("The game was left alone, and gave way to another.")
-            self._tables[token := secrets.token_urlsafe(16)] = Table(terms, form)
+            self._games[token := secrets.token_urlsafe(16)] = LiveGame(arguments, form)
         return token
 
     def sweep(self) -> None:
         with self._lock:
-            ended = [token for token, table in self._tables.items() if not table.is_in_progress]
+            ended = [token for token, game in self._games.items() if not game.is_in_progress]
             for token in ended[:-_MAX_ENDED]:
-                del self._tables[token]
-            for table in self._tables.values():
-                if table.is_stuck:
-                    table.end("The game gave no answer for minutes, so it was ended.")
-                elif table.is_in_progress and monotonic() > table.looked_at + ABANDONED:
-                    table.end("The game was left alone for too long, so it was ended.")
+                del self._games[token]
+            for game in self._games.values():
+                if game.is_stuck:
+                    game.end("The game gave no answer for minutes, so it was ended.")
+                elif game.is_in_progress and monotonic() > game.looked_at + ABANDONED:
+                    game.end("The game was left alone for too long, so it was ended.")
 
     def close(self) -> None:
         self._closed.set()
         with self._lock:
-            for table in self._tables.values():
-                table.end("The server has stopped.")
+            for game in self._games.values():
+                game.end("The server has stopped.")
 
     def _keep_sweeping(self) -> None:
         while not self._closed.wait(_SWEEP_SECONDS):

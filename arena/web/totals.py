@@ -24,7 +24,7 @@ class Version:
     """Its `matches`, its `forfeits`, and its results of each outcome."""
 
 
-class Ledger:
+class Totals:
     """One thread at a time may `catch_up`, while any read.
 
     In a shallow copy, `labels`, `matches` and `shuffle` stay as they were at that moment.
@@ -33,7 +33,7 @@ class Ledger:
     def __init__(self) -> None:
         self.extent = Extent()
         self.matches: Counter[int] = Counter()
-        """By tournament."""
+        """How many matches each tournament has."""
         self.fields: defaultdict[int, set[str]] = defaultdict(set)
         """The labels in each tournament."""
         self.games: set[str] = set()

@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from arena.web.playing import tables
+from arena.web.playing import live
 from tests.waiting import wait_until
 
 FORM = {"game": "tictactoe", "agent": "random"}
@@ -24,8 +24,8 @@ def settled(client, address):
 
 
 def game_processes(client):
-    (table,) = client.application.extensions["site"].tables._tables.values()
-    root = psutil.Process(table._child.family.root.pid)
+    (game,) = client.application.extensions["site"].live_games._games.values()
+    root = psutil.Process(game._child.family.root.pid)
     return [root, *root.children(recursive=True)]
 
 
@@ -52,8 +52,8 @@ def test_games_are_capped_and_an_abandoned_one_leaves_no_process(terminal, serve
     settled(client, address := start(client))
     processes, refusal = game_processes(client), client.post("/play", data=FORM)
     assert refusal.status_code == 503 and "--max-games is 1" in refusal.text
-    monkeypatch.setattr(tables, "ABANDONED", -1)
-    client.application.extensions["site"].tables.sweep()
+    monkeypatch.setattr(live, "ABANDONED", -1)
+    client.application.extensions["site"].live_games.sweep()
     assert "left alone" in client.get(address).json["message"]
     assert len(processes) > 1 and wait_until(lambda: have_ended(processes))
     assert terminal.sql("SELECT * FROM matches") == []
@@ -61,11 +61,11 @@ def test_games_are_capped_and_an_abandoned_one_leaves_no_process(terminal, serve
 
 def test_an_unwatched_game_gives_way_and_a_stuck_one_ends(terminal, serve, monkeypatch):
     client = serve(terminal.folder / "arena.db", max_games=1)
-    monkeypatch.setattr(tables, "UNWATCHED", -1)
+    monkeypatch.setattr(live, "UNWATCHED", -1)
     first, second = start(client), start(client)
     assert "gave way" in client.get(first).json["message"]
-    monkeypatch.setattr(tables, "STUCK", -1)
-    client.application.extensions["site"].tables.sweep()
+    monkeypatch.setattr(live, "STUCK", -1)
+    client.application.extensions["site"].live_games.sweep()
     assert "no answer" in client.get(second).json["message"]
 
 
