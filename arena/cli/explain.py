@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,9 +13,6 @@ from arena.cli import flags
 from arena.cli.files import output_file
 from arena.cli.output import emit
 from arena.cli.tables import Columns, Number, Row, number, table
-
-if TYPE_CHECKING:
-    from arena.study.explanation.tree import SearchTree
 
 _TREE_ONLY = ("output", "limit", "move_time", "cpu_time", "watchdog", "seed", "isolation")
 
@@ -55,32 +52,26 @@ def explain(
 
 
 def _draw(game: str, agent: str, form: str, given: dict[str, Any]) -> None:
-    from arena.study.explanation import diagram, search, wording
+    from arena.study.explanation import diagram, wording
     from arena.study.explanation.outline import outline
+    from arena.study.explanation.search import search
 
     output: Path | None = given.pop("output", None)
     if output and output.suffix.lower() not in (".svg", ".html", ".htm"):
         raise UsageError(
             f"can't tell what to draw into {output}", hint="end its name in .svg or .html"
         )
-    explanation = search.explain(game, agent, limits=flags.take_limits(given), **given)
+    explanation, rules, root = search(game, agent, limits=flags.take_limits(given), **given)
     if output:
+        from arena.study.explanation.page import page
+
         with output_file(output) as file:
             is_svg = output.suffix.lower() == ".svg"
-            file.write(diagram.svg(explanation) if is_svg else _page(explanation, game, given))
+            file.write(diagram.svg(explanation) if is_svg else page(explanation, rules, root))
     if form != "table":
         emit((node._asdict() for node in explanation.tree), form)
     else:
         print("\n".join(wording.summary(explanation)) if output else outline(explanation))
-
-
-def _page(explanation: "SearchTree", game: str, given: dict[str, Any]) -> str:
-    from arena.study.explanation.page import page
-    from arena.study.explanation.search import searched_position
-
-    start = given.get("position"), given.get("moves", "")
-    rules, root = searched_position(game, *start, given.get("isolation"), given.get("plugins", ()))
-    return page(explanation, rules, root)
 
 
 def _compare(game: str, agent: str | None, form: str, given: dict[str, Any]) -> None:

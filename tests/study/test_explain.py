@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
+from arena.discovery.catalog import Catalog
 from arena.study.explanation.narration import narrate
 
 # Russell and Norvig's two-ply example: its value is 3, and two leaves are pruned.
@@ -205,3 +206,15 @@ def test_a_search_that_never_raises_alpha_is_not_said_to(terminal):
     plugin = terminal.write("forgetful.py", source)
     steps = narrate(arena.explain("tictactoe", "forgetful", plugins=[plugin]).tree)
     assert {step.alpha for step in steps} == {"-9"}
+
+
+def test_a_page_looks_for_the_plugins_only_once(terminal, monkeypatch):
+    catalogs, build = [], Catalog.__init__
+
+    def counting(catalog, *plugins, **named):
+        catalogs.append(catalog)
+        build(catalog, *plugins, **named)
+
+    monkeypatch.setattr(Catalog, "__init__", counting)
+    terminal("explain", "tictactoe", "minimax", "--depth", 1, "--output", "tree.html")
+    assert len(catalogs) == 1 and "<svg" in (terminal.folder / "tree.html").read_text("utf-8")

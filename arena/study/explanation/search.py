@@ -1,7 +1,7 @@
 """Runs an agent's search in one position, and records its tree."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.api.errors import ArenaError, UsageError
 from arena.api.game import AnyGame
@@ -36,6 +36,13 @@ class Explanation(SearchTree):
         return svg(self)
 
 
+class Searched(NamedTuple):
+    explanation: Explanation
+    game: AnyGame
+    root: Any
+    """The state that was searched."""
+
+
 def explain(
     game: GameLike,
     agent: AgentLike,
@@ -64,6 +71,21 @@ def explain(
         records no trace.
     :raises ArenaError: if the agent fails.
     """
+    return search(game, agent, position, moves, limits, limit, seed, isolation, plugins).explanation
+
+
+def search(
+    game: GameLike,
+    agent: AgentLike,
+    position: str | None = None,
+    moves: str = "",
+    limits: Limits | None = None,
+    limit: int = LIMIT,
+    seed: int = 0,
+    isolation: Isolation | None = None,
+    plugins: Plugins = (),
+) -> Searched:
+    """As `explain`, with the game and the position that a page draws its boards from."""
     check_number("limit", limit, 1, MAX_NODES)
     catalog = Catalog(plugins, sandboxed=isolation == "sandbox").warn_of_failures()
     spec, limits = catalog.spec("game", game), limits or Limits()
@@ -74,8 +96,9 @@ def explain(
             hint="try `arena analyse`",
         )
     player, opening = catalog.player(agent, rules), read_opening(rules, position, moves)
+    state, _ = reach(rules, opening)
     if not (limits.depth or limits.nodes or is_timed(limits)):
-        depth = _fitting_depth(rules, reach(rules, opening)[0], limit)
+        depth = _fitting_depth(rules, state, limit)
         has_own = catalog.settings(player).get("depth") is not None
         limits = replace(limits, depth=None if has_own else depth, nodes=_DEFAULT_NODES)
     analyst = Analyst(spec, player, limits, seed=seed, isolation=isolation)
@@ -98,16 +121,8 @@ def explain(
     move = rules.move_text(reply.move)
     path = stats["pv"] or [move]
     found = move, path, stats["depth"], root.nodes, root.prunings
-    return Explanation(spec.text, player.text, *found, list_nodes(root, path, limit))
-
-
-def searched_position(
-    game: GameLike, position: str | None, moves: str, isolation: Isolation | None, plugins: Plugins
-) -> tuple[AnyGame, Any]:
-    """The game and the state that `explain` searches, given the same arguments."""
-    spec = Catalog(plugins, sandboxed=isolation == "sandbox").spec("game", game)
-    rules = prepared_game(spec, "referee")
-    return rules, reach(rules, read_opening(rules, position, moves))[0]
+    explanation = Explanation(spec.text, player.text, *found, list_nodes(root, path, limit))
+    return Searched(explanation, rules, state)
 
 
 def _fitting_depth(game: AnyGame, state: Any, limit: int) -> int:
