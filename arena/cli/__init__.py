@@ -102,6 +102,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     log = logging.getLogger("arena")
     log.handlers, log.propagate = [_Warnings(logging.WARNING)], False
+    # With no home to write in, Matplotlib uses a temporary folder, which is nothing to warn of.
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
     set_encoding(sys.stdout, errors="backslashreplace")
     set_encoding(sys.stderr, errors="backslashreplace")
     sys.exit(_run())

@@ -163,3 +163,11 @@ def test_read_only_leaves_a_first_release_database_as_it_was(terminal, serve):
     assert not page(client, "/").select("a[href='/play']")
     assert client.post("/play", data={"game": "tictactoe", "agent": "random"}).status_code == 403
     assert db.read_bytes() == stored and list(terminal.folder.iterdir()) == [db]
+
+
+def test_the_server_says_nothing_of_matplotlibs_folder(terminal, monkeypatch):
+    monkeypatch.setenv("MPLCONFIGDIR", str(terminal.write("file.txt", "") / "folder"))
+    with terminal.start("serve", "--port", 0, "--format", "jsonl") as server:
+        assert "address" in server.stdout.readline()
+        server.terminate()
+        assert "mkdir" not in server.stderr.read()
