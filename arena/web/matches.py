@@ -21,7 +21,7 @@ log = logging.getLogger("arena")
 @pages.get("/matches/<int:number>")
 def match(number: int) -> str:
     site = current_site()
-    with site.reading() as (connection, _, names):
+    with site.reading() as (connection, totals, names):
         try:
             _, tournament, record = matches.load(connection, names.match(number))
         except (QueryError, UsageError):
@@ -43,7 +43,7 @@ def match(number: int) -> str:
         match=record,
         game=plan.game,
         tournament=tournament,
-        title=names.title(tournament, plan.name),
+        title=names.title(totals, tournament, plan.name),
         trouble=trouble,
         data=data,
     )

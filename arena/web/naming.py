@@ -9,6 +9,7 @@ from arena.api.errors import UsageError, suggest
 from arena.report.aliases import Aliases
 from arena.report.anonymity import anonymised
 from arena.report.contents import Contents
+from arena.tournament.entrants import PERSON
 from arena.web.shuffling import Shuffle
 from arena.web.totals import Totals
 from arena_db.queries import MAX_ID, history, matches, tournaments
@@ -39,7 +40,10 @@ class Names:
             raise UsageError(f"there is no match {number}")
         return number
 
-    def title(self, tournament: int, name: str | None) -> str:
+    def title(self, totals: Totals, tournament: int, name: str | None) -> str:
+        if tournament in totals.with_a_person:
+            opponents = sorted(map(self.agent, totals.fields[tournament] - {PERSON}))
+            return "A person's game" + (f" against {', '.join(opponents)}" if opponents else "")
         return name if name and self.may_show(name) else f"Tournament {tournament}"
 
     def may_show(self, name: str) -> bool:

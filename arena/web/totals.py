@@ -36,6 +36,8 @@ class Totals:
         """How many matches each tournament has."""
         self.fields: defaultdict[int, set[str]] = defaultdict(set)
         """The labels in each tournament."""
+        self.with_a_person: set[int] = set()
+        """The tournaments that are a person's game."""
         self.games: set[str] = set()
         self.labels: list[str] = []
         self.shuffle = Shuffle(0, {})
@@ -71,3 +73,5 @@ class Totals:
         self._entrants[row["id"]] = row["tournament_id"], version
         self.fields[row["tournament_id"]].add(row["agent"])
         self.games.add(row["game"])
+        if not row["plugin"]:
+            self.with_a_person.add(row["tournament_id"])

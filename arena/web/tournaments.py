@@ -20,7 +20,7 @@ def listing() -> str:
         rows = tournaments.headings(connection, max(0, min(newest, MAX_ID)), _PAGE + 1)
     for row in rows:
         id_ = row["id"]
-        row["title"] = names.title(id_, row["name"])
+        row["title"] = names.title(totals, id_, row["name"])
         row["agents"], row["matches"] = len(totals.fields[id_]), totals.matches[id_]
     older = rows.pop()["id"] if len(rows) > _PAGE else None
     return render("tournaments.html", rows=rows, older=older, is_newest=newest == MAX_ID)
@@ -42,7 +42,7 @@ def tournament(id_: int) -> str:
         **(vars(summary.contents) if summary else {"standings": None}),
         stored=stored,
         record=stored.record,
-        title=names.title(id_, stored.record.name),
+        title=names.title(totals, id_, stored.record.name),
         started_at=found[0]["started_at"],
         description=format_.description,
         may_end_early=format_.may_end_early,

@@ -3,8 +3,10 @@
 import psutil
 import pytest
 
+import arena
 from arena.web.playing import live
 from tests.waiting import wait_until
+from tests.web.reading import page
 
 FORM = {"game": "tictactoe", "agent": "random"}
 
@@ -43,7 +45,9 @@ def test_a_game_is_stored_and_a_second_click_does_nothing(terminal, serve):
     assert settled(client, address)["results"] == [["win", 1, None], ["loss", -1, None]]
     assert terminal.sql("SELECT group_concat(move, '') FROM moves") == [("1425783",)]
     assert terminal.sql("SELECT agent FROM results") == [("person",), ("random",)]
-    assert client.get("/matches/1").status_code == 200
+    for address in "/", "/tournaments/1", "/matches/1":
+        assert "A person's game against random" in page(client, address).text
+    assert "<h1>A person&#39;s game</h1>" in arena.render_report(db=terminal.folder / "arena.db")
     wait_until(lambda: have_ended(processes))
 
 

@@ -44,7 +44,7 @@ def extent(connection: Connection) -> Extent:
 def new_entrants(connection: Connection, since: Extent) -> list[Row]:
     """Oldest first, each with its tournament's game and start."""
     e, t = entrants.c, tournaments.c
-    query = select(e.id, e.tournament_id, e.agent, e.fingerprint, t.game)
+    query = select(e.id, e.tournament_id, e.agent, e.plugin, e.fingerprint, t.game)
     query = query.add_columns(t.started_at).select_from(entrants.join(tournaments))
     return rows_of(connection, query.where(e.id > since.entrant).order_by(e.id))
 
