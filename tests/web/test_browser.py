@@ -1,6 +1,7 @@
 """The server as people use it, in Chromium."""
 
 import json
+import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -168,6 +169,19 @@ def test_a_ship_is_laid_by_its_ends_and_the_arrows_play_2048(user, address):
     move = user.texts("#choices button")[0]
     user.press(getattr(Keys, move.upper()))
     assert until_moves(user, 4)[2] == move
+
+
+def test_a_picture_and_an_ending_say_you(user, address):
+    begin(user, address, "game=battleship&agent=random")
+    assert {"your fleet", "random's fleet"} <= set(user.texts("#board text"))
+    begin(user, address, "game=kuhn&agent=random")
+    while "Your move" in user.texts("#status")[0]:
+        count = len(user.texts("#sheet tbody tr"))
+        user.find("#choices button:last-of-type").click()
+        wait_until(lambda: len(user.texts("#sheet tbody tr")) > count)  # noqa: B023
+        until_status(user, "You")
+    assert "you" in user.texts("#board text")
+    assert re.search(r"you show \w|^You win. random folded", user.texts("#status")[0])
 
 
 @pytest.mark.parametrize(

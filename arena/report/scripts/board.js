@@ -23,9 +23,9 @@ function withNames(text, names) {
   return text.replace(/\bseat (\d+)/gi, (words, seat) => names[seat] ?? words);
 }
 
-function unpackShape([kind, x, y, width, height, fill, text, ink, namesSeats], names = []) {
+function unpackShape([kind, x, y, width, height, fill, text, ink, namesSeats], named = String) {
   const box = [x, y, width, height].map((cells) => cells * CELL);
-  return { kind, box, fill, text: namesSeats ? withNames(text, names) : text, ink };
+  return { kind, box, fill, text: namesSeats ? named(text) : text, ink };
 }
 
 function drawText({ box: [x, y, width, height], fill, text, ink }) {
@@ -58,12 +58,12 @@ function outlineLatest(drawing, before) {
   return [outline("#ffffff", 5), outline("#111111", 2)]; // Dark on light, to show against any colour.
 }
 
-/** `names` are the players', by seat. */
-function drawBoard(drawing, before, names = []) {
+/** `named` puts the players' names into a shape's text. */
+function drawBoard(drawing, before, named) {
   const [first, ...shapes] = drawing.map((part) => parts[part]);
   if (first === undefined) return html("p", {}, "No board: the game could not be replayed when this page was made.");
   if (typeof first === "string") return html("pre", {}, [first, ...shapes].join("\n"));
   const viewBox = [0, 0, ...first.map((cells) => cells * CELL)];
-  const drawn = shapes.flatMap((shape) => drawShape(unpackShape(shape, names)));
+  const drawn = shapes.flatMap((shape) => drawShape(unpackShape(shape, named)));
   return svg("svg", { viewBox, role: "img", "aria-label": "The board" }, ...drawn, ...outlineLatest(drawing, before));
 }

@@ -50,7 +50,7 @@ class Viewer {
     const { frames, names } = this.replay;
     this.step = byId("step").value = clamp(step, 0, frames.length - 1);
     const { moves, drawing } = frames[this.step];
-    byId("board").replaceChildren(drawBoard(drawing, frames[this.step - 1]?.drawing ?? [], names));
+    byId("board").replaceChildren(drawBoard(drawing, frames[this.step - 1]?.drawing ?? [], (text) => withNames(text, names)));
     const thoughts = moves.flatMap((move) => this.describeMove(move));
     byId("thought").replaceChildren(...(moves.length ? thoughts : [html("p", {}, "The start.")]));
     markCurrent(byId("sheet"), this.rows[this.step]);

@@ -37,6 +37,18 @@ function nameOf(seat) {
   return seat === null ? "chance" : seat === state.seat ? "you" : state.names[seat];
 }
 
+const IRREGULAR = { has: "have", is: "are", was: "were", does: "do", goes: "go" };
+
+/** A game's text about the person's seat, in the second person: `seat 0 has` is `you have`. */
+function toYou(text) {
+  const forYou = (verb) => IRREGULAR[verb] ?? verb.replace(/(?<=ss|sh|ch|x)es$|(?<!s)s$/, "");
+  const mention = new RegExp(`(\\bof )?\\bseat ${state.seat}\\b('s)?( [a-z]+)?`, "gi");
+  return text.replace(mention, (_, of = "", owns, next = "") => {
+    if (owns) return `${of}your${next}`;
+    return of ? `of yours${next}` : `you${next && ` ${forYou(next.trim())}`}`;
+  });
+}
+
 const colourOf = (seat) => state.board?.sides[seat]?.[1];
 
 function show(fresh) {
@@ -66,11 +78,10 @@ function describeStatus() {
   const waiting = state.board ? "Thinking…" : "Setting up the game…";
   if (state.phase !== "over") return { yours: "Your move.", ended: "The game has ended." }[state.phase] ?? waiting;
   const [outcome, payoff] = state.results[state.seat];
-  const players = state.names.map((name, seat) => (seat === state.seat ? "the person" : name));
   const causes = { resigned: "Resigned.", capped: "Stopped at the cap on its length.", error: "It counts for nobody." };
-  const cause = causes[state.ending] ?? withNames(state.board?.ending ?? "", players);
+  const cause = causes[state.ending] ?? withNames(toYou(state.board?.ending ?? "").replace(/^you/, "You"), state.names);
   const verdict = state.names.length > 1 ? VERDICTS[outcome] : outcome && `You scored ${figure(payoff)}.`;
-  return [verdict, cause.replace(/^the /, "The ")].filter(Boolean).join(" ");
+  return [verdict, cause].filter(Boolean).join(" ");
 }
 
 function describeSeat(seat) {
@@ -97,7 +108,7 @@ function showBoard() {
   byId("flip").hidden = !colourOf(state.seat);
   const placed = isFlipped() && colourOf(state.seat) ? (box) => opposite(box, canvas) : undefined;
   parts = placed ? state.board.parts.map((part) => flipped(part, placed)) : state.board.parts;
-  const board = drawBoard(drawing, before, state.names.map((name, seat) => (seat === state.seat ? "person" : name)));
+  const board = drawBoard(drawing, before, (text) => withNames(toYou(text), state.names));
   if (board instanceof SVGElement) board.append(clicks.draw(state.hint, placed));
   byId("board").replaceChildren(board);
 }
