@@ -1,5 +1,6 @@
-"""Short forms of agents' labels, for where there is little room. No two are the same."""
+"""Short forms of agents' labels and of moves, for where there is little room."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -7,12 +8,18 @@ WIDTH = 24
 
 _HEAD = 9
 _BEFORE_A_DIFFERENCE = 5
+_LONG_NUMBER = re.compile(r"\d+\.\d{9,}")
+
+
+def rounded(moves: str) -> str:
+    """A continuous game's moves are stored with all 17 digits, of which a reader needs four."""
+    return _LONG_NUMBER.sub(lambda number: repr(float(f"{float(number[0]):.4g}")), moves)
 
 
 def shortened(labels: Sequence[str], width: int = WIDTH) -> list[str]:
     """A label loses its middle. Those that would then read alike show where they differ instead.
 
-    A label stays whole if even that does not tell it apart.
+    A label stays whole if even that does not tell it apart, so no two are the same.
     """
     room = width - _HEAD - 1
     short = {a: a if len(a) <= width else f"{a[:_HEAD]}…{a[-room:]}" for a in labels}

@@ -10,6 +10,7 @@ from typing import Any
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
+from arena.report.labels import rounded
 from arena.report.redaction import redact
 from arena_db.queries.overview import Brief
 from arena_db.records import LogRecord, MoveRecord, Row
@@ -39,11 +40,11 @@ def pack_match(brief: Brief, ranks: Ranks) -> list[Any]:
 
 
 def pack_move(move: MoveRecord) -> list[Any]:
-    path = move.pv
+    path = move.pv and rounded(move.pv)
     if path and len(path) > MAX_PATH:
         path = f"{path[:MAX_PATH].rpartition(' ')[0]} …"
     figures = [_short(move.seconds, 3), move.nodes, move.depth, _short(move.value, 5), path]
-    packed = [move.seat, move.move, *figures, move.ends_in]
+    packed = [move.seat, rounded(move.move), *figures, move.ends_in]
     while packed[-1] is None:
         packed.pop()
     return packed

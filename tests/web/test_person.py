@@ -212,3 +212,11 @@ def test_a_users_board_game_is_clicked_however_it_writes_its_moves(form):
         [[(0.5, 0), (0.5, 1)]],
         [[(2.5, 0), (2.5, 1)]],
     ]
+
+
+def test_a_continuous_move_is_shown_with_four_digits_and_stored_with_all(terminal):
+    states = play(terminal, "cournot:rounds=1", "random", typing("12.345678901234"))
+    assert states[-1]["log"][0]["move"] == "12.35"
+    assert terminal.sql("SELECT move FROM moves WHERE seat = 0") == [("12.345678901234",)]
+    report = arena.render_report(db=terminal.folder / "arena.db")
+    assert '"12.35"' in report and "12.3456" not in report

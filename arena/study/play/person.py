@@ -19,6 +19,7 @@ from arena.match.stats import NO_STATS, named
 from arena.match.steps import read_among
 from arena.process.deadline import Allowance
 from arena.process.forfeit import Forfeit
+from arena.report.labels import rounded
 from arena.study.play.takeback import Takeback
 
 _UNLIMITED = Allowance(math.inf, "")
@@ -35,7 +36,7 @@ class Hint(NamedTuple):
 
     def __str__(self) -> str:
         worth = "" if self.value is None else f", worth {self.value:.2f}"
-        return f"Hint from {self.advisor}: {self.move}{worth}"
+        return f"Hint from {self.advisor}: {rounded(self.move)}{worth}"
 
 
 class Person(ABC):

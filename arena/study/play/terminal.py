@@ -11,6 +11,7 @@ from arena.api.turn import Seen
 from arena.match.player import MoveRequest
 from arena.match.steps import Opening
 from arena.process.forfeit import Resignation
+from arena.report.labels import rounded
 from arena.study.analysis import flags_for
 from arena.study.play.match import PersonsMatch
 from arena.study.play.person import Person, PersonLeft
@@ -85,7 +86,8 @@ class TerminalPerson(Person):
     def show(self, news: Sequence[Seen], view: Any) -> None:
         for mover, move in news:
             if mover != self.seat:
-                self._console.say(f"{'chance' if mover == CHANCE else self.labels[mover]}: {move}")
+                who = "chance" if mover == CHANCE else self.labels[mover]
+                self._console.say(f"{who}: {rounded(move)}")
         self._console.draw(f"\n{self.game.draw_view(view)}\n")
 
     def decide(self, request: MoveRequest) -> Any:

@@ -12,6 +12,7 @@ from arena.match.player import MoveRequest
 from arena.match.seats import MoveReply
 from arena.match.stats import named, path_text
 from arena.process.forfeit import Resignation
+from arena.report.labels import rounded
 from arena.report.redaction import redact
 from arena.study.play.match import PersonsMatch
 from arena.study.play.person import Person
@@ -103,7 +104,7 @@ class BrowserPerson(Person):
     def _log(self, history: Sequence[Seen]) -> list[Row]:
         latest = deque(enumerate(zip(history, self._answers(history), strict=True), 1), _MAX_LOGGED)
         return [
-            {"ply": ply, "seat": None if mover == CHANCE else mover, "move": move}
+            {"ply": ply, "seat": None if mover == CHANCE else mover, "move": rounded(move)}
             | _thought(answer)
             for ply, ((mover, move), answer) in latest
         ]
@@ -129,6 +130,6 @@ def _thought(answer: Answer | None) -> Row:
         **{name: stats[name] for name in ("value", "depth", "nodes")},
         "endsIn": stats["ends_in"],
         "seconds": answer.reply.timing[0],
-        "path": path_text(stats["pv"]),
+        "path": rounded(path_text(stats["pv"]) or ""),
         "printed": answer.printed and redact(answer.printed, _MAX_PRINTED),
     }

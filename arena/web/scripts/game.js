@@ -137,11 +137,12 @@ function showSliders() {
   const [lows, highs] = state.box ?? [[], []];
   const last = [...byId("sliders").querySelectorAll("input")].map(({ value }) => value);
   const sliders = lows.map((min, axis) => html("input", { type: "range", min, max: highs[axis], step: "any" }));
-  const rounded = ({ valueAsNumber, min, max }) => clamp(Number(valueAsNumber.toPrecision(3)), Number(min), Number(max));
+  const rounded = ({ valueAsNumber, min, max }) => clamp(Number(valueAsNumber.toPrecision(4)), Number(min), Number(max));
   const write = () => (byId("typed").value = sliders.map(rounded).join(","));
   sliders.forEach((slider, axis) => Object.assign(slider, { oninput: write, value: last[axis] ?? (lows[axis] + highs[axis]) / 2 }));
   byId("sliders").replaceChildren(...sliders.map((slider, axis) => html("label", {}, `${lows[axis]}`, slider, `${highs[axis]}`)));
-  if (sliders.length) byId("typed").value = state.hint ?? write();
+  state.hint?.split(",").forEach((value, axis) => sliders[axis] && (sliders[axis].value = value));
+  if (sliders.length) write();
 }
 
 function showLog(log) {
