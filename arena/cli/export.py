@@ -14,7 +14,7 @@ from arena.cli.files import output_file
 from arena.cli.output import emit
 from arena.results.choices import Table
 from arena.text.escaping import printable
-from arena.tournament.config.settings import OUTPUT_FORMATS
+from arena.tournament.choices import OUTPUT_FORMATS
 
 
 @flags.command(

@@ -14,8 +14,7 @@ from arena.api import limits
 from arena.cli.output import reserve_output
 from arena.discovery.interface import Interface
 from arena.process.isolation import LEVELS
-from arena.tournament.config.settings import OUTPUT_FORMATS
-from arena.tournament.plan import DRAW_MOVES, METHODS, WIN_MOVES
+from arena.tournament.choices import DRAW_MOVES, METHODS, OUTPUT_FORMATS, WIN_MOVES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]

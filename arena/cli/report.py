@@ -9,7 +9,7 @@ from arena.cli import flags
 from arena.cli.files import output_file
 from arena.report import REPLAYS
 from arena.text.escaping import printable
-from arena.tournament.plan import Method
+from arena.tournament.choices import Method
 
 
 @flags.command("arena report --output standings.html")

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from arena.cli import flags, tournaments
+from arena.tournament.choices import MODELS
 
 
 def _number(name: str, metavar: str, text: str) -> flags.Decorator[Any]:
@@ -22,7 +23,7 @@ def _number(name: str, metavar: str, text: str) -> flags.Decorator[Any]:
 @_number("--beta", "P", "The risk of a false H0.  [default: 0.05]")
 @click.option(
     "--model",
-    type=flags.choice(["normalized", "logistic"]),
+    type=flags.choice(MODELS),
     help="The kind of Elo.  [default: normalized]",
 )
 @click.option("--max-pairs", type=int, metavar="N", help="Give up after so many.  [default: 20000]")

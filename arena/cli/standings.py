@@ -14,7 +14,7 @@ from arena.cli.output import emit, say
 from arena.cli.tables import Columns, Number, Row, number, table
 from arena.results.cycles import cycles_in
 from arena.text.plurals import counted
-from arena.tournament.plan import Method
+from arena.tournament.choices import Method
 
 _SHORT_VERSION = 7
 _NASH: Columns = {"rating": number("nash_rating", "z.3f"), "weight": number("nash_weight", ".1%")}

@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from arena.cli import flags
 from arena.cli.output import emit
 from arena.text.plurals import counted
-from arena.tournament.plan import PAIRINGS
+from arena.tournament.choices import PAIRINGS
 
 shared_flags = flags.together(
     click.option("--name", help="A name to find the tournament by."),

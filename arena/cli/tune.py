@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from arena.cli import flags, tournaments
-from arena.tournament.plan import Tune
+from arena.tournament.choices import PERTURBATION, STEP_PAIRS, TUNING_PAIRS
 
 
 @flags.command("arena tune connect4 alphabeta:depth=1 --param depth=1..6 --pairs 40")
@@ -20,7 +20,9 @@ from arena.tournament.plan import Tune
     required=True,
     help="An option and its range, or NAME[0]=LOW..HIGH in a list. Repeatable.",
 )
-@click.option("--pairs", type=int, metavar="N", help=f"Pairs to tune by.  [default: {Tune.pairs}]")
+@click.option(
+    "--pairs", type=int, metavar="N", help=f"Pairs to tune by.  [default: {TUNING_PAIRS}]"
+)
 @click.option(
     "--test-pairs",
     type=int,
@@ -31,13 +33,13 @@ from arena.tournament.plan import Tune
     "--step-pairs",
     type=int,
     metavar="N",
-    help=f"Pairs played at once; raise it for many cores.  [default: {Tune.step_pairs}]",
+    help=f"Pairs played at once; raise it for many cores.  [default: {STEP_PAIRS}]",
 )
 @click.option(
     "--perturbation",
     type=float,
     metavar="SHARE",
-    help=f"Fishtest's c_end, as a share of each range.  [default: {Tune.perturbation}]",
+    help=f"Fishtest's c_end, as a share of each range.  [default: {PERTURBATION}]",
 )
 @click.option("--rate", type=float, metavar="R", help="Fishtest's r_end.  [default: by --pairs]")
 @tournaments.shared_flags
@@ -48,5 +50,7 @@ def tune(agent: str, **given: Any) -> None:
     fresh openings. It is the same for any --jobs, and `arena resume` continues it.
     """
     settings = tournaments.settings_given(given)
+    from arena.tournament.plan import Tune
+
     terms = {f.name: settings.pop(f.name) for f in fields(Tune) if f.name in settings}
     tournaments.play(settings | {"agents": [agent], "tune": Tune(**terms)})

@@ -17,8 +17,8 @@ from arena.results.formats import SwissLine, bracket_of, stored_format, swiss_li
 from arena.results.rows import TieRow
 from arena.results.standings import tournament_standings
 from arena.results.tunings import Tuning, tuning_of
+from arena.tournament.choices import Method
 from arena.tournament.formats.sequential_test import SequentialTest
-from arena.tournament.plan import Method
 from arena_db.queries import incidents, overview, scores, stats, tournaments
 from arena_db.queries.overview import Brief
 from arena_db.queries.tournaments import StoredTournament

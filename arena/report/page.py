@@ -23,7 +23,7 @@ from arena.results.formats import TIE_BREAK
 from arena.text.plurals import counted
 from arena.text.templates import html_templates
 from arena.tournament import storage
-from arena.tournament.plan import Method
+from arena.tournament.choices import Method
 from arena.tournament.progress import progress_bar
 from arena.tournament.storage import File, Which
 from arena.tournament.stored_game import stored_game

@@ -25,7 +25,7 @@ from arena.results.rows import (
 )
 from arena.results.tables import Rows, Standings
 from arena.tournament import storage
-from arena.tournament.plan import Method
+from arena.tournament.choices import Method
 from arena.tournament.storage import File, Which
 from arena_db.queries import export, history, matches, scores, sql, stats, tournaments
 from arena_db.records import Row

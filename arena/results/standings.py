@@ -8,7 +8,7 @@ from arena.ratings.loading import load_fields, load_tournament
 from arena.ratings.standings import standings
 from arena.results.formats import bracket_of
 from arena.results.rows import TieRow
-from arena.tournament.plan import Method
+from arena.tournament.choices import Method
 from arena_db.queries import ladders, scores, tournaments
 from arena_db.queries.tournaments import StoredTournament
 from arena_db.records import Row

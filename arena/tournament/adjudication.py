@@ -6,7 +6,8 @@ from dataclasses import replace
 from arena.api.errors import UsageError
 from arena.api.game import AnyGame
 from arena.match.adjudication import Adjudication
-from arena.tournament.plan import DRAW_MOVES, WIN_MOVES, Plan
+from arena.tournament.choices import DRAW_MOVES, WIN_MOVES
+from arena.tournament.plan import Plan
 
 log = logging.getLogger("arena")
 

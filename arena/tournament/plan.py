@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field, fields
-from typing import Any, Literal, get_args
+from typing import Any
 
 from arena.api.agent import Agent
 from arena.api.errors import UsageError, suggest
@@ -12,6 +12,17 @@ from arena.discovery.interface import File, Interface
 from arena.discovery.objects import AgentLike, GameLike, Plugins, paths_in
 from arena.match.stats import MAX_COUNT, MAX_PLIES
 from arena.process.isolation import LEVELS, Isolation
+from arena.tournament.choices import (
+    METHODS,
+    MODELS,
+    PAIRINGS,
+    PERTURBATION,
+    STEP_PAIRS,
+    TUNING_PAIRS,
+    Method,
+    Model,
+    PairingSystem,
+)
 from arena.tournament.ranges import Range
 
 MAX_MATCHES = 2_000_000
@@ -19,19 +30,10 @@ MAX_OPENING_PLIES = 200
 MAX_LABEL = 200
 MAX_ELO = 400
 MAX_LEAD = 10**18
-WIN_MOVES = 3
-DRAW_MOVES = 8
 MAX_RANGES = 200
 MIN_RATE = 0.00001
 ROLES = ("start", "tuned", "plus", "minus")
 """The labels under which a tuning's one agent plays."""
-
-Model = Literal["normalized", "logistic"]
-MODELS: tuple[Model, ...] = get_args(Model)
-PairingSystem = Literal["round-robin", "swiss", "knockout"]
-PAIRINGS: tuple[PairingSystem, ...] = get_args(PairingSystem)
-Method = Literal["elo", "nash"]
-METHODS: tuple[Method, ...] = get_args(Method)
 
 
 class DefaultRounds(int):
@@ -92,13 +94,13 @@ class Tune:
 
     params: Sequence[str]
     """A range for each option, as in `corner=0..50`."""
-    pairs: int = 1_000
+    pairs: int = TUNING_PAIRS
     _: KW_ONLY
     test_pairs: int | None = None
     """By default a quarter of `pairs`, but 100 at least, or `pairs` if that is less."""
-    step_pairs: int = 8
+    step_pairs: int = STEP_PAIRS
     """How many pairs are played at once, from the same values."""
-    perturbation: float = 0.15
+    perturbation: float = PERTURBATION
     """How far each side is from the values by the end, as a share of each range."""
     rate: float | None = None
     """How far a win moves the values by the end, as a share of the perturbation."""

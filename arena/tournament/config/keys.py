@@ -24,8 +24,9 @@ from pydantic import (
 from arena.api.errors import UsageError, suggest
 from arena.api.limits import megabytes
 from arena.executors.local import check_jobs
+from arena.tournament.choices import OUTPUT_FORMATS
 from arena.tournament.config.document import key_name
-from arena.tournament.config.settings import LIMITS, OUTPUT_FORMATS, Settings, limits_of, plan_of
+from arena.tournament.config.settings import LIMITS, Settings, limits_of, plan_of
 from arena.tournament.plan import Entrant, Sprt, Tune
 
 Validate = Callable[[Any], Any]

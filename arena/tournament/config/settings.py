@@ -12,7 +12,6 @@ from arena.tournament.plan import Entrant, Plan
 
 Settings = dict[str, Any]
 
-OUTPUT_FORMATS = ("table", "json", "jsonl", "csv")
 LIMITS = tuple(field.name for field in fields(Limits))
 
 
