@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
 from arena.api.game import AnyGame, Game
-from arena.kernel.game import named_kernel, on_bytes
+from arena.kernel.game import named_kernel, on_bytes, overrides
 from arena.kernel.loading import load_chance_rules
 from arena.kernel.rules import ChanceRules
 
@@ -35,14 +35,10 @@ def find_kernel_form(game: AnyGame) -> KernelForm | None:
     :returns: the result of its method `kernel_form`. None if it has no such method, or if a rule
         has been overridden since the class that defined that method.
     """
-    owner = next((each for each in type(game).__mro__ if "kernel_form" in vars(each)), None)
-    if owner is None:
-        return None
-    for name in _RULES:
-        if getattr(getattr(game, name), "__func__", None) is not getattr(owner, name):
-            return None
-    form: KernelForm | None = vars(owner)["kernel_form"](game)
-    return form
+    for owner in type(game).__mro__:
+        if kernel_form := vars(owner).get("kernel_form"):
+            return None if overrides(game, owner, _RULES) else kernel_form(game)
+    return None
 
 
 class ChanceKernelGame(Game[bytes, int]):

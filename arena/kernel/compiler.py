@@ -8,19 +8,18 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba.core.errors import NumbaError
 
 from arena.api.errors import ArenaError
 from arena.kernel.lowering import INTRINSICS, numba_type
-from arena.kernel.target import compiling, jit, link
+from arena.kernel.target import compiling, jit, link, missing_symbols, optimise
 from arena.process.interrupts import interrupt_held
 
 _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",  # Division never raises.
     "_nrt": False,  # Nothing is allocated, so Numba's runtime is not needed.
 }
-_INLINING_THRESHOLD = 1_000
 
 
 def build(
@@ -40,13 +39,14 @@ def build(
             functions.append(result)
     with interrupt_held():
         module = link(wrappers, functions)
-        _optimise(module, {symbol(name) for name in exports}, machine)
+        for each in module.functions:
+            if not each.is_declaration:  # Without the hint, a search calls out for each leaf.
+                each.add_function_attribute("inlinehint")
+        optimise(module, machine)
+        if missing := missing_symbols(module):
+            raise ArenaError(f"compiled code may not print, allocate or raise ({missing[0]})")
         code: bytes = machine.emit_object(module)
     return code
-
-
-def symbol(name: str) -> str:
-    return f"arena_{name}"
 
 
 class _Translator:
@@ -148,27 +148,8 @@ def _wrap(context: Any, module: Any, name: str, compiled: Any) -> None:
     kind = ir.FunctionType(
         context.get_argument_type(result), [context.get_value_type(each) for each in parameters]
     )
-    wrapper = ir.Function(module, kind, symbol(name))
+    wrapper = ir.Function(module, kind, f"arena_{name}")
     builder = ir.IRBuilder(wrapper.append_basic_block())
     callee = context.declare_function(module, compiled.fndesc)
     _, value = context.call_conv.call_function(builder, callee, result, parameters, wrapper.args)
     builder.ret(context.get_value_as_argument(builder, result, value))
-
-
-def _optimise(module: Any, exported: set[str], machine: Any) -> None:
-    for value in (*module.functions, *module.global_variables):
-        if not value.is_declaration and value.name not in exported:
-            value.linkage = "internal"
-    for function in module.functions:
-        if not function.is_declaration:  # Without the hint, a search calls out for each leaf.
-            function.add_function_attribute("inlinehint")
-    tuning = binding.create_pipeline_tuning_options(speed_level=3)
-    tuning.inlining_threshold = _INLINING_THRESHOLD
-    # The loops are short, and a vector load stalls on words that were just stored one by one.
-    tuning.loop_vectorization = tuning.slp_vectorization = False
-    passes = binding.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
-    for function in module.functions:
-        # The loader would abort the process on a symbol that only Numba's runtime has.
-        if function.is_declaration and function.name.startswith(("numba_", "NRT_", "_ZN")):
-            raise ArenaError(f"compiled code may not print, allocate or raise ({function.name})")

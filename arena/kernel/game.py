@@ -2,7 +2,7 @@
 
 import ctypes
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any, ClassVar
 
@@ -37,8 +37,7 @@ class KernelGame(Game[bytes, int]):
         return not self._overrides(*RULE_METHODS)
 
     def _overrides(self, *methods: str) -> bool:
-        own = [getattr(getattr(self, name), "__func__", None) for name in methods]
-        return own != [getattr(KernelGame, name) for name in methods]
+        return overrides(self, KernelGame, methods)
 
     @cached_property
     def _calls(self) -> "_Calls":
@@ -167,6 +166,14 @@ class _Calls:
         self.evaluate, self.key = on_bytes(rules.evaluate), on_bytes(rules.key)
         self.priority, self.perft = on_bytes(rules.priority), on_bytes(rules.perft)
         self.is_noisy, self.is_forced = on_bytes(rules.is_noisy), on_bytes(rules.is_forced)
+
+
+def overrides(game: Any, cls: type, methods: Iterable[str]) -> bool:
+    """Whether a game has replaced any of these methods of a class, in a subclass or on itself."""
+    for name in methods:
+        if getattr(getattr(game, name), "__func__", None) is not getattr(cls, name):
+            return True
+    return False
 
 
 def named_kernel(game: Any) -> str:

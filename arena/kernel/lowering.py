@@ -15,6 +15,7 @@ from arena.kernel import primitives
 from arena.kernel.primitives import FAILED, Array, Struct
 
 WORD, INT, POINTER = ir.IntType(64), ir.IntType(32), ir.IntType(8).as_pointer()
+DOUBLE = ir.DoubleType()
 _ZERO_IS_DEFINED = ir.IntType(1)(0)
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.void}
 
@@ -69,6 +70,14 @@ def _on_word(emit: Callable[[Any, Any], Any]) -> Any:
 
 def _shift_right(_: Any, bits: Any, places: Any) -> Any:
     return types.int64(types.int64, types.int64), _lowered(ir.IRBuilder.lshr)
+
+
+def _bits_of(_: Any, number: Any) -> Any:
+    return types.int64(types.float64), _lowered(lambda builder, it: builder.bitcast(it, WORD))
+
+
+def _from_bits(_: Any, bits: Any) -> Any:
+    return types.float64(types.int64), _lowered(lambda builder, it: builder.bitcast(it, DOUBLE))
 
 
 def _offset(_: Any, items: Any, count: Any) -> Any:
@@ -140,6 +149,8 @@ INTRINSICS: dict[Any, Any] = {
     ),
     primitives.swap_bytes: _on_word(ir.IRBuilder.bswap),
     primitives.shift_right: intrinsic(_shift_right),
+    primitives.bits_of: intrinsic(_bits_of),
+    primitives.from_bits: intrinsic(_from_bits),
     primitives.offset: intrinsic(_offset),
     primitives.address: intrinsic(_address),
     primitives.scratch: intrinsic(prefer_literal=True)(_scratch),

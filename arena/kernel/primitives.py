@@ -5,7 +5,10 @@ The bit operations also run as plain Python, for building tables; there they ret
 
 import ctypes
 import mmap
+import struct
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, get_args, get_origin
 
@@ -16,6 +19,8 @@ FAILED = -(1 << 62)
 """What `call_python` returns once an exception is on its way."""
 CATCHABLE = (IndexError, KeyError, ZeroDivisionError)
 """The errors that a user's compiled method can catch."""
+_HUGE_PAGE = 2 * 2**20
+_FLOAT, _WORD = struct.Struct("d"), struct.Struct("q")
 
 
 class Array(Generic[Item]):
@@ -73,6 +78,10 @@ def allocate(kind: type[Item], count: int) -> Array[Item]:
     """
     item = c_type(kind)  # type: ignore[arg-type]
     memory = mmap.mmap(-1, ctypes.sizeof(item) * count, access=mmap.ACCESS_COPY)
+    if sys.platform == "linux" and len(memory) > _HUGE_PAGE:
+        # Huge pages make a large table quicker to probe. A short search never reaches them.
+        with suppress(OSError):  # The system may have none.
+            memory.madvise(mmap.MADV_HUGEPAGE, _HUGE_PAGE)
     items: Array[Item] = ctypes.pointer(item.from_buffer(memory))  # type: ignore[assignment]
     return items
 
@@ -132,6 +141,18 @@ def mix(bits: int) -> int:
     bits = (bits ^ shift_right(bits, 30)) * 0xBF58476D1CE4E5B9 & ALL_BITS
     bits = (bits ^ shift_right(bits, 27)) * 0x94D049BB133111EB & ALL_BITS
     return bits ^ shift_right(bits, 31)
+
+
+def bits_of(number: float) -> int:
+    """The word that holds a float."""
+    bits: int = _WORD.unpack(_FLOAT.pack(number))[0]
+    return bits
+
+
+def from_bits(bits: int) -> float:
+    """The float that a word holds."""
+    number: float = _FLOAT.unpack(_WORD.pack(bits))[0]
+    return number
 
 
 def offset(items: Array[Item], count: int) -> Array[Item]:

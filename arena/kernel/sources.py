@@ -12,8 +12,9 @@ from arena.text.source import read_source
 _TOOLS = {"arena", "llvmlite", "numba", "numpy", *sys.stdlib_module_names}
 
 COMPILER = [
-    Path(__file__).with_name(f"{name}.py")
+    Path(__file__).parent / f"{name}.py"
     for name in (
+        "boards/scores",
         "chance_interface",
         "compiler",
         "interface",

@@ -119,7 +119,7 @@ class BoardEvaluation:
         assert self.program
         self._scorer.settings[:] = 1 - 2 * seat, narrow
         if self.program.owner is not self._scorer:
-            self.program.take(self._scorer)
+            self.program.serve(self._scorer)
         return self.program.addresses["score_of_state"]
 
     def _is_bound(self) -> bool:

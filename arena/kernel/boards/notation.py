@@ -15,9 +15,8 @@ def move_text(move: Any) -> str:
     """`3`, `3,4`, or for nested tuples `3,4>5,6`."""
     if not isinstance(move, tuple):
         return str(move)
-    return (">" if any(isinstance(part, tuple) for part in move) else ",").join(
-        map(move_text, move)
-    )
+    separator = ">" if any(isinstance(part, tuple) for part in move) else ","
+    return separator.join(map(move_text, move))
 
 
 def numbers_in(text: str) -> list[int] | None:
@@ -33,7 +32,7 @@ def cell_text(cell: int) -> str:
 
 def position_text(rows: Sequence[Sequence[int]], seat: int, has_lost: bool) -> str:
     board = "/".join("".join(map(cell_text, row)) for row in rows)
-    return " ".join([board, MARKS[seat], *[_LOST] * has_lost])
+    return f"{board} {MARKS[seat]} {_LOST}" if has_lost else f"{board} {MARKS[seat]}"
 
 
 def read_position(text: str, shape: tuple[int, int]) -> tuple[list[list[int]], int, bool]:

@@ -125,7 +125,7 @@ class BoardRules:
         """The kernel, set to run with this game's options. It has no `playout` or `perft`."""
         assert self.program
         if self.program.owner is not self:
-            self.program.take(self)
+            self.program.serve(self)
         return _kernel(self.program, len(self.factors))
 
     def agrees(self, state: bytes) -> bool:

@@ -24,8 +24,6 @@ def sample_states(game: AnyGame) -> list[Any]:
     try:
         while len(states) < _PLIES and not game.is_over(states[-1]):
             states.append(game.play(states[-1], rng.choice(game.moves(states[-1]))))
-    except (
-        Exception
-    ):  # The game's own fault, which the search or the referee will meet in its turn.
+    except Exception:  # The game's own fault, which a search or the referee will meet in its turn.
         return states[:-1]
     return states[:: -max(1, len(states) // _SAMPLES)][::-1]

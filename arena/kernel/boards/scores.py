@@ -4,7 +4,7 @@ A wide score keeps twelve digits. A narrow one is a single-precision float, of s
 fits a transposition table. Compiled code and Python round alike, so their searches are the same.
 """
 
-from arena.kernel.jit.intrinsics import bits_of, from_bits
+from arena.kernel.primitives import bits_of, from_bits
 
 LARGEST = 1e300
 DROPPED_BITS = 12
@@ -26,6 +26,12 @@ def narrow(score: int) -> int:
     return size if score > 0 else -size
 
 
+def widened(score: int) -> int:
+    """A narrow score as a wide one."""
+    size = (abs(score) << NARROWING) + NARROW_ORIGIN if score else 0
+    return size if score > 0 else -size
+
+
 def exact_value(score: int) -> float:
     return from_bits(abs(score) << DROPPED_BITS) * (1 if score >= 0 else -1)
 
@@ -38,5 +44,4 @@ def wide_value(score: int) -> float:
 
 
 def narrow_value(score: int) -> float:
-    size = (abs(score) << NARROWING) + NARROW_ORIGIN if score else 0
-    return float(f"{wide_value(size if score > 0 else -size):.7g}")
+    return float(f"{wide_value(widened(score)):.7g}")

@@ -13,6 +13,7 @@
     booleans    finds the sums that may be of NumPy's booleans
     values      the types of captured data, and their layout in memory
     intrinsics  what the arena's own compiled methods have beyond Python
+    control     what the compiled code shares with its caller
     library/    stand-ins for what Numba lacks or does otherwise, on its public API
     primitives/ the operations that are written in LLVM IR; `runtime.ll` is the allocator
     backend     makes the object file, through `arena.kernel.target`

@@ -12,8 +12,8 @@ import numpy as np
 from llvmlite import binding, ir
 from numba import types
 
+from arena.kernel.jit.control import Control
 from arena.kernel.jit.generators import STALE
-from arena.kernel.jit.intrinsics import Control
 from arena.kernel.jit.library import STAND_INS
 from arena.kernel.jit.library.dicts import widened
 from arena.kernel.jit.primitives import arithmetic, captured, guards, memory
@@ -24,11 +24,10 @@ from arena.kernel.jit.trees import walk
 from arena.kernel.jit.values import Kind
 from arena.kernel.lowering import call_python_from
 from arena.kernel.primitives import FAILED
-from arena.kernel.target import compiling, jit, link
+from arena.kernel.target import compiling, jit, link, missing_symbols, optimise
 from arena.process.interrupts import interrupt_held
 
-_INLINING_THRESHOLD = 1_000
-_UNROLLING, _UNROLLING_WITH_TABLES, _USUAL_UNROLLING = 220, 600, 300
+_UNROLLING, _UNROLLING_WITH_TABLES = 220, 600
 """LLVM's thresholds. Writing loops out is slow to compile, but pays where a table is built into the
 code: a loop over a board of 8 by 8 then has constants for its table, and no branches.
 """
@@ -70,8 +69,8 @@ def build(
             if entry in called:  # Inlined in both its callers, it would be optimised twice.
                 shared = module.get_function(compiled[name].fndesc.mangled_name)
                 shared.add_function_attribute("noinline")
-        _optimise(module, machine, _UNROLLING_WITH_TABLES if translation.tables else _UNROLLING)
-        if missing := _missing_symbols(module):
+        optimise(module, machine, _UNROLLING_WITH_TABLES if translation.tables else _UNROLLING)
+        if missing := missing_symbols(module):
             raise _refusal(translation, f"it needs Numba's run-time library ({missing[0]})")
         code: bytes = machine.emit_object(module)
     return code
@@ -207,27 +206,3 @@ def _runtime(like: Any) -> Any:
     runtime = binding.parse_assembly("\n".join([text, *variables, where]))
     runtime.triple, runtime.data_layout = like.triple, like.data_layout
     return runtime
-
-
-def _optimise(module: Any, machine: Any, unrolling: int) -> None:
-    for value in (*module.functions, *module.global_variables):
-        if not value.is_declaration and not value.name.startswith("arena_"):
-            value.linkage = "internal"
-    tuning = binding.create_pipeline_tuning_options(speed_level=3)
-    tuning.inlining_threshold = _INLINING_THRESHOLD
-    tuning.loop_vectorization = tuning.slp_vectorization = False
-    passes = binding.create_pass_builder(machine, tuning)
-    binding.set_option("", f"-unroll-threshold={unrolling}")
-    passes.getModulePassManager().run(module, passes)
-    binding.set_option("", f"-unroll-threshold={_USUAL_UNROLLING}")
-
-
-def _missing_symbols(module: Any) -> list[str]:
-    """The loader would abort the process on a symbol that only Numba's runtime has."""
-    declared = (
-        each.name for each in (*module.functions, *module.global_variables) if each.is_declaration
-    )
-    dynamic = [each.name for each in module.global_variables if "numba.dynamic" in each.name]
-    return [
-        name for name in declared if name.startswith(("numba", "NRT_", "_ZN", "_numba", "_Py_Hash"))
-    ] + dynamic

@@ -20,15 +20,16 @@ from arena.kernel.jit.trees import assigned_in, children, copy_of, located, name
 
 STALE = "a generator is used twice, or after a change to what it reads; make it a list"
 _KEPT = "a generator can only be looped over, or passed on; make it a list"
-_LISTED_AT_ONCE = ("builtins.reversed", "jit.transposed", "jit.items", "jit.flat")
-"""Lazy in Python. All but the first two can be used twice."""
+_VIEWS = ("jit.items", "jit.flat")
+_LISTED_AT_ONCE = ("builtins.reversed", "jit.transposed", *_VIEWS)
+"""Lazy in Python. Only the views can be used twice."""
 _WRAPPERS = ("builtins.enumerate", "builtins.zip", "builtins.iter", "jit.present")
 _MAY_STOP_EARLY = ("builtins.any", "builtins.all", "builtins.next")
 _KEEP_THEIR_ARGUMENT = ("append", "insert", "add", "setdefault", "get")
 
 
 @dataclass
-class _Life:
+class _Lifetime:
     """What may happen between the making of a generator and the taking of its last item."""
 
     is_reusable: bool
@@ -84,7 +85,7 @@ class Generators:
 
     def _is_stale(self, node: Any, function: Function) -> bool:
         """Whether a list can't stand for this generator, and a true one can."""
-        life, generator = _Life(node.func.id in _LISTED_AT_ONCE[2:]), self._generator(node.func.id)
+        life, generator = _Lifetime(node.func.id in _VIEWS), self._generator(node.func.id)
         self._follow(node, function, life)
         if not life.spans:
             return False
@@ -121,7 +122,7 @@ class Generators:
                 return self._user_of(parent)
         return parent
 
-    def _follow(self, node: ast.AST, function: Function, life: _Life) -> None:
+    def _follow(self, node: ast.AST, function: Function, life: _Lifetime) -> None:
         if node in life.seen or function.is_the_arenas:
             return
         life.seen.add(node)
@@ -154,14 +155,16 @@ class Generators:
             case _:
                 raise NotCompilable(_KEPT)
 
-    def _follow_result(self, function: Function, life: _Life) -> None:
+    def _follow_result(self, function: Function, life: _Lifetime) -> None:
         life.is_direct = False
         for caller in self._own:
             for callee, node in caller.calls:
                 if callee is function:
                     self._follow(node, caller, life)
 
-    def _follow_variable(self, name: str, body: list[Any], function: Function, life: _Life) -> None:
+    def _follow_variable(
+        self, name: str, body: list[Any], function: Function, life: _Lifetime
+    ) -> None:
         life.is_direct = False
         life.spans.append((body, function))
         if not life.is_reusable and _uses(name, body) > 1:

@@ -107,7 +107,9 @@ def consume(node: Comprehension, consumer: str, default: Any = None) -> ast.Call
         items = expression("_items") if shadows and each is first else each.iter
         inside = [ast.For(each.target, items, inside, [], None)]
     body = [*before, *inside, *([ast.Return(default)] if default else after)]
-    return ast.Call(function(["_items"] * shadows, body), [first.iter] * shadows, [])
+    if shadows:
+        return ast.Call(function(["_items"], body), [first.iter], [])
+    return ast.Call(function([], body), [], [])
 
 
 def loop_instead(body: list[Any], parameters: list[str]) -> list[Any]:
@@ -154,9 +156,8 @@ def return_lists(body: list[Any]) -> list[Any]:
     """
     returns = [node for node in own_nodes(body) if isinstance(node, ast.Return) and node.value]
     results = [each for node in returns for each in _branches(node.value)]
-    if len(results) > 1 and any(
-        isinstance(r, ast.List | ast.Tuple | ast.ListComp) for r in results
-    ):
+    has_literal = any(isinstance(each, ast.List | ast.Tuple | ast.ListComp) for each in results)
+    if len(results) > 1 and has_literal:
         for node in returns:
             node.value = located(_as_list(node.value), node)
     return body

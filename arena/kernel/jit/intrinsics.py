@@ -1,31 +1,18 @@
-"""What the arena's own compiled methods have beyond Python. Each has a compiled form too."""
+"""What the arena's own compiled methods have beyond Python, in the forms that run as Python.
+
+Translation swaps a call of `NAME` for the compiled `jit.NAME`.
+"""
 
 import ctypes
 import inspect
 import operator
-import struct
 from collections.abc import Iterable, Sized
 from typing import Any, NoReturn
 
 from arena.api.errors import ArenaError
-from arena.kernel.primitives import ALL_BITS, Struct, mix
+from arena.kernel.primitives import ALL_BITS, mix
 
-_FLOAT, _WORD = struct.Struct("d"), struct.Struct("q")
-
-HEAP_BYTES = 1 << 26
 KEY_BITS = (1 << 61) - 1
-
-
-class Control(Struct):
-    """What compiled code and Python share. Each program has one."""
-
-    slots: int
-    """The address of the captured data."""
-    heap: int
-    python: int
-    """The `id` of the function that makes a call again in Python."""
-    is_stale: int
-    """Whether the captured data no longer fit the code, so that every call goes to Python."""
 
 
 def words_at(address: int, count: int) -> Any:
@@ -73,16 +60,6 @@ def call_kernel(function: int, first: int, second: int) -> int:
     """Call the compiled function at an address, with two words."""
     result: int = ctypes.PYFUNCTYPE(*[ctypes.c_int64] * 3)(function)(first, second)
     return result
-
-
-def bits_of(number: float) -> int:
-    bits: int = _WORD.unpack(_FLOAT.pack(number))[0]
-    return bits
-
-
-def from_bits(bits: int) -> float:
-    number: float = _FLOAT.unpack(_WORD.pack(bits))[0]
-    return number
 
 
 def number_from(method: Any, board: Any, player: int) -> float:

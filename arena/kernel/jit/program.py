@@ -14,8 +14,8 @@ from typing import Any
 
 from arena.kernel import native
 from arena.kernel.jit.captures import Captures, fingerprint, kind_or_none
+from arena.kernel.jit.control import HEAP_BYTES, Control
 from arena.kernel.jit.division import strict_division
-from arena.kernel.jit.intrinsics import HEAP_BYTES, Control
 from arena.kernel.jit.scopes import Unset
 from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.translate import Translation
@@ -75,7 +75,7 @@ class Program:
         self.owner, self._control.is_stale = owner, False
         return True
 
-    def take(self, owner: Any) -> None:
+    def serve(self, owner: Any) -> None:
         """Serve this owner: in Python, if it has changed so that the code no longer fits."""
         if not self.bind(owner):
             self.owner, self._control.is_stale = owner, True
@@ -97,7 +97,7 @@ class Program:
         owner, (name, arity) = self.owner, list(self._arities.items())[index]
         with strict_division():
             result = getattr(owner, name)(*(ctypes.c_int64 * arity).from_address(address))
-        self.take(owner)  # The call may have changed a table.
+        self.serve(owner)  # The call may have changed a table.
         return int(result)
 
 
@@ -160,7 +160,7 @@ def warn_of(problem: NotCompilable, label: str, *, of_game: bool) -> None:
 
 def _attempt(owner: Any, entries: Entries, label: str, test: Callable[[Program], None]) -> _Attempt:
     translation = Translation(owner)
-    captures = translation.outside.captures
+    captures = translation.environment.captures
     try:
         translation.add_entries(list(entries))
         arities = {name: len(each.tree.args.args) for name, each in translation.entries.items()}
@@ -184,7 +184,7 @@ def _offsets(captures: Captures) -> dict[int, tuple[int, Kind]]:
 
 def _code(translation: Translation, entries: Entries, label: str) -> bytes:
     """The cache knows code by its translation, which names no file and no module."""
-    slots = _offsets(translation.outside.captures)
+    slots = _offsets(translation.environment.captures)
 
     def build(machine: Any) -> bytes:
         from arena.kernel.jit import backend

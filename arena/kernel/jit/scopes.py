@@ -45,7 +45,7 @@ Static = Capture | Closure
 """What is known before the code runs."""
 
 
-class Outside:
+class Environment:
     """Hands out one `Capture` for each thing that is read from an owner."""
 
     def __init__(self, owner: Any) -> None:
@@ -77,7 +77,7 @@ class Outside:
 class Scope:
     """The names of one function. An inner function's scope has the outer one for its parent."""
 
-    outside: Outside
+    environment: Environment
     function: Capture
     """The outermost function, which has the globals."""
     parent: "Scope | None"
@@ -110,15 +110,13 @@ class Scope:
             case ast.Lambda() | ast.FunctionDef():
                 return Closure(node, self)
             case ast.Attribute(value, name) if isinstance(base := self.static(value), Capture):
-                is_field = isinstance(base.value, Enum) or name in getattr(
-                    base.value, "_fields", ()
-                )
-                if is_field or not is_data(base.value):
-                    return self.outside.attribute(base, self._mangled(name))
+                is_field = name in getattr(base.value, "_fields", ())
+                if is_field or isinstance(base.value, Enum) or not is_data(base.value):
+                    return self.environment.attribute(base, self._mangled(name))
             case ast.Subscript(value, ast.Constant(str(key))):
                 if isinstance(base := self.static(value), Capture):
                     step, name = Step(operator.getitem, key), f"{base.name}[{key!r}]"
-                    return self.outside.follow(base, step, name, base.is_constant)
+                    return self.environment.follow(base, step, name, base.is_constant)
             case ast.Call(ast.Name("super"), []):
                 return self._parent_class()
         return None
@@ -130,7 +128,7 @@ class Scope:
             return self.parent._look_up(name)
         is_cell = name in self.function.value.__code__.co_freevars
         step = Step(cell_of if is_cell else global_of, name)
-        return self.outside.follow(self.function, step, name, name.isupper() and not is_cell)
+        return self.environment.follow(self.function, step, name, name.isupper() and not is_cell)
 
     def _mangled(self, name: str) -> str:
         if not name.startswith("__") or name.endswith("__"):
@@ -143,7 +141,7 @@ class Scope:
             return self.parent._parent_class()
         cls, instance = self._look_up("__class__"), self.statics.get(self.parameters[0])
         assert isinstance(cls, Capture) and isinstance(instance, Capture)
-        return self.outside.follow(instance, Step(parent_of, cls.value), "super()")
+        return self.environment.follow(instance, Step(parent_of, cls.value), "super()")
 
     def table(self, node: Any) -> Capture | None:
         """A literal list, dict, set or array, which need not be built anew in each call."""
@@ -153,7 +151,8 @@ class Scope:
             value = self.constant(node)
         except (ValueError, TypeError):
             return None
-        return None if isinstance(value, SCALARS) or not len(value) else self.outside.literal(value)
+        is_table = not isinstance(value, SCALARS) and len(value) > 0
+        return self.environment.literal(value) if is_table else None
 
     def constant(self, node: Any) -> Any:
         """The value of an expression made of literals and constants. Raises ValueError if not."""
@@ -177,7 +176,7 @@ class Scope:
 
     def fixed(self, capture: Capture) -> Any:
         """A capture's value, which the compiled code may from now on assume."""
-        self.outside.captures.fix(capture)
+        self.environment.captures.fix(capture)
         return capture.value
 
     def is_loop_variable(self, name: str) -> bool:

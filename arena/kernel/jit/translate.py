@@ -25,10 +25,10 @@ class Translation(FunctionTable):
 
     def add_entries(self, names: list[str]) -> None:
         for name in names:
-            method = self.outside.attribute(self.outside.owner, name)
-            function = self.outside.attribute(method, "__func__")
+            method = self.environment.attribute(self.environment.owner, name)
+            function = self.environment.attribute(method, "__func__")
             receiver = function.value.__code__.co_varnames[0]
-            self.entries[name] = self.copy(function, {receiver: self.outside.owner}, "value")
+            self.entries[name] = self.copy(function, {receiver: self.environment.owner}, "value")
         self._pass_borrowed_variables()
         Generators(self.functions).keep_lazy()
         from_numpy = NumpyValues({each.name: each.tree for each in self.functions})

@@ -8,7 +8,6 @@ Every field is one word, in the order of Numba's data models:
     dict     three lists: the keys, the values, and a hash table of their indexes
 """
 
-import struct
 import zlib
 from array import array
 from collections.abc import Iterable, Sequence
@@ -18,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from arena.kernel.jit.source import NotCompilable
+from arena.kernel.primitives import bits_of
 
 Kind = tuple[Any, ...]
 """A type: its name, then its parts. "frozen" is a tuple whose length is not part of its type, and
@@ -36,7 +36,6 @@ CONTAINERS = (list, tuple, dict, set, frozenset, range, np.ndarray)
 _LONGEST_TUPLE = 6  # A longer one is a table, and Numba is slow to index a tuple by a variable.
 _LARGEST_RECTANGLE = 1_024
 HASH_FACTOR, HASH_MASK = 31, (1 << 31) - 1
-_FLOAT, _WORD = struct.Struct("d"), struct.Struct("q")
 
 
 def is_data(value: Any) -> bool:
@@ -140,7 +139,7 @@ class Layout:
             case ("bool" | "int",):
                 return [int(value)]
             case ("float",):
-                return [*_WORD.unpack(_FLOAT.pack(value))]
+                return [bits_of(value)]
             case ("text",):
                 return [text_number(value)]
             case ("tuple", *kinds):
@@ -155,15 +154,8 @@ class Layout:
                 return self._words(parts, ("tuple", ("list", key), ("list", item), ("list", INT)))
             case ("array", name, _):
                 self._kept.append(data := np.require(value, name, ["C", "A"]))
-                return [
-                    0,
-                    0,
-                    data.size,
-                    data.itemsize,
-                    data.ctypes.data,
-                    *data.shape,
-                    *data.strides,
-                ]
+                head = 0, 0, data.size, data.itemsize, data.ctypes.data
+                return [*head, *data.shape, *data.strides]
         return [0]
 
     def _stored(self, words: list[int]) -> int:

@@ -13,11 +13,13 @@ The target has contexts of its own, and so shares no compiled code with a user's
     overflow    the same, with a check of each sum and product
     growth      finds the sums that need no check
     shortcuts   short IR for the commonest operations
+    optimising  LLVM's passes, once the functions are linked
     errors      the calling convention
     versions    what differs in an older Numba
 """
 
 from arena.kernel.target.errors import has_caught, hide_errors
 from arena.kernel.target.functions import compiling, jit, link
+from arena.kernel.target.optimising import missing_symbols, optimise
 
-__all__ = ["compiling", "has_caught", "hide_errors", "jit", "link"]
+__all__ = ["compiling", "has_caught", "hide_errors", "jit", "link", "missing_symbols", "optimise"]

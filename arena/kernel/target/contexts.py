@@ -8,15 +8,7 @@ from importlib import import_module
 from typing import Any, ClassVar
 
 from numba import types
-from numba.core import (
-    base,
-    compiler,
-    cpu,
-    funcdesc,
-    imputils,
-    registry,
-    typing,
-)
+from numba.core import base, compiler, cpu, funcdesc, imputils, registry, typing
 from numba.core.typing.templates import ConcreteTemplate
 from numba.core.utils import OPERATORS_TO_BUILTINS
 

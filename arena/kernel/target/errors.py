@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from numba.core import (
-    callconv,
-    cgutils,
-)
+from numba.core import callconv, cgutils
 from numba.core.runtime.context import NRTContext
 
 from arena.kernel.primitives import CATCHABLE

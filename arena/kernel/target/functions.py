@@ -8,11 +8,7 @@ from typing import Any
 
 from llvmlite import binding
 from numba import types
-from numba.core import (
-    dispatcher,
-    registry,
-    target_extension,
-)
+from numba.core import dispatcher, registry, target_extension
 from numba.core.compiler_lock import global_compiler_lock
 
 from arena.kernel.target.contexts import Context, TypingContext

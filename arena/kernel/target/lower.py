@@ -6,11 +6,7 @@ from itertools import compress
 from typing import Any
 
 from numba import types
-from numba.core import (
-    cgutils,
-    ir_utils,
-    lowering,
-)
+from numba.core import cgutils, ir_utils, lowering
 from numba.core import ir as numba_ir
 from numba.core.unsafe.eh import exception_check
 
@@ -88,8 +84,8 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         names, builder = (expression.lhs.name, expression.rhs.name), self.builder
         kinds = [self.typeof(name) for name in names]
         is_equality = operation in (operator.eq, operator.ne) and kind == types.boolean
-        is_open = any(isinstance(each, types.Optional) for each in kinds)
-        if not (is_equality and is_open) or types.none in kinds:
+        may_be_none = any(isinstance(each, types.Optional) for each in kinds)
+        if not (is_equality and may_be_none) or types.none in kinds:
             return super().lower_binop(kind, expression, operation)
         has_left, has_right = map(self._is_present, names)
         test = "==" if operation is operator.eq else "!="
@@ -138,9 +134,8 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         for part, own in zip(parts, values, strict=True):
             if _is_mask(part):
                 for size in shape(part, own):
-                    with cgutils.if_unlikely(
-                        builder, builder.icmp_signed("!=", size, sizes.pop(0))
-                    ):
+                    differs = builder.icmp_signed("!=", size, sizes.pop(0))
+                    with cgutils.if_unlikely(builder, differs):
                         self.context.call_conv.return_user_exc(builder, IndexError)
             elif part == types.ellipsis:
                 del sizes[: array.ndim - len(parts) + 1]

@@ -6,5 +6,10 @@ in chess), which `ending` makes from a payoff and its distance from the root.
 A module holds the compiled functions first, then the class that calls them from Python.
 """
 
+from arena.kernel import BoardEvaluation
+
+scores = BoardEvaluation.scores
+"""The conversions between a score and the value of an evaluation that is not a kernel's."""
+
 MAX_PLY = 128
 """No depth-limited search looks further, extensions and quiescence included."""

@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 import arena
 from arena import BoardGame
-from arena.kernel import SEAT, BoardEvaluation, KernelGame, Rules, load_rules
-from arena_agents.compiled import callbacks
+from arena.kernel import SEAT, KernelGame, Rules, load_rules
+from arena_agents.compiled import callbacks, scores
 from arena_agents.evaluation import Evaluation, has_kernel, is_all_compiled
 
 _MAX_KEYS = 1 << 19
@@ -17,7 +17,6 @@ _PRIORITY_SCALE, _MAX_PRIORITY = 64, 1_000_000
 _FLOAT, _BITS = struct.Struct("f"), struct.Struct("i")
 _LARGEST_FLOAT = 3e38
 _NODES_OF_OWN_CODE = 256
-_SCORES = BoardEvaluation.scores
 
 
 class Adapter(Protocol):
@@ -107,12 +106,12 @@ class OwnScaleAdapter(KernelAdapter):
         return super().encode(state)
 
     def value(self, score: int) -> float:
-        value = _SCORES.wide_value(score) if self.is_wide else _SCORES.narrow_value(score)
+        value = scores.wide_value(score) if self.is_wide else scores.narrow_value(score)
         return value if self._is_own else float(self.game.worth(value))
 
     def _on_evaluate(self, address: int, _: int) -> int:
         state = ctypes.string_at(address, 8 * self.rules.words)
-        score = _SCORES.narrow(_SCORES.wide(float(self.evaluate(state, self.seat))))
+        score = scores.narrow(scores.wide(float(self.evaluate(state, self.seat))))
         return score if state[SEAT] == self.seat else -score
 
 
@@ -222,11 +221,11 @@ class PythonBoardAdapter(PythonAdapter):
         self._rules, self._is_games = game._rules, bool(evaluation.board and not evaluation.is_own)
 
     def value(self, score: int) -> float:
-        value = _SCORES.narrow_value(score)
+        value = scores.narrow_value(score)
         return self._rules.game.worth(value) if self._is_games else value
 
     def _to_score(self, value: float) -> int:
-        return _SCORES.narrow(_SCORES.wide(float(value)))
+        return scores.narrow(scores.wide(float(value)))
 
     def _numbered(self, state: Any) -> dict[int, Any]:
         with suppress(TypeError, ValueError):  # Moves of mixed shapes can't be compiled anyway.

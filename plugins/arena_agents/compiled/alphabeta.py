@@ -3,8 +3,8 @@
 from typing import Any
 
 import arena
-from arena.kernel import ONGOING, SEAT, BoardEvaluation, Struct, Words, compiled, ending, offset
-from arena_agents.compiled import MAX_PLY
+from arena.kernel import ONGOING, SEAT, Struct, Words, compiled, ending, offset
+from arena_agents.compiled import MAX_PLY, scores
 from arena_agents.compiled.adapters import KernelAdapter, OwnScaleAdapter
 from arena_agents.compiled.context import (
     CompiledSearch,
@@ -18,6 +18,7 @@ from arena_agents.deepening import SearchResult
 from arena_agents.evaluation import Evaluation
 
 INFINITY = 1 << 60
+"""Above the other searches', since an evaluation may be a wide score here."""
 
 
 class Search(Struct):
@@ -126,7 +127,7 @@ class CompiledAlphaBeta(CompiledSearch):
             adapter = KernelAdapter(game)
         else:
             adapter = OwnScaleAdapter(game, evaluation, wide=True)
-            self._search.lift = BoardEvaluation.scores.WIDE_LIMIT
+            self._search.lift = scores.WIDE_LIMIT
         super().__init__(self._search.context, adapter)
 
     def serves(self, game: Any, evaluation: Evaluation, switches: dict[str, bool]) -> bool:

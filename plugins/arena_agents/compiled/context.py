@@ -77,6 +77,13 @@ def is_cycle(context: SearchContext, state: Words, ply: int) -> bool:
     return repeats(context.keys, context.earlier + ply, min(state[REVERSIBLE], ply)) > 0
 
 
+def key_at(context: SearchContext, state: Words, ply: int) -> int:
+    """The key of a state that has been tested for repetition, if the game has such a rule."""
+    if context.rules.repetitions:
+        return context.keys[context.earlier + ply]
+    return context.rules.key(state)
+
+
 def add_plies(score: int, plies: int) -> int:
     """Add plies to a terminal score's distance. An evaluation is returned unchanged."""
     if score >= MAX_SCORE:

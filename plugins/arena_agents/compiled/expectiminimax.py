@@ -9,15 +9,8 @@ import math
 from collections.abc import Callable
 
 from arena import CHANCE
-from arena.kernel import (
-    SEAT,
-    ChanceRules,
-    Struct,
-    Words,
-    mix,
-    offset,
-)
-from arena_agents.compiled import MAX_PLY
+from arena.kernel import SEAT, ChanceRules, Struct, Words, mix, offset
+from arena_agents.compiled import MAX_PLY, scores
 from arena_agents.compiled.bounds import Bounds, clear, find, store
 from arena_agents.compiled.context import (
     PATH_ROW,
@@ -26,7 +19,6 @@ from arena_agents.compiled.context import (
     extend_path,
     tick,
 )
-from arena_agents.compiled.floats import Word, wide_value
 from arena_agents.compiled.scale import Scale, end_value, forget_extremes, note_estimate, overlap
 
 MAX_LINE = 512
@@ -58,7 +50,11 @@ class Search(Struct):
     is_own: bool
     own_score: Callable[[Words], int]
     """If `is_own`, the agent's `evaluate_board`: a wide score, negated unless `seat` moves."""
-    word: Word
+
+
+def path_row(depth: int) -> int:
+    """The row of a node's best path. It goes by depth, since chance adds plies without bound."""
+    return MAX_PLY - 1 - depth
 
 
 def visit(search: Search, state: Words, depth: int) -> float:
@@ -75,7 +71,7 @@ def visit(search: Search, state: Words, depth: int) -> float:
         if not search.is_own:
             return rules.evaluate(state, search.seat)
         score = search.own_score(state) * (1 if state[SEAT] == search.seat else -1)
-        return note_estimate(search.scale, wide_value(search.word, score))
+        return note_estimate(search.scale, scores.exact_value(score))
     return UNSETTLED
 
 
@@ -115,14 +111,10 @@ def expectiminimax(
         alpha, beta = -math.inf, math.inf
     moves = offset(state, rules.words)
 
-    # A seat's move. The rows of the best path count down, as the depth does.
+    # A seat's move.
     if state[SEAT] != CHANCE:
-        count, maximising, row = (
-            rules.moves(state, moves),
-            state[SEAT] == search.seat,
-            MAX_PLY - 1 - depth,
-        )
-        child = offset(moves, count)
+        count, maximising = rules.moves(state, moves), state[SEAT] == search.seat
+        child, row = offset(moves, count), path_row(depth)
         for index in range(count):
             rules.play(state, moves[index], child)
             clear_path(context, row + 1)
@@ -174,12 +166,12 @@ def expectiminimax(
     else:
         average = gained / total
     remember(search, found, average, alpha, beta)
-    clear_path(context, MAX_PLY - 1 - depth)
+    clear_path(context, path_row(depth))
     return average
 
 
 def search_root(search: Search, depth: int) -> None:
-    context, rules, row = search.context, search.rules, MAX_PLY - 1 - depth
+    context, rules, row = search.context, search.rules, path_row(depth)
     moves = offset(context.root, rules.words)
     child = offset(moves, rules.moves(context.root, moves))
     clear(search.bounds)
@@ -230,7 +222,7 @@ def deepen(search: Search, first: int, last: int) -> None:
             if ends_game(search, offset(order, index), 1):
                 return
     for depth in range(first, last + 1):
-        line = offset(context.paths, (MAX_PLY - 1 - depth) * PATH_ROW)
+        line = offset(context.paths, path_row(depth) * PATH_ROW)
         search.depth, context.estimates, line[0] = depth, 0, 0
         forget_extremes(search.scale)
         if tick(context):

@@ -10,8 +10,8 @@ from random import Random
 from statistics import median
 from typing import Any
 
-from arena.kernel import KernelGame, Rules, Struct
-from arena_agents.compiled.floats import Word, narrow_score, narrow_value, new_word
+from arena.kernel import KernelGame, Rules
+from arena_agents.compiled import scores
 
 _POSITIONS, _PLIES, _MATCHES = 24, 40, 100
 _LEVEL_MARGINS = 3
@@ -19,20 +19,15 @@ _LEVEL_MARGINS = 3
 _positions: dict[tuple[str, bytes], list[tuple[bytes, int]]] = {}
 
 
-class Margin(Struct):
-    size: float
-    """0 where the scores are the kernel's own."""
-    word: Word
-
-
-def shifted(margin: Margin, rules: Rules, score: int, margins: int) -> int:
-    """An evaluation's score, so many margins higher."""
-    if not margin.size:
+def shifted(score: int, margins: int, rules: Rules, margin: float) -> int:
+    """An evaluation's score, so many margins higher. `margin` is 0 for the kernel's own scores."""
+    if not margin:
         return score + rules.margin * margins
-    return narrow_score(margin.word, narrow_value(margin.word, score) + margin.size * margins)
+    value = scores.exact_value(scores.widened(score)) + margin * margins
+    return scores.narrow(scores.wide(value))
 
 
-def float_margin(game: KernelGame, evaluate: Callable[[Any, int], float], seat: int) -> Margin:
+def float_margin(game: KernelGame, evaluate: Callable[[Any, int], float], seat: int) -> float:
     """The kernel's `MARGIN` on the scale of this evaluation."""
     key = game.kernel, game.start()
     if key not in _positions:
@@ -40,8 +35,7 @@ def float_margin(game: KernelGame, evaluate: Callable[[Any, int], float], seat: 
     own = _spread([float(evaluate(state, seat)) for state, _ in _positions[key]])
     kernels = _spread([score for _, score in _positions[key]])
     # A margin of infinity prunes nothing.
-    size = game.rules.margin * own / kernels if own and kernels else math.inf
-    return Margin(size, new_word())
+    return game.rules.margin * own / kernels if own and kernels else math.inf
 
 
 def _level_positions(game: KernelGame) -> list[tuple[bytes, int]]:

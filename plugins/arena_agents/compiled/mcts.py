@@ -92,7 +92,7 @@ def expand(search: Search, node: Node, state: Words) -> None:
     search.size += count
 
 
-def select(search: Search, node: Node, visits: int) -> int:
+def select(search: Search, node: Node) -> int:
     """An untried child, or else the one with the highest upper confidence bound."""
     children = offset(search.tree, node.first_child)
     if children[node.children - 1].visits == 0:
@@ -100,7 +100,7 @@ def select(search: Search, node: Node, visits: int) -> int:
         while children[index].visits:
             index += 1
         return node.first_child + index
-    bonus = search.exploration * max(search.spread, 1) * math.sqrt(math.log(visits))
+    bonus = search.exploration * max(search.spread, 1) * math.sqrt(math.log(node.visits))
     best, best_bound = 0, NEVER
     for index in range(node.children):
         child = children[index]
@@ -168,7 +168,7 @@ def simulate(search: Search) -> None:
                 break
             expand(search, node, state)
         ply += 1
-        path[ply] = select(search, node, node.visits)
+        path[ply] = select(search, node)
         node, child = tree[path[ply]], offset(state, rules.words)
         rules.play(state, node.move, child)
         state = child
@@ -225,7 +225,7 @@ def best_child(search: Search, parent: int) -> int:
 
 
 def run(search: Search) -> None:
-    """Grow the tree until the budget is spent, and leave its best line in `line`."""
+    """Grow the tree until the budget is spent, and leave its best line in `path`."""
     grow(search)
     ply = 0
     while ply == 0 or search.path[ply]:

@@ -29,9 +29,10 @@ from arena_agents.compiled.context import (
     clear_path,
     extend_path,
     is_cycle,
+    key_at,
     tick,
 )
-from arena_agents.compiled.margins import Margin, float_margin, shifted
+from arena_agents.compiled.margins import float_margin, shifted
 from arena_agents.compiled.ordering import (
     LOSING,
     QUIET,
@@ -87,7 +88,8 @@ class Search(Struct):
     use: Switches
     callback: int
     """The `id` of a Python function to evaluate with, or 0 to use the kernel's."""
-    margin: Margin
+    margin: float
+    """The futility margin for an evaluation of any scale, or 0 to use the kernel's."""
     depth: int
     null_move_ply: int
     """The ply that a null move has just led to. Two in a row would search nothing."""
@@ -200,15 +202,13 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
     if forced and use.extensions and 0 < ply < 2 * search.depth:
         depth += 1
     if depth <= 0:
-        return (
-            quiesce(search, state, ply, alpha, beta)
-            if use.quiescence
-            else evaluate_leaf(search, state)
-        )
+        if use.quiescence:
+            return quiesce(search, state, ply, alpha, beta)
+        return evaluate_leaf(search, state)
 
     # Transposition table lookup. A PV node takes only its move, so the best path stays whole.
     estimates, path_draws = context.estimates, search.path_draws
-    key = rules.key(state) if use.table else 0
+    key = key_at(context, state, ply) if use.table else 0
     data = probe(search.table, key) if use.table else 0
     search.table_hits += data != 0
     if not (is_pv_node and use.scout) and is_table_cutoff(data, depth, ply, alpha, beta):
@@ -222,9 +222,9 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
     if rules.margin and may_prune and abs(beta) < MAX_SCORE:
         static = evaluate(search, state)
         if use.futility and depth <= FUTILITY_DEPTH:
-            if ply > 1 and shifted(search.margin, rules, static, -depth) >= beta:
+            if ply > 1 and shifted(static, -depth, rules, search.margin) >= beta:
                 return evaluate_leaf(search, state)
-            ceiling = shifted(search.margin, rules, static, depth + 1)
+            ceiling = shifted(static, depth + 1, rules, search.margin)
         tries_null_move = (
             use.null_move and depth >= 2 and static >= beta and search.null_move_ply != ply
         )
@@ -236,10 +236,8 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
             if score >= beta and (reduced >= VERIFIED_DEPTH or ply == 1):
                 # In zugzwang passing is better than any move, so a real move must reach beta too.
                 outer, search.verified_ply = search.verified_ply, ply
-                score = min(
-                    score, pvs(search, state, max(reduced, VERIFIED_DEPTH), ply, alpha, beta)
-                )
-                search.verified_ply = outer
+                verified = pvs(search, state, max(reduced, VERIFIED_DEPTH), ply, alpha, beta)
+                score, search.verified_ply = min(score, verified), outer
             if score >= beta:
                 context.estimates += 1
                 context.cutoffs += not context.stopped
@@ -335,7 +333,7 @@ class CompiledPVS(CompiledSearch):
         search, adapter = self._search, self.adapter
         if isinstance(adapter, OwnScaleAdapter):
             search.callback = id(adapter.callback) if adapter.callback else 0
-            if adapter.rules.margin and not search.margin.size:
+            if adapter.rules.margin and not search.margin:
                 search.margin = float_margin(adapter.game, adapter.evaluate, seat)
         search.table.age = (search.table.age + 1) % 256
         search.table_hits = search.quiescence_nodes = search.selective_depth = 0

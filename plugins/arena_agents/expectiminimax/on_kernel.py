@@ -13,8 +13,7 @@ from arena.kernel import BoardEvaluation, KernelForm, allocate, compiled
 from arena_agents.compiled import MAX_PLY
 from arena_agents.compiled.bounds import new_bounds
 from arena_agents.compiled.context import PATH_ROW, poller
-from arena_agents.compiled.expectiminimax import MAX_LINE, Search, deepen
-from arena_agents.compiled.floats import new_word
+from arena_agents.compiled.expectiminimax import MAX_LINE, Search, deepen, path_row
 from arena_agents.deepening import SearchResult, plan_depths
 from arena_agents.evaluation import Evaluation
 from arena_agents.expectiminimax.root import RootSearch
@@ -35,7 +34,7 @@ class Engine:
         self._line: Any = allocate(int, PATH_ROW)
         search = Search(rules=rules, bounds=new_bounds(), order=self._order, line=self._line)
         self.search, self.context, self.scale = search, search.context, search.scale
-        search.word, self.context.root, self.context.paths = new_word(), self._root, self._paths
+        self.context.root, self.context.paths = self._root, self._paths
 
     def begin_move(
         self,
@@ -94,7 +93,7 @@ class Engine:
 
     def latest_path(self, turn: arena.Turn) -> list[Any]:
         """The best path so far of the latest pass."""
-        return self._path(turn, self._paths, (MAX_PLY - 1 - self.search.depth) * PATH_ROW)
+        return self._path(turn, self._paths, path_row(self.search.depth) * PATH_ROW)
 
     def _path(self, turn: arena.Turn, rows: Any, start: int) -> list[Any]:
         state, path = turn.state, list[Any]()
@@ -108,7 +107,7 @@ class KernelSearch(RootSearch):
     """The rest of one move's search, from where the engine has stopped by itself."""
 
     def __init__(self, turn: arena.Turn, evaluation: Evaluation, engine: Engine) -> None:
-        super().__init__(turn, evaluation)
+        super().__init__(turn)
         self.engine, self.scale, search = engine, engine.scale, engine.search
         self.indexes = {move: index for index, move in enumerate(engine.legal)}
         self.settled, self.has_a_pass = search.settled, search.depth > 0

@@ -5,10 +5,12 @@ Depth counts the seats' moves. A chance node costs none, and is left unexpanded 
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import arena
+from arena_agents.compiled import scores
 from arena_agents.compiled.scale import (
     Scale,
     certain_payoff,
@@ -26,14 +28,8 @@ Path = tuple[Any, ...]
 class RootSearch(ABC):
     """One move's search. A subclass makes the passes over the tree."""
 
-    def __init__(self, turn: arena.Turn, evaluation: Evaluation) -> None:
+    def __init__(self, turn: arena.Turn) -> None:
         self.turn, self.game, self.seat = turn, turn.game, turn.seat
-        self.evaluation = evaluation
-        self.evaluate = (
-            self._own_estimate
-            if evaluation.is_own
-            else (evaluation.function if evaluation.board else self.game.evaluate)
-        )
         self.low, self.high = turn.game.payoff_range
         self.scale = Scale(self.low, self.high, counts_plies=not turn.game.chance)
         # Among equal values the first move is kept, so a win at once must come first.
@@ -98,12 +94,6 @@ class RootSearch(ABC):
             # Chance costs no depth, so a game that may roll again and again can exhaust the stack.
             raise arena.OutOfBudget from None
 
-    def _own_estimate(self, state: Any, seat: int) -> float:
-        value = float(self.evaluation.function(state, seat))
-        if board := self.evaluation.board:  # To the last bit as the compiled search has it.
-            value = board.scores.exact_value(board.scores.wide(value))
-        return note_estimate(self.scale, value)
-
     def payoff_after(self, path: list[Any]) -> float | None:
         """The searching seat's payoff, if the path ends the game."""
         game, state = self.game, self.turn.state
@@ -118,6 +108,15 @@ class RootSearch(ABC):
 
 class PythonSearch(RootSearch):
     """A search in Python. A subclass gives the value of each child of the root."""
+
+    def __init__(self, turn: arena.Turn, evaluation: Evaluation) -> None:
+        super().__init__(turn)
+        self.evaluation = evaluation
+        self.evaluate: Callable[[Any, int], float] = self.game.evaluate
+        if evaluation.is_own:
+            self.evaluate = self._own_estimate
+        elif evaluation.board:
+            self.evaluate = evaluation.function
 
     @abstractmethod
     def child_value(self, state: Any, depth: int, alpha: float) -> tuple[float, Path]:
@@ -137,3 +136,9 @@ class PythonSearch(RootSearch):
                     # Until an iteration has finished, the best move so far is the one to play.
                     stats.value, stats.pv = best, best_path
         return best, best_path
+
+    def _own_estimate(self, state: Any, seat: int) -> float:
+        value = float(self.evaluation.function(state, seat))
+        if self.evaluation.board:  # To the last bit as the compiled search has it.
+            value = scores.exact_value(scores.wide(value))
+        return note_estimate(self.scale, value)

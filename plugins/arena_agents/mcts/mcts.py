@@ -140,9 +140,8 @@ class Tree:
                 unproven, key=lambda m: (tried[m].visits, tried[m].value(node.mover))
             )
             # A proven move wins a tie, but any unproven move is preferred to a proven loss.
-            lost = (
-                candidates and tried[candidates[0]].value(node.mover) <= self.game.payoff_range[0]
-            )
+            lowest = self.game.payoff_range[0]
+            lost = candidates and tried[candidates[0]].value(node.mover) <= lowest
             candidates.insert(0 if lost else 1, most_visited)
         return max(candidates, key=lambda move: tried[move].value(node.mover))
 
@@ -158,7 +157,8 @@ class Tree:
 class MCTS(arena.Agent):
     """Monte Carlo tree search: UCT with random playouts, and proven wins and losses.
 
-    `exploration` is UCB1's constant, for payoffs scaled to run from -1 to 1.
+    `exploration` is UCB1's constant, for payoffs scaled to run from -1 to 1. `compiled=false`
+    forces the Python form in a game with a kernel.
     """
 
     name = "mcts"

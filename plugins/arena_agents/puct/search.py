@@ -33,7 +33,8 @@ class Branch(NamedTuple):
 
 
 def compile_tree(game: arena.Game[Any, Any]) -> None:
-    compiled(select), compiled(expand)
+    compiled(select)
+    compiled(expand)
     if game.chance:
         compiled(pass_chance)
 
@@ -110,17 +111,17 @@ class Search:
         return line
 
     def _reach(self, found: list[int]) -> tuple[list[Leaf], list[Leaf]]:
-        """Play to the leaves that `select` found. Returns those still open, and those now over."""
+        """Play to the leaves that `select` found. Returns the unfinished and the finished."""
         game, positions = self._game, self._positions
         play, is_over, has_chance = game.play, game.is_over, game.chance
-        open_, over, words = list[Leaf](), list[Leaf](), iter(found)
+        ongoing, over, words = list[Leaf](), list[Leaf](), iter(found)
         for index, parent, place in zip(words, words, words, strict=True):
             state, moves = positions[parent]
             state = play(state, moves[place])
             while has_chance and not is_over(state) and game.to_move(state) == arena.CHANCE:
                 index, state = self._pass_chance(index, state)
-            (over if is_over(state) else open_).append((index, state))
-        return open_, over
+            (over if is_over(state) else ongoing).append((index, state))
+        return ongoing, over
 
     def _pass_chance(self, index: int, state: Any) -> Leaf:
         moves, odds = tuple(self._game.moves(state)), array("d", self._game.weights(state))
@@ -129,11 +130,11 @@ class Search:
         child = compiled(pass_chance)(self._tree, index, len(moves), _floats(odds))
         return child, self._game.play(state, moves[child - self._tree.nodes[index].first_child])
 
-    def _evaluate(self, open_: list[Leaf], over: list[Leaf]) -> None:
-        """Expand open leaves by the network's word, and end the others with their payoffs."""
-        game, states = self._game, [state for _, state in open_]
+    def _evaluate(self, ongoing: list[Leaf], over: list[Leaf]) -> None:
+        """Expand unfinished leaves with the network's outputs, and give the rest their payoffs."""
+        game, states = self._game, [state for _, state in ongoing]
         movers, moves = list(map(game.to_move, states)), list(map(game.moves, states))
-        indices = [index for index, _ in open_]
+        indices = [index for index, _ in ongoing]
         self._positions.update(zip(indices, zip(states, moves, strict=True), strict=True))
         leaves = array("q", [*chain(*zip(indices, movers, map(len, moves), strict=True))])
         actions = array("q", [*map(game.action_index, chain(*moves)), 0])  # It can't be empty.

@@ -1,4 +1,4 @@
-"""Dicts, as a list of keys and a list of values; and strings, as numbers that can be compared."""
+"""Dicts, as a list of keys and a list of values."""
 
 import operator
 from typing import Any
@@ -14,15 +14,10 @@ from numba.extending import (
     register_model,
 )
 
-from arena.kernel.jit.library.registry import NUMBERS, STAND_INS, stand_in
+from arena.kernel.jit.library.registry import NUMBERS, STAND_INS, from_fields, stand_in
 from arena.kernel.jit.library.sequences import as_floats, listed, sorted_by
+from arena.kernel.jit.library.texts import Text
 from arena.kernel.jit.values import HASH_FACTOR, HASH_MASK
-from arena.kernel.target.shortcuts import assembled
-
-
-class Text(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("string")
 
 
 class Dict(types.IterableType):  # type: ignore[misc]
@@ -60,41 +55,25 @@ class Dict(types.IterableType):  # type: ignore[misc]
 _FIELDS = "keys_", "values_", "places_"
 
 
-@register_model(Text)
-class _TextModel(models.StructModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, [("number", types.int64)])
-
-
 @register_model(Dict)
 class _DictModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, list(zip(_FIELDS, kind.parts, strict=True)))
 
 
-make_attribute_wrapper(Text, "number", "number_")
 for _field in _FIELDS:
     make_attribute_wrapper(Dict, _field, _field)
 
 
-def _assembled(context: Any, builder: Any, signature: Any, parts: Any) -> Any:
-    return assembled(builder, context.get_value_type(signature.return_type), parts)
-
-
-@intrinsic
-def _text(_: Any, number: Any) -> Any:
-    return Text()(types.int64), _assembled
-
-
 @intrinsic
 def _dict(_: Any, keys: Any, values: Any, places: Any) -> Any:
-    return Dict(keys.dtype, values.dtype)(keys, values, places), _assembled
+    return Dict(keys.dtype, values.dtype)(keys, values, places), from_fields
 
 
 @intrinsic
 def _like(_: Any, model: Any, keys: Any, values: Any, places: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _assembled(context, builder, signature, arguments[1:])
+        return from_fields(context, builder, signature, arguments[1:])
 
     return Dict(keys.dtype, values.dtype, model.family)(model, keys, values, places), emit
 
@@ -102,12 +81,11 @@ def _like(_: Any, model: Any, keys: Any, values: Any, places: Any) -> Any:
 def _empty(family: str) -> Any:
     def emit(context: Any, builder: Any, signature: Any, _: Any) -> Any:
         parts = [context.build_list(builder, kind, []) for kind in signature.return_type.parts]
-        return _assembled(context, builder, signature, parts)
+        return from_fields(context, builder, signature, parts)
 
     return intrinsic(lambda _, zero: (Dict(types.undefined, zero, family)(zero), emit))
 
 
-STAND_INS["jit.text"] = _text
 STAND_INS.update({f"jit.new_{each}": _empty(each) for each in ("dict", "Counter", "defaultdict")})
 _new_counter = STAND_INS["jit.new_Counter"]
 
@@ -116,18 +94,6 @@ _new_counter = STAND_INS["jit.new_Counter"]
 def _iterate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     iterate = context.get_function("getiter", signature.return_type(signature.args[0].parts[0]))
     return iterate(builder, [builder.extract_value(arguments[0], 0)])
-
-
-def _compare_texts(operation: Any) -> None:
-    @overload(operation, strict=False)
-    def _(one: Any, other: Any) -> Any:
-        if isinstance(one, Text) and isinstance(other, Text):
-            return lambda one, other: operation(one.number_, other.number_)
-        return None
-
-
-_compare_texts(operator.eq)
-_compare_texts(operator.ne)
 
 
 @stand_in("jit.dict_of_pairs", "builtins.dict")

@@ -6,6 +6,8 @@ from typing import Any
 from numba import types
 from numba.extending import overload
 
+from arena.kernel.target.shortcuts import assembled
+
 STAND_INS: dict[str, Any] = {}
 
 NUMBERS = (types.Number, types.Boolean)
@@ -25,6 +27,11 @@ def stand_in(*names: str) -> Callable[[Any], Any]:
         return placeholder
 
     return register
+
+
+def from_fields(context: Any, builder: Any, signature: Any, fields: Any) -> Any:
+    """Emits an intrinsic whose arguments are the fields of its result."""
+    return assembled(builder, context.get_value_type(signature.return_type), fields)
 
 
 def is_given(argument: Any) -> bool:

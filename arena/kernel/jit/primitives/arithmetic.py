@@ -19,6 +19,8 @@ from arena.kernel.jit.primitives.emitting import (
     last,
     primitive,
 )
+from arena.kernel.lowering import INTRINSICS
+from arena.kernel.primitives import bits_of
 
 ADDS_BOOLEANS = (
     "it adds or subtracts booleans that may be NumPy's, for which True + True is True; "
@@ -162,6 +164,4 @@ def _absolute(typing: Any, number: Any) -> Any:
     return delegated(typing, np.abs if isinstance(number, types.Array) else abs, number)
 
 
-@primitive("jit.bits_of")
-def _bits_of(_: Any, number: Any) -> Any:
-    return types.int64(types.float64), lambda _, builder, __, at: builder.bitcast(at[0], WORD)
+STAND_INS["jit.bits_of"] = INTRINSICS[bits_of]

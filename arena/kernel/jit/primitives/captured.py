@@ -5,9 +5,10 @@ from typing import Any
 from numba import types
 from numba.extending import intrinsic
 
-from arena.kernel.jit.intrinsics import HEAP_BYTES
-from arena.kernel.jit.library.dicts import Dict, Text
+from arena.kernel.jit.control import HEAP_BYTES
+from arena.kernel.jit.library.dicts import Dict
 from arena.kernel.jit.library.registry import WHOLE
+from arena.kernel.jit.library.texts import Text
 from arena.kernel.jit.primitives.emitting import WORD, control, give_up_if, last, primitive
 from arena.kernel.jit.values import Kind
 

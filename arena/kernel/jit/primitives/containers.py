@@ -8,9 +8,10 @@ from numba.core import cgutils
 from numba.extending import lower_cast, models, register_model
 
 from arena.kernel.jit.library import STAND_INS
-from arena.kernel.jit.library.dicts import Dict, Text
+from arena.kernel.jit.library.dicts import Dict
 from arena.kernel.jit.library.indexing import cells_and_shape
 from arena.kernel.jit.library.sequences import SEQUENCES, is_frozen, listed
+from arena.kernel.jit.library.texts import Text
 from arena.kernel.jit.primitives.emitting import (
     BIT,
     delegated,

@@ -6,7 +6,7 @@ from typing import Any
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from arena.kernel.jit.intrinsics import Control
+from arena.kernel.jit.control import Control
 from arena.kernel.jit.library import STAND_INS
 
 WORD, DOUBLE, BIT = ir.IntType(64), ir.DoubleType(), ir.IntType(1)

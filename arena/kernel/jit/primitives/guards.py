@@ -5,8 +5,8 @@ from typing import Any
 from numba import types
 from numba.core.errors import TypingError
 
+from arena.kernel.jit.control import HEAP_BYTES
 from arena.kernel.jit.generators import STALE
-from arena.kernel.jit.intrinsics import HEAP_BYTES
 from arena.kernel.jit.primitives.emitting import (
     WORD,
     control,

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.kernel.jit.captures import Step, default_of
 from arena.kernel.jit.idioms import call
-from arena.kernel.jit.scopes import Closure, Outside, Static
+from arena.kernel.jit.scopes import Closure, Environment, Static
 from arena.kernel.jit.source import NotCompilable, definition_of
 
 
@@ -16,7 +16,7 @@ def parameter_names(arguments: ast.arguments) -> list[str]:
 
 
 def bind(
-    outside: Outside, callee: Static, given: list[Any], options: list[ast.keyword]
+    environment: Environment, callee: Static, given: list[Any], options: list[ast.keyword]
 ) -> dict[str, Any]:
     """Each parameter's argument or default: a tree, or something captured."""
     if isinstance(callee, Closure):
@@ -40,9 +40,9 @@ def bind(
         if name not in defaults:
             raise NotCompilable(f"the call gives no {name}")
         if isinstance(callee, Closure):
-            bound[name] = outside.literal(_default(callee, defaults[name]))
+            bound[name] = environment.literal(_default(callee, defaults[name]))
         else:
-            bound[name] = outside.follow(callee, Step(default_of, name), name, True)
+            bound[name] = environment.follow(callee, Step(default_of, name), name, True)
     return {name: (bound | named)[name] for name in names}
 
 

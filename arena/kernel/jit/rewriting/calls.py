@@ -21,6 +21,7 @@ from arena.kernel.jit.rewriting.libraries import rewrite_call
 from arena.kernel.jit.scopes import Closure, Static, Unset
 from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.values import is_data
+from arena.kernel.primitives import bits_of
 
 _LIBRARIES = {
     "builtins": sys.modules["builtins"],
@@ -71,7 +72,7 @@ class Calls(Expressions):
 
     def _namedtuple(self, cls: Capture, node: ast.Call) -> Any:
         self._table.with_fields[cls.number] = cls
-        fields = self._scope.fixed(self._outside.attribute(cls, "_fields"))
+        fields = self._scope.fixed(self._environment.attribute(cls, "_fields"))
         values = spread_out(node.args, len(fields) - len(node.keywords))
         if fields[len(values) :] != tuple(each.arg for each in node.keywords):
             raise NotCompilable(f"give {cls.name} each of its fields, in their order")
@@ -136,12 +137,12 @@ class Calls(Expressions):
         given: list[Any] = list(node.args)
         while isinstance(callee, Capture) and not isinstance(callee.value, FunctionType):
             if isinstance(callee.value, MethodType):
-                given.insert(0, self._outside.attribute(callee, "__self__"))
+                given.insert(0, self._environment.attribute(callee, "__self__"))
             callee = self._unwrapped(callee)
         if isinstance(callee, Capture) and _is_foreign(callee.value):
             raise NotCompilable(_foreign(callee))
         statics, arguments = dict[str, Static](), []
-        for name, value in bind(self._outside, callee, given, node.keywords).items():
+        for name, value in bind(self._environment, callee, given, node.keywords).items():
             found = self._scope.static(value) if isinstance(value, ast.AST) else value
             if isinstance(found, Closure) or (found and not _is_passed(found.value)):
                 statics[name] = found
@@ -154,14 +155,16 @@ class Calls(Expressions):
     def _unwrapped(self, callee: Capture) -> Capture:
         """The function behind a method, a cache or Numba's own decorator."""
         if isinstance(callee.value, MethodType):
-            return self._outside.follow(callee, Step(getattr, "__func__"), callee.name)
+            return self._environment.follow(callee, Step(getattr, "__func__"), callee.name)
         if isinstance(callee.value, _lru_cache_wrapper) or hasattr(callee.value, "py_func"):
-            return self._outside.follow(callee, Step(getattr, "__wrapped__"), callee.name)
+            return self._environment.follow(callee, Step(getattr, "__wrapped__"), callee.name)
         raise NotCompilable(_foreign(callee))
 
     def _refuse_if_captured(self, items: Any) -> None:
         if isinstance(found := self._scope.static(items), Capture):
-            way_out = "change a copy of it" + ", and keep no cache" * isinstance(found.value, dict)
+            way_out = "change a copy of it"
+            if isinstance(found.value, dict):
+                way_out += ", and keep no cache"
             raise NotCompilable(f"compiled code can't change {found.name}; {way_out}")
         if isinstance(items, ast.Subscript):
             self._refuse_if_captured(items.value)
@@ -174,6 +177,8 @@ def _library_name(value: Any) -> str | None:
         return f"jit.{name}"
     if getattr(value, "__self__", None) is itertools.chain:
         return "itertools.from_iterable"
+    if value is bits_of:
+        return "jit.bits_of"
     if value is np.linalg.norm:
         return "numpy.norm"
     if library == "_heapq":

@@ -34,7 +34,7 @@ class Expressions(ast.NodeTransformer):
 
     def __init__(self, table: FunctionTable, function: Function) -> None:
         self._table, self._function = table, function
-        self._scope, self._outside = function.scope, table.outside
+        self._scope, self._environment = function.scope, table.environment
         self._temporaries = 0
 
     def visit(self, node: Any) -> Any:
@@ -77,7 +77,7 @@ class Expressions(ast.NodeTransformer):
         self._table.with_fields[static.number] = static
         if static.is_constant and (isinstance(value, SCALARS) or _is_small_tuple(value)):
             return self._literal(self._scope.fixed(static))
-        self._outside.captures.slots[static.number] = kind_or_none(value)
+        self._environment.captures.slots[static.number] = kind_or_none(value)
         kind_of(value)
         return ast.Constant(None) if value is None else call(f"slot.{static.number}")
 
@@ -133,7 +133,7 @@ class Expressions(ast.NodeTransformer):
         for source in self._table.with_fields.values() if not hasattr(np.ndarray, name) else ():
             if name in dict(fields_in(source.value)):
                 fields = self._scope.fixed(
-                    self._outside.follow(source, Step(fields_in, None), name)
+                    self._environment.follow(source, Step(fields_in, None), name)
                 )
                 places |= {at for own, at in fields if own == name}
         if len(places) > 1:
@@ -146,10 +146,10 @@ class Expressions(ast.NodeTransformer):
             if is_cell and (table := self._rectangle(row.value)):
                 cell = ast.Tuple([row.slice, node.slice], ast.Load())
                 return ast.Subscript(table, self._index(cell), node.ctx)
-        is_open = self._scope.is_tested(node.value)
-        items = (
-            call("jit.present", self.visit(node.value)) if is_open else self._read_only(node.value)
-        )
+        if self._scope.is_tested(node.value):  # It may be None.
+            items = call("jit.present", self.visit(node.value))
+        else:
+            items = self._read_only(node.value)
         return ast.Subscript(items, self._index(node.slice), node.ctx)
 
     def _rectangle(self, node: Any) -> ast.Name | None:
@@ -166,9 +166,9 @@ class Expressions(ast.NodeTransformer):
         if isinstance(node, ast.Tuple):
             return ast.Tuple([self._index(each) for each in node.elts], ast.Load())
         is_mask = isinstance(getattr(node, "op", None), ast.BitAnd | ast.BitOr | ast.Invert)
-        is_open = isinstance(node, ast.Name) and not self._scope.is_loop_variable(node.id)
+        may_be_none = isinstance(node, ast.Name) and not self._scope.is_loop_variable(node.id)
         index = self.visit(node)
-        needs_help = is_mask or is_open or isinstance(node, ast.Call | ast.Compare)
+        needs_help = is_mask or may_be_none or isinstance(node, ast.Call | ast.Compare)
         is_plain = isinstance(index, ast.Constant) or self._function.is_the_arenas
         return call("jit.index", index) if needs_help and not is_plain else index
 
@@ -224,8 +224,8 @@ class Expressions(ast.NodeTransformer):
             return ast.BoolOp(node.op, [self._test(each) for each in node.values])
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             return ast.UnaryOp(node.op, self._test(node.operand))
-        is_open = isinstance(node, ast.Name | ast.Call)
-        return call("jit.truth", self.visit(node)) if is_open else self.visit(node)
+        may_be_none = isinstance(node, ast.Name | ast.Call)
+        return call("jit.truth", self.visit(node)) if may_be_none else self.visit(node)
 
     def _result(self, node: Any) -> Any:
         """One of several results. An empty list takes its type from the others."""

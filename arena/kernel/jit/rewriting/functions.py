@@ -15,7 +15,7 @@ from arena.kernel.jit import idioms
 from arena.kernel.jit.captures import Capture
 from arena.kernel.jit.idioms import Need
 from arena.kernel.jit.rewriting.arguments import parameter_names
-from arena.kernel.jit.scopes import Closure, Outside, Scope, Static
+from arena.kernel.jit.scopes import Closure, Environment, Scope, Static
 from arena.kernel.jit.source import NotCompilable, definition_of
 from arena.kernel.jit.trees import copy_of, located
 
@@ -48,7 +48,7 @@ class FunctionTable(ABC):
     """The functions that an owner's methods need, and what those read from outside."""
 
     def __init__(self, owner: Any) -> None:
-        self.outside = Outside(owner)
+        self.environment = Environment(owner)
         self.functions: list[Function] = []
         self.tables: list[Any] = []
         """The rectangular tables of constants that are built into the code."""
@@ -72,25 +72,24 @@ class FunctionTable(ABC):
             raise NotCompilable(f"it needs over {_MAX_FUNCTIONS} functions; make it smaller")
         tree: Any
         if isinstance(callee, Closure):
-            tree, outermost, parent = (
-                copy_of(callee.definition),
-                callee.scope.function,
-                callee.scope,
-            )
+            tree, parent = copy_of(callee.definition), callee.scope
+            outermost = parent.function
         else:
             tree, outermost, parent = definition_of(callee.value.__code__), callee, None
         body = [located(ast.Return(tree.body), tree)] if isinstance(tree, ast.Lambda) else tree.body
-        body = idioms.loop_instead(idioms.collect_yields(body), parameter_names(tree.args))
+        number, names = len(self.functions), parameter_names(tree.args)
+        body = idioms.loop_instead(idioms.collect_yields(body), names)
         if need != "value":
             body = idioms.return_lists(body)
         if need in ("length", "any"):
             body = idioms.count_instead(body, need)
-        number, names = len(self.functions), parameter_names(tree.args)
         statics = {  # A message calls each by its parameter's name, as the author does.
             name: replace(own, name=name) if isinstance(own, Capture) else own
             for name, own in statics.items()
         }
-        scope = Scope(self.outside, outermost, parent, f"__{number}", names, body, dict(statics))
+        scope = Scope(
+            self.environment, outermost, parent, f"__{number}", names, body, dict(statics)
+        )
         function = Function(f"function.{number}", outermost.value.__code__.co_filename, scope)
         function.is_inlined = isinstance(callee, Closure) and callee.is_inlined
         self.functions.append(function)

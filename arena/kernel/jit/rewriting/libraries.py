@@ -128,9 +128,8 @@ def _ranked(choice: str, items: ast.expr, options: dict[Any, ast.expr]) -> ast.C
         result = f"jit.sorted_by(_items, {keys}, REVERSE)"
     else:
         result = f"jit.{choice}_by(_items, {keys})"
-        result += " if len(_items) else DEFAULT".replace("len", "jit.length") * (
-            "default" in options
-        )
+        if "default" in options:
+            result += " if jit.length(_items) else DEFAULT"
     parts = {"REVERSE": ast.Constant(False)} | {key.upper(): own for key, own in options.items()}
     body = statements(f"return {result}", **parts)
     return ast.Call(function(["_items"], body), [call("jit.indexable", items)], [])

@@ -13,6 +13,9 @@ from arena.kernel.jit.trees import copy_of, located, names_in, walk
 from arena.kernel.jit.values import SCALARS
 from arena.kernel.primitives import CATCHABLE
 
+_MOST_COPIES = 4
+"""The body of a loop is written out at most so many times."""
+
 
 class Statements(Calls):
     """Rewrites the body of one function."""
@@ -55,7 +58,7 @@ class Statements(Calls):
         if scope.writes[name]:
             raise NotCompilable(f"{name} is given another value; use a new name")
         scope.writes[name] = 1
-        scope.statics[name] = self._outside.follow(scope.function, step, name, name.isupper())
+        scope.statics[name] = self._environment.follow(scope.function, step, name, name.isupper())
 
     def visit_Delete(self, node: ast.Delete) -> Any:
         match node.targets:
@@ -107,11 +110,8 @@ class Statements(Calls):
 
     def visit_For(self, node: ast.For) -> Any:
         target, items = self.visit(node.target), self._items(node.iter)
-        if (
-            isinstance(items, ast.Tuple)
-            and len(items.elts) <= 4
-            and idioms.is_worth_unrolling(node)
-        ):
+        is_short = isinstance(items, ast.Tuple) and len(items.elts) <= _MOST_COPIES
+        if is_short and idioms.is_worth_unrolling(node):
             self._share_expression(node.body)
             rounds = (
                 [ast.Assign([copy_of(target)], item), *self.block(copy_of(node.body))]
@@ -209,9 +209,8 @@ class Statements(Calls):
         if isinstance(node.target, ast.Subscript):
             return self._stored(node.target, self.visit(node.value), node.op)
         if isinstance(node.op, ast.Add) and self._scope.starts_empty(node.target):
-            items = ast.Name(
-                getattr(node.target, "id", ""), ast.Load()
-            )  # Only `extend` gives it a type.
+            # Only `extend` gives an empty list its type.
+            items = ast.Name(getattr(node.target, "id", ""), ast.Load())
             return self._rewritten(statements("A.extend(B)", A=items, B=node.value)[0], node)
         match node:
             case ast.AugAssign(ast.Name(name), ast.BitOr(), ast.Set(added)):
