@@ -104,6 +104,15 @@ def test_a_wrong_prediction_is_explained(agent, complaint):
         search(agent)
 
 
+@pytest.mark.parametrize(("value", "warnings"), [(7, 1), (-1.5, 1), (1, 0), (-1.0005, 0)])
+def test_a_value_outside_the_payoffs_gets_one_warning(value, warnings, capsys):
+    agent = Given(lambda batch: (np.ones((len(batch), 9)), [value] * len(batch)))
+    search(agent), search(agent)
+    warning = f"the value {value}, but tictactoe's payoffs run from -1 to 1"
+    said = capsys.readouterr().err
+    assert said.count("warning") == said.count(warning) == warnings
+
+
 def write_model(path, best, shape="N, 4, 3, 3", **saving):
     """Its logits favour one square, and its values come first."""
     onnx = pytest.importorskip("onnx")

@@ -1,6 +1,7 @@
 """The agent `puct`: its options, its network, and its choice among the visited moves."""
 
 import math
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from arena_agents.puct.search import Branch, Search, compile_tree
 MAX_BATCH = 4_096
 _TOTAL_ALPHA = 10
 """AlphaZero's Dirichlet parameter was about this over a game's usual number of moves."""
+_ROUNDING = 1e-3
+"""The share of the payoffs' range by which a value may pass it, as one in `float16` may."""
 
 
 class PUCT(arena.Agent):
@@ -38,7 +41,8 @@ class PUCT(arena.Agent):
     __model: Path | None = None
     __temperature_plies: int | None = None
     __exploration, __batch, __logits, __noise, __temperature = 1.5, 32, False, 0.0, 0.0
-    __arrays: tuple[object, arena.Arrays] | None = None
+    __arrays: tuple[arena.Game[Any, Any], arena.Arrays] | None = None
+    __has_warned = False
 
     def __init__(
         self,
@@ -73,7 +77,8 @@ class PUCT(arena.Agent):
         if self.__model:
             return load_model(self.__model)(observations)
         assert self.__arrays
-        return np.ones((len(observations), self.__arrays[1].actions)), np.zeros(len(observations))
+        (game, arrays), count = self.__arrays, len(observations)
+        return np.ones((count, arrays.actions)), np.zeros(count).clip(*game.payoff_range)
 
     @classmethod
     def objection(cls, game: arena.Game[Any, Any]) -> str | None:
@@ -141,4 +146,18 @@ class PUCT(arena.Agent):
             raise arena.UsageError(
                 "the network gave a negative prior", hint="for logits, add the option logits=true"
             )
+        self.__warn_if_outside(self.__arrays[0], values.ravel().tolist())
         return priors, values.ravel()
+
+    def __warn_if_outside(self, game: arena.Game[Any, Any], values: list[float]) -> None:
+        """Values on another scale outweigh true wins and losses, and the search plays badly."""
+        low, high = game.payoff_range
+        lowest, highest = min(values), max(values)
+        value = lowest if low - lowest > highest - high else highest
+        if max(low - value, value - high) > _ROUNDING * (high - low) and not self.__has_warned:
+            self.__has_warned = True
+            print(
+                f"warning: the network gave the value {value:.3g}, but {game.name}'s payoffs run "
+                f"from {low:g} to {high:g}; scale its values to that range",
+                file=sys.stderr,
+            )
