@@ -49,6 +49,29 @@ def prefixes(cells):
         yield prefix
 
 
+def open_columns(row, reach):
+    for column in range(reach):
+        if row[column] == 0:
+            yield column
+
+
+def block(board, column):
+    board[1, column + 1] = 1
+
+
+def changes_what_a_generator_reads(self, board, player):
+    reach, total = min(board[0, 0], 6), 0
+    for column in open_columns(board[1], reach):
+        block(board, column)
+        total += 1
+    seen = [-1]
+    for at, half in enumerate(c // 2 for c in open_columns(board[2], reach) if c // 2 not in seen):
+        seen.append(half)
+        total += 10 * at
+    cells = (cell for cell in board[5])
+    return total + sum(cells)
+
+
 def changes_through_views(self, board, player):
     total, row = 0, row_of(board, 1)
     for column in (column for column in range(6) if row[column] == 0):
@@ -100,6 +123,7 @@ def passes_generators_on(self, board, player):
 @pytest.mark.parametrize(
     "function",
     [
+        changes_what_a_generator_reads,
         changes_through_views,
         reads_views_after_a_change,
         changes_what_a_built_in_iterator_reads,
@@ -109,7 +133,8 @@ def passes_generators_on(self, board, player):
 def test_it_compiles_to_pythons_value(function, caplog):
     program = evaluation(function).program
     assert caplog.messages == []
-    assert compiled_value(program, rare(3)) == function(None, rare(3), 1)
+    for k in (0, 3, 6, 9):
+        assert compiled_value(program, rare(k)) == function(None, rare(k), 1)
 
 
 def blocks_each(columns, board):
@@ -126,6 +151,23 @@ def spread(cells):
 
 def handed_on(columns):
     yield from columns
+
+
+def uses_a_generator_twice(self, board, player):
+    cells = (cell for cell in board[0])
+    return max(cells) + sum(cells)
+
+
+def sets_a_generators_variable_later(self, board, player):
+    cells = (cell * player for cell in board[0])
+    player = 2
+    return sum(cells)
+
+
+def sets_a_generators_variable_in_its_loop(self, board, player):
+    for cell in (cell for cell in board[0] if cell > player):
+        player = cell
+    return player
 
 
 def a_helper_changes_what_it_reads(self, board, player):
@@ -187,6 +229,9 @@ def columns_are_read_after_a_change(self, board, player):
 @pytest.mark.parametrize(
     "function",
     [
+        uses_a_generator_twice,
+        sets_a_generators_variable_later,
+        sets_a_generators_variable_in_its_loop,
         a_helper_changes_what_it_reads,
         a_helper_uses_it_twice,
         another_generator_hands_it_on,
@@ -203,3 +248,14 @@ def test_what_a_list_cannot_stand_for_runs_in_python(function, caplog):
     assert evaluation(function).program is None
     (warning,) = caplog.messages
     assert "make it a list" in warning
+
+
+def test_the_warning_names_the_line_that_makes_the_generator(caplog):
+    def evaluate_board(self, board, player):
+        player = -player
+        cells = (cell * player for cell in board[1])
+        return min(cells) + sum(cells)
+
+    assert evaluation(evaluate_board).program is None
+    line = evaluate_board.__code__.co_firstlineno + 2
+    assert f"line {line}): a generator is used twice" in caplog.text

@@ -53,29 +53,6 @@ def test_it_gives_up_where_python_raises_or_has_a_value_of_its_own():
     assert compiled_value(program, rare(12)) == pytest.approx(passes_a_limit(None, rare(12), 1))
 
 
-def open_columns(row, reach):
-    for column in range(reach):
-        if row[column] == 0:
-            yield column
-
-
-def block(board, column):
-    board[1, column + 1] = 1
-
-
-def changes_what_a_generator_reads(self, board, player):
-    reach, total = min(board[0, 0], 6), 0
-    for column in open_columns(board[1], reach):
-        block(board, column)
-        total += 1
-    seen = [-1]
-    for at, half in enumerate(c // 2 for c in open_columns(board[2], reach) if c // 2 not in seen):
-        seen.append(half)
-        total += 10 * at
-    cells = (cell for cell in board[5])
-    return total + sum(cells)
-
-
 def first_stone(cells):
     for cell in cells:
         if cell:
@@ -101,42 +78,8 @@ def compares_with_what_may_be_none(self, board, player):
     return int(top == 3) + 2 * (top != 6) + 4 * (top == second) + 8 * (top != first_stone(board[0]))
 
 
-@pytest.mark.parametrize(
-    "function",
-    [changes_what_a_generator_reads, floods_and_transposes, compares_with_what_may_be_none],
-)
+@pytest.mark.parametrize("function", [floods_and_transposes, compares_with_what_may_be_none])
 def test_it_compiles_to_pythons_value(function):
     program = evaluation(function).program
     for k in (0, 3, 6, 9):
         assert compiled_value(program, rare(k)) == function(None, rare(k), 1)
-
-
-def uses_a_generator_twice(self, board, player):
-    cells = (cell for cell in board[0])
-    return max(cells) + sum(cells)
-
-
-def sets_a_generators_variable_later(self, board, player):
-    cells = (cell * player for cell in board[0])
-    player = 2
-    return sum(cells)
-
-
-def sets_a_generators_variable_in_its_loop(self, board, player):
-    for cell in (cell for cell in board[0] if cell > player):
-        player = cell
-    return player
-
-
-@pytest.mark.parametrize(
-    "function",
-    [
-        uses_a_generator_twice,
-        sets_a_generators_variable_later,
-        sets_a_generators_variable_in_its_loop,
-    ],
-)
-def test_a_generator_that_a_list_cannot_stand_for_runs_in_python(function, caplog):
-    assert evaluation(function).program is None
-    (warning,) = caplog.messages
-    assert f"line {function.__code__.co_firstlineno + 1}): a generator is used twice" in warning
