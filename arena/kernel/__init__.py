@@ -22,7 +22,7 @@ from arena.kernel.boards.grid import GridGame
 from arena.kernel.boards.planes import piece_planes
 from arena.kernel.chance_game import ChanceKernelGame, KernelForm, find_kernel_form
 from arena.kernel.game import KernelGame
-from arena.kernel.jit.intrinsics import reject_result
+from arena.kernel.jit import intrinsics as _intrinsics
 from arena.kernel.loading import load_rules
 from arena.kernel.native import compiled
 from arena.kernel.primitives import (
@@ -55,6 +55,9 @@ from arena.kernel.rules import (
     repeats,
 )
 
+# For the bundled searches, whose errors read as the host's own.
+_reject_result = _intrinsics.reject_result
+
 __all__ = [
     "FAILED",
     "FIRST_WORD",
@@ -86,7 +89,6 @@ __all__ = [
     "piece_planes",
     "popcount",
     "prefetch",
-    "reject_result",
     "repeats",
     "scratch",
     "shift_right",

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import arena
 from arena import BoardGame
-from arena.kernel import BoardEvaluation, KernelGame, reject_result
+from arena.kernel import BoardEvaluation, KernelGame, _reject_result
 
 
 def has_kernel(game: arena.Game[Any, Any]) -> bool:
@@ -79,7 +79,7 @@ def find_evaluation(
         value = agent.evaluate(state, seat)
         if not hasattr(value, "__float__") or value != value:
             method = agent.evaluate if is_own else game.evaluate
-            reject_result(method, f"{value!r:.40}", hint="return a number", name="evaluate")
+            _reject_result(method, f"{value!r:.40}", hint="return a number", name="evaluate")
         return value
 
     if is_own := getattr(agent.evaluate, "__func__", None) is not EvaluatingAgent.evaluate:
@@ -97,4 +97,4 @@ def find_evaluation(
 def is_all_compiled(game: arena.Game[Any, Any], evaluation: Evaluation) -> bool:
     """Whether a compiled search can run with no Python."""
     board = evaluation.board
-    return evaluation.in_kernel or (board is not None and board.reads_words and has_kernel(game))
+    return evaluation.in_kernel or (board is not None and board._reads_words and has_kernel(game))

@@ -77,7 +77,7 @@ class BoardEvaluation:
     :raises UsageError: if the game has no `cells`.
     """
 
-    scores = scores
+    _scores = scores
     """The conversions between a value and a compiled search's whole numbers."""
 
     def __init__(
@@ -105,11 +105,11 @@ class BoardEvaluation:
         return scores.wide_value(self._in_python(board, player))
 
     @property
-    def reads_words(self) -> bool:
+    def _reads_words(self) -> bool:
         """Whether compiled code can go from a kernel's state to a score, with no Python."""
         return self.program is not None and self._scorer.reads_words
 
-    def kernel_function(self, seat: int, *, narrow: bool) -> int:
+    def _kernel_function(self, seat: int, *, narrow: bool) -> int:
         """Get ready for a compiled search.
 
         :param seat: the seat that the evaluation is for.

@@ -8,7 +8,7 @@ A module holds the compiled functions first, then the class that calls them from
 
 from arena.kernel import BoardEvaluation
 
-scores = BoardEvaluation.scores
+scores = BoardEvaluation._scores
 """The conversions between a score and the value of an evaluation that is not a kernel's."""
 
 MAX_PLY = 128

@@ -100,7 +100,7 @@ class OwnScaleAdapter(KernelAdapter):
     def encode(self, state: bytes) -> tuple[Sequence[int], Sequence[int]]:
         self.seat = self.game.to_move(state)
         if self._compiled:
-            address = self._compiled.kernel_function(self.seat, narrow=not self.is_wide)
+            address = self._compiled._kernel_function(self.seat, narrow=not self.is_wide)
             kind: Any = type(self.rules.evaluate)
             self.rules.evaluate = kind(address)
         return super().encode(state)

@@ -150,7 +150,7 @@ class Expectiminimax(EvaluatingAgent):
     def __kernel_form(
         self, game: arena.Game[Any, Any], evaluation: Evaluation
     ) -> KernelForm | None:
-        compiles = evaluation.board.reads_words if evaluation.board else not evaluation.is_own
+        compiles = evaluation.board._reads_words if evaluation.board else not evaluation.is_own
         return find_kernel_form(game) if self.compiled and compiles else None
 
     def __engine_for(self, form: KernelForm) -> Engine:

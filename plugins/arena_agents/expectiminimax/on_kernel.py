@@ -56,7 +56,7 @@ class Engine:
         search.is_own = board is not None
         if board:
             kind: Any = type(search.own_score)
-            search.own_score = kind(board.kernel_function(turn.seat, narrow=False))
+            search.own_score = kind(board._kernel_function(turn.seat, narrow=False))
 
     def choose(self, turn: arena.Turn, evaluation: Evaluation, fixed_depth: int | None) -> Any:
         search, context, stats = self.search, self.context, turn.stats
