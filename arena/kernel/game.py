@@ -2,7 +2,7 @@
 
 import ctypes
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any, ClassVar
 
@@ -168,8 +168,10 @@ class _Calls:
         self.is_noisy, self.is_forced = on_bytes(rules.is_noisy), on_bytes(rules.is_forced)
 
 
-def overrides(game: Any, cls: type, methods: Iterable[str]) -> bool:
+def overrides(game: Any, cls: type, methods: Sequence[str]) -> bool:
     """Whether a game has replaced any of these methods of a class, in a subclass or on itself."""
+    if type(game) is cls and vars(game).keys().isdisjoint(methods):
+        return False
     for name in methods:
         if getattr(getattr(game, name), "__func__", None) is not getattr(cls, name):
             return True

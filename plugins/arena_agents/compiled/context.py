@@ -107,10 +107,10 @@ def poller(turn: arena.Turn, step: int) -> Callable[[int, int], int]:
     """The function that `tick` calls every `step` nodes. It keeps the turn's budget."""
 
     def poll(nodes: int, _: int) -> int:
-        turn.stats.nodes = nodes
-        if nodes >= turn.node_limit or turn.seconds_left < 0:
+        turn.stats.nodes, limit = nodes, turn.node_limit
+        if nodes >= limit or turn.seconds_left < 0:
             raise arena.OutOfBudget
-        return int(min(nodes + step, turn.node_limit))
+        return nodes + step if nodes + step < limit else int(limit)
 
     return poll
 

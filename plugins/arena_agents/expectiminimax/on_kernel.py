@@ -96,10 +96,12 @@ class Engine:
         return self._path(turn, self._paths, path_row(self.search.depth) * PATH_ROW)
 
     def _path(self, turn: arena.Turn, rows: Any, start: int) -> list[Any]:
-        state, path = turn.state, list[Any]()
-        for index in rows[start + 1 : start + 1 + rows[start]]:
-            state = turn.game.play(state, path[-1]) if path else state
-            path.append((turn.game.moves(state) if path else self.legal)[index])
+        if not (length := rows[start]):
+            return []
+        state, path = turn.state, [self.legal[rows[start + 1]]]
+        for step in range(2, length + 1):
+            state = turn.game.play(state, path[-1])
+            path.append(turn.game.moves(state)[rows[start + step]])
         return path
 
 

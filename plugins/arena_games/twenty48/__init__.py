@@ -6,6 +6,7 @@ import struct
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import arena
@@ -19,7 +20,7 @@ HIGHEST_SCORE = 3_932_164
 
 ROWS = tuple(slice(row * SIZE, (row + 1) * SIZE) for row in range(SIZE))
 COLUMNS = tuple(slice(column, None, SIZE) for column in range(SIZE))
-LINES = ROWS + COLUMNS
+lines_of = itemgetter(*ROWS, *COLUMNS)
 SLIDES = {
     "left": (ROWS, False),
     "right": (ROWS, True),
@@ -36,6 +37,7 @@ DROP_WEIGHTS = (9, 1)
 
 RANKS = {0: 0} | {2**rank: rank for rank in range(1, 16)}
 """The tiles that the kernel can hold, each with its four bits."""
+HEX_DIGITS = {tile: f"{rank:x}" for tile, rank in RANKS.items()}
 KERNEL_TOTAL = 60_000
 """With tiles worth more, a search might reach 65,536, and so it runs in Python."""
 
@@ -91,10 +93,8 @@ def open_ends(line: Line) -> int:
 
 
 def legal_slides(tiles: tuple[int, ...]) -> list[str]:
-    across = down = 0
-    for row, column in zip(ROWS, COLUMNS, strict=True):
-        across |= open_ends(tiles[row])
-        down |= open_ends(tiles[column])
+    a, b, c, d, e, f, g, h = map(open_ends, lines_of(tiles))
+    across, down = a | b | c | d, e | f | g | h
     return [*SLIDES_BY_ENDS[across + 4 * down]]
 
 
@@ -102,9 +102,7 @@ def encode(state: Grid) -> bytes | None:
     """The kernel's words."""
     if sum(state.tiles) > KERNEL_TOTAL:
         return None
-    board = 0
-    for tile in reversed(state.tiles):
-        board = board << 4 | RANKS[tile]
+    board = int("".join(itemgetter(*state.tiles)(HEX_DIGITS))[::-1], 16)
     return struct.pack("qQqq", arena.CHANCE if state.drops else 0, board, state.score, state.drops)
 
 
@@ -156,10 +154,9 @@ class Twenty48(arena.Game[Grid, str]):
         return (state.score,)
 
     def evaluate(self, state: Grid, seat: int) -> float:
-        tiles = state.tiles
-        to_come = 0.0
-        for where in LINES:  # Since Python 3.12 `sum` rounds differently from the kernel.
-            to_come += line_value(tiles[where])
+        to_come = 0.0  # Since Python 3.12 `sum` rounds differently from the kernel.
+        for line in lines_of(state.tiles):
+            to_come += line_value(line)
         # However bad the board, playing on must look better than the end of the game.
         return min(state.score + max(to_come, 1), HIGHEST_SCORE - 1)
 
