@@ -6,7 +6,8 @@ import pytest
 def test_help_imports_nothing_heavy(terminal):
     imports = terminal.start("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()[1]
     assert "click" in imports
-    assert not [name for name in ("sqlalchemy", "alembic", "numba", "numpy") if name in imports]
+    heavy = "sqlalchemy", "alembic", "numba", "numpy", "arena.tournament.plan"
+    assert not [name for name in heavy if name in imports]
 
 
 @pytest.mark.parametrize(
