@@ -174,12 +174,6 @@ def test_the_arena_in_the_working_folder_is_no_part_of_an_objects_code(terminal,
     monkeypatch.chdir(terminal.folder)
     terminal.write("arena/__init__.py", "")
     helper = terminal.write("openings.py", "")
-
-    def resigner(turn):
-        import openings  # noqa: F401
-
-        import arena
-
-        return arena.RESIGN
-
-    assert Catalog().spec("agent", resigner).files == (str(helper),)
+    cell = {"__name__": "__main__"}
+    exec("def resigner(turn):\n    import arena, openings\n    return arena.RESIGN", cell)
+    assert Catalog().spec("agent", cell["resigner"]).files == (str(helper),)
