@@ -98,7 +98,7 @@ class Database:
         :raises ArenaError: if the database is missing or can't be read.
         """
         with storage.reading(self.path) as connection:
-            record = matches.load(connection, match).record
+            match, _, record = matches.load(connection, match)
         return Rows(cast(list[MoveRow], move_rows(match, record, record.moves)))
 
     def standings(

@@ -6,6 +6,7 @@ import statistics
 from collections import defaultdict
 from itertools import product
 
+import numpy as np
 import pytest
 
 import arena
@@ -123,6 +124,31 @@ def test_sql_reads_json_and_keeps_columns_of_one_name(season):
         "SELECT value, 2 AS value FROM tournaments, json_each(game_options) WHERE key = 'players'"
     )
     assert season.rows("sql", query) == [{"value": 2, "value:2": 2}]
+
+
+def test_a_number_from_numpy_finds_what_a_plain_number_finds(season):
+    database = arena.Database(season.folder / "arena.db")
+    expected = season.sql("SELECT move FROM moves WHERE match_id = 7 ORDER BY ply")
+    query = "SELECT move FROM moves WHERE match_id = {} ORDER BY ply".format
+    for rows in (
+        database.moves(np.int64(7)),
+        database.sql(query("?"), [np.int64(7)]),
+        database.sql(query("?"), np.array([7], np.float32)),
+        database.sql(query(":id"), {"id": np.int8(7)}),
+    ):
+        assert [(row["move"],) for row in rows] == expected != []
+
+
+def test_a_match_is_reviewed_by_an_id_from_numpy(terminal):
+    terminal("run", "tictactoe", "random", "random", "--isolation", "none")
+    [(plies,)] = terminal.sql("SELECT plies FROM matches WHERE id = 2")
+    assert len(arena.review(np.int64(2), db=terminal.folder / "arena.db", jobs=1)) == plies
+
+
+def test_a_parameter_that_is_not_in_a_list_is_pointed_to_one(season):
+    database = arena.Database(season.folder / "arena.db")
+    with pytest.raises(arena.UsageError, match="as a list"):
+        list(database.sql("SELECT * FROM results WHERE agent = ?", "random"))
 
 
 def test_show_draws_each_board_with_the_searchs_figures(season):

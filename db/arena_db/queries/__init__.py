@@ -9,6 +9,11 @@ from arena_db.records import Row
 MAX_ID = 2**63 - 1
 
 
+def plain(value: Any) -> Any:
+    """A NumPy scalar as Python's own. SQLite would take it for a blob, which equals no number."""
+    return value.item() if getattr(value, "shape", None) == () else value
+
+
 def rows_of(connection: Connection, query: Executable) -> list[Row]:
     return [dict(row) for row in connection.execute(query).mappings()]
 

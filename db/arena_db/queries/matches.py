@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Table, bindparam, select
 
 from arena_db.errors import QueryError
-from arena_db.queries import MAX_ID
+from arena_db.queries import MAX_ID, plain
 from arena_db.records import LogRecord, MatchRecord, MoveRecord, ResultRecord
 from arena_db.schema import logs, matches, moves, results
 
@@ -29,6 +29,7 @@ _LOGS = _part(logs, LogRecord._fields)
 
 
 def load(connection: Connection, match: int) -> StoredMatch:
+    match = plain(match)
     which = {"id": match}
     head = connection.execute(_HEAD, which).first() if 0 < match <= MAX_ID else None
     if head is None:

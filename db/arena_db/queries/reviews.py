@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
 
-from arena_db.queries import rows_of
+from arena_db.queries import plain, rows_of
 from arena_db.records import Row
 from arena_db.schema import matches, moves, results, verdicts
 from arena_db.verdicts import Verdict
@@ -17,6 +17,7 @@ def backlog(
     connection: Connection, tournament: int, match: int | None, budget: int | None
 ) -> dict[int, int]:
     """How many moves await a verdict, by match: of one match, or else of the whole tournament."""
+    match = plain(match)
     within = matches.c.tournament_id == tournament if match is None else matches.c.id == match
     query = _awaiting(budget, matches.c.id, func.count().label("moves")).where(within)
     return {row["id"]: row["moves"] for row in rows_of(connection, query.group_by(matches.c.id))}
@@ -42,7 +43,7 @@ def of_match(connection: Connection, match: int) -> list[Row]:
         *verdicts.c[Verdict._fields[2:]],
         _LOSS.label("loss"),
     )
-    return rows_of(connection, query.where(matches.c.id == match).order_by(m.ply))
+    return rows_of(connection, query.where(matches.c.id == plain(match)).order_by(m.ply))
 
 
 def by_agent(connection: Connection, tournament: int) -> list[Row]:

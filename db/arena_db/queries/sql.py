@@ -2,12 +2,13 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, cast
 
 from sqlalchemy import Connection
 
 from arena_db.errors import QueryError
+from arena_db.queries import plain
 from arena_db.records import Row
 
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION}
@@ -23,7 +24,7 @@ def sql(connection: Connection, query: str, parameters: Sequence[Any] = ()) -> I
     # Calling back into Python now and then lets Ctrl-C stop a long query.
     file.set_progress_handler(lambda: None, _STEPS_BETWEEN_SIGNALS)
     try:
-        cursor = file.execute(query, parameters)
+        cursor = file.execute(query, _plain_values(parameters))
         if cursor.description is None:
             raise QueryError("the query is empty", hint="write a SELECT")
         names = _distinct([column[0] for column in cursor.description])
@@ -39,7 +40,15 @@ def sql(connection: Connection, query: str, parameters: Sequence[Any] = ()) -> I
         cause, way_out = str(error).rstrip("."), "write one SELECT"
         if cause.startswith("no such"):
             way_out = "SELECT sql FROM sqlite_master shows the schema"
+        elif "bindings" in cause:
+            way_out = "give the parameters as a list, with one value for each ?"
         raise QueryError(f"the query failed: {cause}", hint=way_out) from None
+
+
+def _plain_values(parameters: Any) -> Any:
+    if isinstance(parameters, Mapping):
+        return {name: plain(value) for name, value in parameters.items()}
+    return list(map(plain, parameters)) if isinstance(parameters, Iterable) else parameters
 
 
 def _authorise(action: int, subject: str | None, *_: str | None) -> int:
