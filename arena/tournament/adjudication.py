@@ -1,6 +1,7 @@
-"""A plan's settings for adjudication: their defaults, and the rules that a referee is given."""
+"""A plan's settings for adjudication: their defaults, the referee's rules, and their scale."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import replace
 
 from arena.api.errors import UsageError
@@ -8,6 +9,7 @@ from arena.api.game import AnyGame
 from arena.match.adjudication import Adjudication
 from arena.tournament.choices import DRAW_MOVES, WIN_MOVES
 from arena.tournament.plan import Plan
+from arena_db.records import MatchRecord
 
 log = logging.getLogger("arena")
 
@@ -49,3 +51,32 @@ def settle_adjudication(plan: Plan, game: AnyGame) -> Plan:
     if rules.draw is not None:
         plan = replace(plan, draw_moves=rules.draw_moves, draw_after=rules.draw_after)
     return plan
+
+
+class ValueScales:
+    """Warns where a threshold on the scale of the payoffs meets values on a larger scale.
+
+    An evaluation that counts discs passes 0.6 with a lead of one disc.
+    """
+
+    def __init__(self, plan: Plan, game: AnyGame) -> None:
+        self._threshold = plan.adjudicate_win or 0
+        self._highest = game.payoff_range[1]
+        self._warned: set[str] = set()
+
+    def warn_of_mismatch(self, records: Iterable[MatchRecord]) -> None:
+        """Once for each entrant."""
+        if not 0 < self._threshold <= self._highest:
+            return
+        for record in records:
+            for move in record.moves if record.ending == "adjudicated" else ():
+                if move.seat is not None and move.value and abs(move.value) > self._highest:
+                    self._warn(record.results[move.seat].agent, move.value)
+
+    def _warn(self, label: str, value: float) -> None:
+        if label not in self._warned:
+            self._warned.add(label)
+            log.warning(
+                f"{label} reports a value of {value:g}, so --adjudicate-win {self._threshold:g} "
+                "may end matches that are still open; give a threshold on that agent's scale"
+            )

@@ -12,6 +12,7 @@ from arena.process.fallbacks import Fallbacks
 from arena.process.interrupts import signals_noted
 from arena.text.commands import join_command
 from arena.tournament import storage
+from arena.tournament.adjudication import ValueScales
 from arena.tournament.execution import Execution, MatchExecutor
 from arena.tournament.formats.format import ResultsSoFar
 from arena.tournament.node_budget import NodeBudgets
@@ -39,7 +40,7 @@ class Run:
         with connection.begin():
             is_stored = tournaments.played(connection, writer.tournament, format_.size)
         done, budgets = is_stored.count(True), NodeBudgets(self.resolved)
-        fallbacks = Fallbacks()
+        fallbacks, scales = Fallbacks(), ValueScales(self.resolved.plan, self.resolved.game)
         try:
             with (
                 # What has finished is stored before Ctrl-C or `kill` takes effect.
@@ -55,6 +56,7 @@ class Run:
                         done += len(records)
                         observers.matches_finished(ids, records)
                         budgets.warn_of_excess(records)
+                        scales.warn_of_mismatch(records)
                         fallbacks.relay_matches(records)
                     bar.set_postfix_str(format_.status, refresh=False)
                     bar.update(len(records))

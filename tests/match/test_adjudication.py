@@ -90,3 +90,19 @@ def test_rules_that_cannot_apply_are_refused(terminal, words, complaint):
 def test_a_threshold_in_centipawns_draws_a_warning(terminal):
     done = terminal("run", "tictactoe", "random", "random", "--adjudicate-win", 600, "--dry-run")
     assert "usually run from -1 to 1" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "threshold", "warned"),
+    [
+        ("9", "-0.7", 0.6, ["claim:says=9"]),
+        ("1", "-1", 0.6, []),
+        ("9", "-9", 5, []),  # The threshold is on their scale.
+        ("9", "9", 0.6, []),  # No match is adjudicated.
+    ],
+)
+def test_values_on_a_larger_scale_than_the_threshold_draw_one_warning(
+    terminal, caplog, first, second, threshold, warned
+):
+    play(terminal, "count", first, second, adjudicate_win=threshold)
+    assert [text.split()[0] for text in caplog.messages if "still open" in text] == warned
