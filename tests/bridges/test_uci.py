@@ -32,6 +32,7 @@ ENGINE = """
         elif word == "go" and fault == "hang":
             time.sleep(600)
         elif word == "go" and fault == "die":
+            print(os.environ.get("INFO", ""), flush=True)
             os._exit(3)
         elif word == "go":
             usual = "info depth 7 seldepth 9 score cp -400 nodes 1234 pv e2e4 e7e5"
@@ -205,6 +206,19 @@ def test_a_broken_engine_forfeits_and_leaves_no_process(terminal, script, isolat
     assert sorted(forfeits) == sorted((script.agent(fault), kinds[fault]) for fault in kinds)
     assert terminal.sql("SELECT * FROM logs WHERE message LIKE '%--nodes, use --move-time'")
     script.assert_all_gone()
+
+
+@pytest.mark.parametrize(
+    ("remarks", "said"),
+    [
+        (["Hello", "No book"], "No book"),
+        (["Hello", "ERROR: No a.nnue.", "ERROR: Bye.", "Done"], "ERROR: No a.nnue. ERROR: Bye."),
+    ],
+)
+def test_an_engine_that_dies_is_quoted(script, monkeypatch, remarks, said):
+    monkeypatch.setenv("INFO", "\n".join(f"info string {each}" for each in remarks))
+    with pytest.raises(arena.ArenaError, match=f"after it said: {said}"):
+        arena.analyse("chess", script.agent("die"))
 
 
 def test_an_engine_that_never_starts_is_ended(script, monkeypatch):

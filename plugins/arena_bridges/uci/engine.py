@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections import deque
 from collections.abc import Coroutine, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -19,6 +20,8 @@ Result = TypeVar("Result")
 _TIME_TO_EXIT = 2.0
 _TIME_TO_COUNT = 15.0  # Longer than a referee's watchdog, by default.
 _NODES_IN_THAT_TIME = 100_000
+_LAST_REMARKS = 10
+_LONGEST_REMARK = 300
 
 
 class _Protocol(chess.engine.UciProtocol):
@@ -31,11 +34,15 @@ class _Protocol(chess.engine.UciProtocol):
         self.search = SearchInfo()
         self.answer: str | None = None
         """The last best move as the engine wrote it."""
+        self.remarks: deque[str] = deque(maxlen=_LAST_REMARKS)
+        """The last `info string` lines, in which an engine says why it gives up."""
 
     def _line_received(self, line: str) -> None:
         match line.split():
             case ["option", *_]:
                 self.declared.declare(line.strip())
+            case ["info", "string", *words]:
+                self.remarks.append(" ".join(words)[:_LONGEST_REMARK])
             case ["info", *_]:
                 self.search.add(line)
             case ["bestmove", move, *_]:
@@ -140,4 +147,10 @@ class Engine:
         except TimeoutError:
             raise arena.ArenaError(f"the engine gave no answer in {seconds:g} s") from None
         except (chess.engine.EngineError, OSError) as error:
-            raise arena.ArenaError(f"the engine failed: {error}") from None
+            raise arena.ArenaError(f"the engine failed: {error}{self._last_remarks()}") from None
+
+    def _last_remarks(self) -> str:
+        remarks = list(self._protocol.remarks) if self._transport else []
+        errors = [each for each in remarks if "error" in each.lower()]
+        said = " ".join(errors or remarks[-1:])
+        return f", after it said: {said}" if said else ""
