@@ -1,5 +1,6 @@
 """The `export` command."""
 
+import logging
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext, redirect_stdout
@@ -15,6 +16,8 @@ from arena.cli.output import emit
 from arena.results.choices import Table
 from arena.text.escaping import printable
 from arena.tournament.choices import OUTPUT_FORMATS
+
+log = logging.getLogger("arena")
 
 
 @flags.command(
@@ -51,6 +54,11 @@ def export(
     of_plugins = export_formats()
     known = [*OUTPUT_FORMATS, "npz", *of_plugins]
     suffix = output.suffix[1:].lower() if output else None
+    if suffix and not form and suffix not in known:
+        log.warning(
+            f"there is no format {suffix!r}, so {output} is plain CSV; "
+            f"--format takes {', '.join(known)}"
+        )
     form = (form or (suffix if suffix in known else None) or "csv").lower()
     if form not in known:
         raise UsageError(f"there is no format {form[:60]!r}", hint=suggest(form, known))

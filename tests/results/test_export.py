@@ -48,3 +48,13 @@ def test_the_manuals_three_lines_open_the_database_in_pandas(played, monkeypatch
     exec(code, names := {})
     assert [(len(names["moves"]),)] == played.sql("SELECT count(*) FROM moves")
     assert len(code.splitlines()) == 3
+
+
+@pytest.mark.parametrize(
+    ("words", "is_warned"),
+    [("a.xlsx", True), ("a.csv.gz", True), ("a.CSV", False), ("a.txt --format csv", False)],
+)
+def test_a_suffix_that_promises_another_format_draws_a_warning(played, words, is_warned):
+    done = played("export", "--db", "arena.db", "--output", *words.split())
+    assert ("is plain CSV" in done.stderr) == is_warned
+    assert (played.folder / words.split()[0]).read_bytes().startswith(b"tournament_id,")
