@@ -74,13 +74,20 @@ def _warn_of_weak_evidence(standings: Sequence[Row], summary: Summary) -> None:
     if repeats := sum(row["repeats"] for row in standings) // players:
         log.warning(
             f"{counted(repeats, 'match repeats', 'matches repeat')} an earlier one move for move, "
-            "which adds no evidence; vary them with --opening-plies"
+            f"which adds no evidence; {_way_to_vary(summary.record.plan)}"
         )
     if summary.record.plan["rounds"] < (enough := rounds_to_balance(players)):
         log.warning(
             "who follows whom at the table may have decided this; "
             f"it evens out with --rounds {enough}, or a multiple"
         )
+
+
+def _way_to_vary(plan: Row) -> str:
+    has_book = plan.get("openings") or plan.get("openings_file")
+    means = "a longer book" if has_book else "--opening-plies"
+    # A ladder's openings are settled by its first call.
+    return f"vary them with {means}" + (", in a new ladder" if plan.get("ladder") else "")
 
 
 def _print_crosstable(

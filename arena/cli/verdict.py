@@ -37,12 +37,12 @@ def _conclusion(row: Row) -> str:
 def _way_out(row: Row) -> str:
     from arena.tournament.formats.sequential_test import CAP, ERRORS, REPEATS
 
-    longer = "raise --max-pairs, or widen the bounds."
+    longer = "run a new test with a higher --max-pairs, or wider bounds."
     if row["max_lead"]:
         longer += " It allows for a rare lead of {max_lead:,.10g} in a match (--max-lead)."
     ways_out = {
         CAP: longer,
-        REPEATS: "vary them with --opening-plies or --openings.",
+        REPEATS: "vary them with more --opening-plies, or a longer book in --openings.",
         ERRORS: "mend the game.",
     }
     return ways_out.get(row["reason"], "mend that first.")

@@ -7,6 +7,8 @@ from pathlib import Path
 from arena.api.errors import UsageError
 
 MAX_FILE_BYTES = 64 * 2**20
+_ARCHIVES = (b"PK\3\4", b"\x1f\x8b", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd", b"BZh91AY")
+"""How zip, gzip, xz, 7-Zip, Zstandard and bzip2 files begin."""
 
 # The decoder warns of replaced characters even in an empty file.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -20,6 +22,10 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     from bs4.dammit import UnicodeDammit
 
     data = _read_bytes(path, max_bytes)
+    if data.startswith(_ARCHIVES):
+        raise UsageError(
+            f"{path} is not text but compressed", hint="unpack it, or save it as UTF-8"
+        )
     encodings = [json.detect_encoding(data), "cp1252"]
     decoded = UnicodeDammit(data, user_encodings=encodings)
     text = (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.submissions import hand_in
 
 QUICK = ["--plugins", "class", "--isolation", "none"]
@@ -15,3 +17,18 @@ def test_each_reason_for_a_forfeit_has_a_row(terminal):
     printed = terminal("run", "tictactoe", "faulty", "random", "--rounds", "3", *QUICK).stdout
     rows = re.findall(r"^faulty +crash +(\d) +\d +(\w+)", printed, re.MULTILINE)
     assert rows == [("3", "ZeroDivisionError"), ("3", "IndexError")]
+
+
+@pytest.mark.parametrize(
+    ("words", "way_out"),
+    [
+        ("run", "--opening-plies"),
+        ("run --openings book.txt", "a longer book"),
+        ("ladder --name league", "--opening-plies, in a new ladder"),
+    ],
+)
+def test_the_way_out_of_repeats_is_one_that_the_tournament_allows(terminal, words, way_out):
+    terminal.write("book.txt", "5\n")
+    agents = "alphabeta:depth=1", "alphabeta:depth=2"
+    done = terminal(*words.split(), "tictactoe", *agents, "--rounds", 2, "--isolation", "none")
+    assert f"vary them with {way_out}\n" in done.stderr

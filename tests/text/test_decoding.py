@@ -1,4 +1,7 @@
+import bz2
+import gzip
 import hashlib
+import lzma
 
 import pytest
 from hypothesis import assume, example, given
@@ -42,10 +45,16 @@ def test_a_windows_file_reads_as_written(tmp_path, text):
     assert read_text(saved(tmp_path, data)) == f"# {text}"
 
 
-@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\0\0\0", "# あ、い".encode("shift_jis")])
+@pytest.mark.parametrize("data", [b"\x7fELF\x02\0\0\0", "# あ、い".encode("shift_jis")])
 def test_a_file_in_no_known_encoding_is_refused(tmp_path, data):
     with pytest.raises(arena.UsageError, match="is not text; save it as UTF-8"):
         read_text(saved(tmp_path, data))
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, b"PK\3\4".__add__])
+def test_a_compressed_file_is_to_be_unpacked(tmp_path, pack):
+    with pytest.raises(arena.UsageError, match="compressed; unpack it"):
+        read_text(saved(tmp_path, pack(b"1. e4 e5 *")))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

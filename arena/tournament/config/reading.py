@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from arena.tournament.plan import Plan
 
 _REPLACES = {"openings": "opening_plies", "opening_plies": "openings", "agents": "directory"}
 """A flag, and the file's key that it contradicts."""
+_MISSPELLING = 0.75  # A key that is less like a known one is taken for an agent's option.
 
 
 def read_plan(path: str | os.PathLike[str]) -> Plan:
@@ -80,12 +82,22 @@ class TournamentFile:
         *parents, name = location
         examples = (TABLES[parents[0]] if parents else TournamentKeys).examples()
         if name not in examples:
-            is_misplaced = name in TournamentKeys.model_fields
             return location, UsageError(
                 f"there is no key {str(self._document.written[location][-1])[:60]!r} here",
-                hint="move it to the top" if is_misplaced else suggest(name, examples),
+                hint=_way_out_of_unknown(name, examples, is_entrants=parents[:1] == ["agents"]),
             )
         value = self._document.value_at(location)
         return location, UsageError(
             f"{name} can't be {shown(value):.60}", hint=type_hint(name, value, examples[name])
         )
+
+
+def _way_out_of_unknown(name: str, known: Settings, *, is_entrants: bool) -> str:
+    if name in TournamentKeys.model_fields:
+        return "move it to the top"
+    for table in ("sprt", "tune"):
+        if name in TABLES[table].model_fields:
+            return f"put it in a table [{table}]"
+    if is_entrants and not get_close_matches(name[:100], known, cutoff=_MISSPELLING):
+        return 'write an option in the agent\'s own text, as agent = "NAME:KEY=VALUE"'
+    return suggest(name, known)

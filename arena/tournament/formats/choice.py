@@ -64,7 +64,10 @@ def check_format(plan: Plan, game: AnyGame) -> None:
     if plan.withdraw and not plan.ladder:
         raise UsageError("only a ladder has entrants to withdraw", hint="drop withdraw")
     if any(each.rounds for each in plan.entrants) and not plan.ladder:
-        raise UsageError("only in a ladder has an entrant its own rounds", hint="drop them")
+        raise UsageError(
+            "only in a ladder has an entrant its own rounds",
+            hint="set them for the whole tournament, at the top of a file",
+        )
     if plan.method == "nash" and game.players == 1:
         raise UsageError(f"Nash averaging needs opponents, and {game.name} has one seat")
     if plan.pairing == "swiss" and game.ranked_by_payoff and plan.method != "nash":
