@@ -34,7 +34,8 @@ from arena_agents.compiled.context import (
 
 MAX_NODES = 1 << 21
 """A full tree stops growing, and its leaves go on collecting playouts."""
-SIMULATIONS_BETWEEN_POLLS = 8
+SIMULATIONS_BETWEEN_POLLS, SHORT_SIMULATIONS_BETWEEN_POLLS = 8, 32
+"""A simulation of a `FINITE` kernel may take little longer than a poll does."""
 OPEN, NEVER = -1, -1e30
 
 
@@ -252,7 +253,9 @@ class CompiledMCTS(CompiledSearch):
         search, stats = self._search, turn.stats
         search.seed = turn.rng.getrandbits(63)
         search.max_depth = min(turn.budget.depth or MAX_PLY, MAX_PLY)
-        with suppress(arena.OutOfBudget), self.within_budget(turn, SIMULATIONS_BETWEEN_POLLS):
+        are_short = self.adapter.rules.finite
+        step = SHORT_SIMULATIONS_BETWEEN_POLLS if are_short else SIMULATIONS_BETWEEN_POLLS
+        with suppress(arena.OutOfBudget), self.within_budget(turn, step):
             self._run(search)
         line: list[Node] = []
         while index := search.path[len(line) + 1]:

@@ -115,8 +115,7 @@ def visit(search: Search, state: Words, ply: int) -> int:
         search.path_draws += payoff == 0 and state[REVERSIBLE] > 0
         return ending(payoff, ply)
     if context.rules.repetitions and is_cycle(context, state, ply):
-        context.leaves += 1
-        context.estimates += 1
+        count_estimate(context)
         search.path_draws += 1
         return 0
     return evaluate_leaf(search, state) if ply >= MAX_PLY else ONGOING
@@ -129,9 +128,13 @@ def evaluate(search: Search, state: Words) -> int:
     return 0 if score == FAILED else score
 
 
+def count_estimate(context: SearchContext) -> None:
+    context.leaves += 1
+    context.estimates += 1
+
+
 def evaluate_leaf(search: Search, state: Words) -> int:
-    search.context.leaves += 1
-    search.context.estimates += 1
+    count_estimate(search.context)
     return evaluate(search, state)
 
 
@@ -223,7 +226,8 @@ def pvs(search: Search, state: Words, depth: int, ply: int, alpha: int, beta: in
         static = evaluate(search, state)
         if use.futility and depth <= FUTILITY_DEPTH:
             if ply > 1 and shifted(static, -depth, rules, search.margin) >= beta:
-                return evaluate_leaf(search, state)
+                count_estimate(context)
+                return static
             ceiling = shifted(static, depth + 1, rules, search.margin)
         tries_null_move = (
             use.null_move and depth >= 2 and static >= beta and search.null_move_ply != ply

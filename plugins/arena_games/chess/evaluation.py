@@ -10,7 +10,7 @@ single sum adds up both, and the material left on the board decides their blend.
 from arena.kernel import Words, lowest_bit, popcount, shift_right, swap_bytes
 from arena_games.chess.attacks import KING_ATTACKS, attacks_down, attacks_up, piece_attacks
 from arena_games.chess.layout import BISHOP, KING, KNIGHT, MINE, PAWN, QUEEN, ROOK, THEIRS
-from arena_games.squares import COLUMN_A, beside
+from arena_games.squares import COLUMN_A, beside, squares_of
 
 
 def weight(opening: int, endgame: int) -> int:
@@ -50,6 +50,11 @@ VALUES = by_piece(100, 325, 325, 500, 975, 20_000)
 PIECE_SQUARE = [
     [piece_square_value(piece, square) for square in range(64)] for piece in range(KING + 1)
 ]
+PAWNS_ON_RANK = [
+    [sum(PIECE_SQUARE[PAWN][8 * rank + file] for file in squares_of(row)) for row in range(256)]
+    for rank in range(7)
+]
+"""The sum of `PIECE_SQUARE` for each set of pawns on a rank."""
 MOBILITY = by_piece(0, weight(5, 4), weight(5, 4), weight(3, 4), weight(1, 3), 0)
 USUAL_MOBILITY = by_piece(0, 4, 6, 6, 12, 0)
 KING_ATTACK = by_piece(0, 3, 2, 3, 4, 0)
@@ -158,14 +163,12 @@ def pawn_structure(pawns: int, their_pawns: int, king: int, their_king: int) -> 
         + SHIELD * (popcount(pawns & front) + popcount(pawns & (front | front << 8)))
     )
     passed = pawns & ~behind(pawns | their_pawns | beside(their_pawns))
-    while pawns:
-        total += PIECE_SQUARE[PAWN][lowest_bit(pawns)]
-        pawns &= pawns - 1
+    for rank in range(1, 7):
+        total += PAWNS_ON_RANK[rank][pawns >> 8 * rank & 0xFF]
     while passed:
         square = lowest_bit(passed)
         passed &= passed - 1
         rank, stop = square >> 3, square + 8
-        total += PASSED[rank] + KING_PROXIMITY * rank * (
-            distance(their_king, stop) - distance(king, stop)
-        )
+        kings_lead = distance(their_king, stop) - distance(king, stop)
+        total += PASSED[rank] + KING_PROXIMITY * rank * kings_lead
     return total

@@ -76,7 +76,7 @@ def setup(state: Words) -> None:
             pinned |= shields
     state[CHECKERS], state[PINNED] = checkers, pinned
     # A capture that nobody can make must not tell two positions apart, or it hides a repetition.
-    if not en_passant_takers(state):
+    if state[RIGHTS] & ROW_6 and not en_passant_takers(state):
         state[RIGHTS] &= ~ROW_6
 
 

@@ -67,11 +67,10 @@ def moves_onto(state: Words, wanted: int, out: Words) -> int:
         origin = lowest_bit(pawns)
         pawns &= pawns - 1
         count = add_pawn_moves(state, 1 << origin, allowed & RAY[king][origin], out, count)
-    pawns = en_passant_takers(state)
+    passed_over = state[RIGHTS] & ROW_6
+    pawns = en_passant_takers(state) if passed_over else 0
     while pawns:
-        count = add_moves(
-            partial_move(state, PAWN, lowest_bit(pawns)), state[RIGHTS] & ROW_6, out, count
-        )
+        count = add_moves(partial_move(state, PAWN, lowest_bit(pawns)), passed_over, out, count)
         pawns &= pawns - 1
 
     return add_moves(partial_move(state, KING, king), king_moves(state, wanted), out, count)
