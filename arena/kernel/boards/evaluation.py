@@ -39,7 +39,7 @@ class _Scorer:
         writer = getattr(game, "_cell_writer", None)
         shape = writer and getattr(game, "grid_shape", None)
         self.shape: Any = tuple(shape or as_board(game.cells(game.start())).shape)
-        self.reads_words, self.write_cells = writer is not None, writer or 0
+        self.reads_words, self.write_cells = writer is not None, writer or None
 
     @property
     def SHAPE(self) -> tuple[int, int] | None:  # noqa: N802
@@ -53,7 +53,7 @@ class _Scorer:
     def score_of_state(self, state: int) -> int:
         """A kernel's `evaluate`. The score is worked out for `player`, and given for the mover."""
         cells = state + 8 * FIRST_CELL
-        if self.write_cells:
+        if self.write_cells is not None:  # A test for None is settled before compiling.
             board = new_board(self.shape if self.SHAPE is None else self.SHAPE)
             cells = address_of(board)
             call_kernel(self.write_cells, state, cells)
