@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 MAX_CELLS = 4_096
 _HEADER = struct.Struct(f"{FIRST_CELL}q")
-_EVEN_ODDS = 100
+_CLEAR_LEAD = 100
 """The order of size of an evaluation that is reported as a clear lead."""
 
 
@@ -144,7 +144,8 @@ class BoardGame(Game[bytes, Any]):
         if not has_lost:
             with strict_division():
                 payoff = number_from(self.final_payoff, self._array(state), 1 - 2 * seat)
-        return (0 - payoff, payoff) if seat else (payoff, 0 - payoff)
+        others = 0 - payoff  # `-payoff` would make a draw -0.0.
+        return (others, payoff) if seat else (payoff, others)
 
     def evaluate(self, state: bytes, seat: int) -> float:
         if not hasattr(self, "evaluate_board"):
@@ -158,7 +159,7 @@ class BoardGame(Game[bytes, Any]):
         :param value: a number on any scale.
         :returns: a number strictly inside the payoff range, which rises with the value.
         """
-        size = math.log1p(min(abs(value), 1e300) / _EVEN_ODDS)
+        size = math.log1p(min(abs(value), 1e300) / _CLEAR_LEAD)
         return math.copysign(self.payoff_range[1] * size / (1 + size), value)
 
     def cells(self, state: bytes) -> Any:

@@ -28,7 +28,7 @@ class GridGame(KernelGame):
 
     def cells(self, state: bytes) -> Any:
         board = new_board(self.grid_shape)
-        _writer(self.grid_kernel)(state, board)
+        _array_writer(self.grid_kernel)(state, board)
         return board
 
     def mobility(self, board: Any, player: int) -> int:
@@ -57,7 +57,11 @@ class GridGame(KernelGame):
         import numpy as np
 
         boards = np.empty((len(views), *self.grid_shape), np.int64)
-        write, first, size = _state_writer(self.grid_kernel), address_of(boards), boards.strides[0]
+        write, first, size = (
+            _address_writer(self.grid_kernel),
+            address_of(boards),
+            boards.strides[0],
+        )
         for row, view in enumerate(views):
             write(view, first + row * size)
         return piece_planes(boards, self.piece_kinds, seats, list(map(self.to_move, views)))
@@ -84,14 +88,15 @@ def _address(module: str, name: str) -> int:
 
 
 @cache
-def _state_writer(module: str) -> Any:
+def _address_writer(module: str) -> Any:
     """`write_cells`, typed to take a state's bytes and an address."""
     kind = ctypes.PYFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p)
     return kind(_address(module, "write_cells"))
 
 
 @cache
-def _writer(module: str) -> Any:
-    write, start = _state_writer(module), ctypes.c_char.from_buffer
+def _array_writer(module: str) -> Any:
+    """`write_cells`, for a state's bytes and an array."""
+    write, start = _address_writer(module), ctypes.c_char.from_buffer
     # This way to an array's address is three times as quick as NumPy's own.
     return lambda state, board: write(state, ctypes.addressof(start(board)))

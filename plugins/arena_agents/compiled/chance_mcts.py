@@ -113,7 +113,7 @@ def expand(search: Search, parent: int) -> None:
         add_node(search, parent)
 
 
-def draw(search: Search, node: Node) -> int:
+def draw_outcome(search: Search, node: Node) -> int:
     """One of a chance node's children, by their weights."""
     total = 0
     for place in range(node.children):
@@ -216,7 +216,8 @@ def descend(search: Search) -> int:
             if search.size + rules.max_moves > MAX_NODES:
                 break
             expand(search, at)
-        at = draw(search, tree[at]) if tree[at].mover == CHANCE else select(search, tree[at])
+        node = tree[at]
+        at = draw_outcome(search, node) if node.mover == CHANCE else select(search, node)
         advance(search, tree[at].move)
         ply += 1
     search.depth = max(search.depth, ply)
@@ -255,11 +256,10 @@ def best_child(search: Search, node: Node) -> int:
     tree, most_visited, visits, tie_break = search.tree, NONE, 1, -math.inf
     for child in range(node.first_child, node.first_child + node.children):
         if tree[child].visits >= visits and (node.mover == CHANCE or tree[child].ends_in == OPEN):
-            rank = (
-                -tree[child].first_visit
-                if node.mover == CHANCE
-                else value(search, child, node.mover)
-            )
+            if node.mover == CHANCE:
+                rank = -float(tree[child].first_visit)
+            else:
+                rank = value(search, child, node.mover)
             if tree[child].visits > visits or rank > tie_break:
                 most_visited, visits, tie_break = child, tree[child].visits, rank
     proven = NONE if node.mover == CHANCE else best_proven(search, node)
@@ -288,15 +288,14 @@ class CompiledChanceMCTS:
 
     def __init__(self, game: arena.Game[Any, Any], form: KernelForm) -> None:
         self.game, rules, self._run = game, form.rules, compiled(run)
-        self._states = allocate(int, rules.words), allocate(int, rules.words)
         self._search = Search(
             rules=rules,
             tree=allocate(Node, MAX_NODES),
             totals=allocate(float, MAX_NODES * game.players),
             payoffs=allocate(float, game.players),
             players=game.players,
-            state=self._states[0],
-            spare=self._states[1],
+            state=allocate(int, rules.words),
+            spare=allocate(int, rules.words),
             moves=allocate(int, rules.max_moves),
             weights=allocate(int, rules.max_moves),
         )

@@ -50,7 +50,6 @@ class Search(Struct):
     context: SearchContext
     table: Table
     max_payoff: int
-    """The highest payoff."""
     path_draws: int
     """Draws that depend on the way to a position, and so are not that position's value."""
     best_move: int

@@ -71,6 +71,7 @@ class PUCT(arena.Agent):
         :param observations: an array of `float32`, whose rows are `game.observe` for the mover.
         :returns: the priors, with a row of `game.actions` weights for each position, and the
             values, which are the mover's expected payoffs. Illegal moves' priors are ignored.
+            The first value outside `payoff_range` gets a warning in the agent's output.
         """
         import numpy as np
 
