@@ -34,6 +34,8 @@ def check_rules(game: AnyGame, subject: str, matches: int, seed: int) -> Iterato
     rng = Random(seed)
     playouts: list[Playout] = []
     problem = _problem_of(lambda: playouts.extend(_playout(game, rng) for _ in range(matches)))
+    if not problem and isinstance(game, BoardGame) and _board_never_changes(game, playouts):
+        problem = "make_move never changed the board; change the array that it is given, not a copy"
     yield CheckResult(subject, "play, immutability", problem)
     if problem:
         return
@@ -91,6 +93,14 @@ def _playout(game: AnyGame, rng: Random) -> Playout:
         state = taken.after
     require(steps, "the game is over before it starts; check is_over")
     return steps
+
+
+def _board_never_changes(game: BoardGame, playouts: Sequence[Playout]) -> bool:
+    """A match that ends by the rules may have needed no change."""
+    first = game.cells(game.start())
+    return not any(game.is_over(playout[-1].after) for playout in playouts) and all(
+        (game.cells(taken.after) == first).all() for playout in playouts for taken in playout
+    )
 
 
 def _require_equality(state: Any) -> None:

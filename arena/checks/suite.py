@@ -83,8 +83,17 @@ def check(
         return results
     for agent in agents:
         chosen = _game_for(catalog, catalog.info_of(agent), game, games)
-        results += check_agent(catalog, agent, chosen, limits, isolation, seed)
+        found = check_agent(catalog, agent, chosen, limits, isolation, seed)
+        is_guess = game is None and not games and not catalog.info_of(agent).games
+        results += map(_with_doubt_of_the_game, found) if is_guess else found
     return results
+
+
+def _with_doubt_of_the_game(result: CheckResult) -> CheckResult:
+    """An agent that is written for one game fails in these two ways in another."""
+    if result.problem and result.check in ("runs", "legal moves"):
+        return result._replace(problem=f"{result.problem}; if it is for another game, add --game")
+    return result
 
 
 def _is_path(target: str | PathLike[str]) -> bool:

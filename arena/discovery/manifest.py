@@ -17,7 +17,7 @@ from arena.discovery.options import (
 )
 from arena.discovery.plugin import OBSERVER_HOOKS, Kind, Plugin, check_name
 from arena.discovery.sources import Source
-from arena.discovery.unused import unused_methods
+from arena.discovery.unused import evaluates_board, unused_methods
 from arena.text.escaping import storable
 
 _MAX_TEXT = 200
@@ -131,7 +131,7 @@ def _common(kind: Kind, cls: Any) -> dict[str, Any]:
     summary = " ".join((cls.__doc__ or "").strip().split("\n\n")[0].split())[:_MAX_TEXT]
     common = {"kind": kind, "name": cls.name, "summary": summary, "options": options_of(cls)}
     return common | {
-        "evaluates_board": hasattr(cls, "evaluate_board"),
+        "evaluates_board": evaluates_board(cls),
         "unused": unused_methods(cls),
     }
 

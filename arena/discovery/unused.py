@@ -37,6 +37,12 @@ def unused_methods(cls: type) -> list[str]:
     return [problem for name, problem in problems.items() if name not in used]
 
 
+def evaluates_board(cls: type) -> bool:
+    """Whether the class has an `evaluate_board`, and a bundled base class that evaluates."""
+    bundled = filter(is_bundled, cls.__mro__)
+    return hasattr(cls, "evaluate_board") and any(hasattr(each, "evaluate") for each in bundled)
+
+
 def _code_of(value: Any) -> CodeType | None:
     function = getattr(value, "__wrapped__", getattr(value, "fget", value))
     code = getattr(function, "__code__", None)

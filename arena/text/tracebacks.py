@@ -10,12 +10,15 @@ from arena.text.escaping import storable
 
 MAX_TRACEBACK = 8_000
 _HOST = f"{Path(__file__).parents[1]}{os.sep}"
+_STANDARD_LIBRARY = Path(traceback.__file__).parent
 
 
 def describe_error(error: BaseException) -> str:
     """An exception as one line, with the place in the plugin that raised it."""
     frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if _is_outside_the_host(frame)
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if _is_outside_the_host(frame) and not _is_in_the_standard_library(frame)
     ]
     if not frames or isinstance(error, SyntaxError):
         return summarise(error)
@@ -39,3 +42,9 @@ def _is_in_a_library(frame: traceback.FrameSummary) -> bool:
     """The folder is `lib` or `lib64`, and on Windows `Lib`."""
     folders = (str(Path(prefix, "lib")).lower() for prefix in (sys.prefix, sys.base_prefix))
     return frame.filename.lower().startswith(tuple(folders))
+
+
+def _is_in_the_standard_library(frame: traceback.FrameSummary) -> bool:
+    """Installed packages may lie under its folder, in `site-packages`."""
+    path = Path(frame.filename)
+    return path.is_relative_to(_STANDARD_LIBRARY) and "site-packages" not in path.parts

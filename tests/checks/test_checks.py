@@ -105,3 +105,46 @@ def test_an_agent_for_another_game_fails_and_stops_nothing(terminal):
     results = arena.check(terminal.folder / "class", game="tictactoe", isolation="none")
     assert [each.check for each in results if each.problem] == ["fits the game"]
     assert results[-1][:2] == ("sound in tictactoe", "repeats")
+
+
+def test_a_search_that_never_evaluates_is_not_compared_with_python(terminal):
+    source = (
+        "from arena_agents import MCTS\nclass Mine(MCTS):\n    def evaluate_board(*_): return 0"
+    )
+    terms = {"game": "connect4", "limits": arena.Limits(nodes=30), "isolation": "none"}
+    assert set(problems(terminal.write("mine.py", source), **terms)) == {"methods"}
+
+
+def test_a_crash_in_a_game_that_nobody_named_suggests_naming_one(terminal):
+    path = hand_in(terminal, "mine", "return turn.game.cells(turn.state)[5, 6]")
+    assert problems(path, isolation="none")["runs"].endswith("add --game")
+    assert "--game" not in problems(path, game="tictactoe", isolation="none")["runs"]
+
+
+BOARD = """
+import arena
+
+class Fill(arena.BoardGame):
+    max_plies = 20
+    def __init__(self): self.compiled = False
+    def initial_board(self): return [[0, 0, 0]]
+    def legal_moves(self, board, player): return [c for c in range(3) if board[0, c] == 0]
+    def make_move(self, board, player, move): board[0, move] = player
+"""
+
+
+def test_a_move_that_is_made_on_a_copy_of_the_board_is_caught(terminal):
+    assert problems(terminal.write("sound.py", BOARD)) == {}
+    copying = terminal.write("copying.py", BOARD.replace("board[0, move]", "board.copy()[0, move]"))
+    assert "never changed the board" in problems(copying)["play, immutability"]
+
+
+def test_a_fault_is_never_placed_in_the_standard_library(terminal):
+    letters = terminal.write("letters.py", BOARD.replace("[[0, 0, 0]]", "[['.', '.', '.']]"))
+    assert ".py, line" not in problems(letters)["builds"]
+
+
+def test_a_search_that_never_stops_is_not_advised_a_flag_that_the_check_refuses(terminal):
+    path = hand_in(terminal, "mine", "while True: pass")
+    (problem,) = problems(path, algorithm="minimax", limits=arena.Limits(watchdog=1)).values()
+    assert "turn.budget.depth" in problem and "--move-time" not in problem

@@ -44,6 +44,9 @@ def objection_to(algorithm: Algorithm, game: AnyGame) -> str | None:
     return f"{algorithm} is not for {game.name}, a {beyond} game" if beyond else None
 
 
+_USE_A_CLOCK = "if it ignores --depth, use --move-time"
+
+
 class _CantPlay(Exception):
     """The agent raised an error in a small tree. It may be written for the real game alone."""
 
@@ -126,7 +129,9 @@ class SearchCheck:
             except Forfeit as failure:
                 if failure.kind == "crash" and game is not self.game:
                     raise _CantPlay from None
-                return f"at depth {case.depth}{_place(game, case)}: {failure.message}"
+                # The referee's advice is a time limit, which this check refuses.
+                message = failure.message.replace(_USE_A_CLOCK, "stop at turn.budget.depth")
+                return f"at depth {case.depth}{_place(game, case)}: {message}"
             if fault := judge_(case, visits):
                 return f"{fault.problem}{_place(game, case)}\n{draw(case, visits, fault)}"
         return None
