@@ -78,9 +78,13 @@ class Catalog:
                 self._by_name.setdefault((info.kind, name.lower()), []).append(info)
 
     def warn_of_failures(self) -> "Catalog":
+        """Warn of each plugin that did not load, and of each drop-in's method that is ignored."""
         for each in self.manifests:
             if each.error:
                 log.warning(printable(f"plugin {each.source.name} failed to load: {each.error}"))
+            for info in each.infos if each.source.is_drop_in else ():
+                for problem in info.unused:
+                    log.warning(printable(f"in {self.short_name(info)}, {problem}"))
         return self
 
     def infos(self, kind: Kind) -> list[PluginInfo]:
@@ -102,7 +106,9 @@ class Catalog:
             if each.error and each.source.name == name.partition("/")[0]:
                 raise UsageError(f"plugin {each.source.name} failed to load: {each.error}")
         way_out = suggest(name, map(self.short_name, self.infos(kind)))
-        if name.endswith(".py"):
+        if offered := self._offered_by_file(kind, name):
+            way_out = offered
+        elif name.endswith(".py"):
             way_out = f"load the file with --plugins {name}, and write the {kind}'s name here"
         elif name.endswith(".toml"):
             way_out = f"a tournament file is given as --config {name}"
@@ -113,6 +119,18 @@ class Catalog:
         elif way_out.startswith("choose") and not any(i.source.is_drop_in for i in self.manifests):
             way_out = f"`arena {kind}s` lists them, and --plugins FILE loads your own"
         raise UsageError(f"there is no {kind} {name[:100]!r}", hint=way_out)
+
+    def _offered_by_file(self, kind: Kind, name: str) -> str | None:
+        """The way out where a loaded drop-in's own name is given for what it defines."""
+        stem = Path(name).name.removesuffix(".py").lower()
+        for each in self.manifests:
+            if each.source.is_drop_in and each.source.name.lower() == stem:
+                if each.error:
+                    return f"that file failed to load: {each.error}"
+                if names := [self.short_name(info) for info in each.infos if info.kind == kind]:
+                    return f"write the name of that plugin's {kind}: {' or '.join(names[:10])}"
+                return f"that plugin defines no subclass of arena.{kind.title()}"
+        return None
 
     def describe(self, given: object, kind: Kind | None = None) -> PluginInfo:
         """Take a copy of an object."""

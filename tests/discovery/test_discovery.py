@@ -1,3 +1,5 @@
+import pytest
+
 from arena.discovery.catalog import Catalog
 from arena.discovery.version import installed_files
 from tests.submissions import NIM, agent, hand_in
@@ -94,3 +96,18 @@ def test_an_installed_games_fingerprint_covers_its_kernel_and_no_other_game():
     files = installed_files(Catalog().spec("game", "chess"))
     assert ("chess", "evaluation.py") in {file.parts[-2:] for file in files}
     assert "othello" not in {file.parent.name for file in files}
+
+
+@pytest.mark.parametrize("given", ["homework", "homework.py"])
+def test_a_loaded_files_name_leads_to_the_name_of_its_agent(terminal, given):
+    source = "import arena\nclass Clever(arena.Agent):\n    def choose(self, turn): pass"
+    terminal.write("homework.py", source)
+    error = terminal.error("run", "tictactoe", given, "random", "--plugins", "homework.py")
+    assert "clever" in error and "--plugins" not in error
+
+
+def test_a_run_warns_of_a_misspelt_evaluation(terminal):
+    source = "from arena_agents import Greedy\nclass Mine(Greedy):\n    def evalute(*_): return 0"
+    terminal.write("mine.py", source)
+    warned = terminal("run", "tictactoe", "mine", "random", "--plugins", "mine.py").stderr
+    assert warned.count("in mine, evalute is never called; did you mean evaluate?") == 1
