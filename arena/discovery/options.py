@@ -102,7 +102,10 @@ def convert(owner: str, options: Sequence[Option], given: Mapping[str, str]) -> 
         if option.required and option.name not in arguments:
             if option.kind == NO_OPTION:
                 raise _no_option(owner, option)
-            raise UsageError(f"{owner} needs an option", hint=f"write {owner}:{option}")
+            raise UsageError(
+                f"{owner} needs the option {option.name}, which has no default in its constructor",
+                hint=f"write {owner}:{option}",
+            )
     return arguments
 
 

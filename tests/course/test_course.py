@@ -253,3 +253,20 @@ def test_a_forbidden_import_fails_a_submission(terminal):
     terminal.write("class/spars.py", FIRST + "if __name__ == '__main__':\n    import arena_agents")
     rows = terminal.rows("plugins", "--plugins", "class", "--forbid", "arena_agents")
     assert [row["name"] for row in rows if "forbidden" in (row["error"] or "")] == ["late", "lazy"]
+
+
+def test_a_constructor_that_needs_an_argument_does_not_enter_and_is_told_which(terminal):
+    source = FIRST + "    def __init__(self, colour, depth=3): pass\n"
+    status = collect(terminal, {"kim_1_1_agent.py": source})["kim"]["status"]
+    assert status.endswith("no default for colour")
+    terminal.write("rubric.toml", RUBRIC)
+    terminal.write("wins.txt", "xx.oo....\n")
+    (row,) = terminal.rows("grade", "rubric.toml", "--plugins", "class")
+    assert row["points"] == 0 and "colour" in row["status"]
+
+
+def test_on_a_phone_a_reason_has_the_width_of_the_page(course, browser):
+    course("feedback", "--into", "pages")
+    browser.open(course.folder / "pages" / "boyd.html", width=360)
+    assert browser.run("return document.documentElement.scrollWidth") == 360
+    assert browser.find("tbody td:last-child").size["width"] > 300

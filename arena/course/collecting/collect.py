@@ -200,11 +200,14 @@ class _Statuses:
             # A problem that this module wrote into the entry file comes back as the error.
             is_ours = manifest.error[:40] in self._students[label].entry + _ONLY_STARTER
             return manifest.error if is_ours else f"failed to load: {manifest.error}"
-        if not any(info.kind == "agent" for info in manifest.infos):
+        if not (agents := [info for info in manifest.infos if info.kind == "agent"]):
             return f"{NO_AGENT}, and --adapter is not given"
         if manifest.files and _is_starter(folder, manifest.files, self._starter):
             (folder / ENTRY_FILE).write_text(Entry(problem=_ONLY_STARTER).text(), "utf-8")
             return _ONLY_STARTER
+        if all(info.needs_arguments for info in agents):
+            required = ", ".join(each.name for each in agents[0].parameters if each.required)
+            return f"can't be built: its constructor has no default for {required}"
         return OK
 
     def _choices(self, label: str, manifest: Manifest) -> Iterator[str]:
