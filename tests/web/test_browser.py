@@ -191,3 +191,30 @@ def test_no_page_is_wider_than_a_phone(user, address, page):
     user.resize(360, 640)
     user.driver.get(address + page)
     assert user.run("return document.documentElement.scrollWidth") == 360
+
+
+SPLIT_WORDS = """
+const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), split = [];
+while (texts.nextNode()) {
+  for (const word of texts.currentNode.data.matchAll(/\\b\\w{2,14}\\b/g)) {
+    const range = new Range();
+    range.setStart(texts.currentNode, word.index);
+    range.setEnd(texts.currentNode, word.index + word[0].length);
+    if (range.getClientRects().length > 1) split.push(word[0]);
+  }
+}
+return split;
+"""
+
+
+def test_no_word_is_split_on_a_phone(user, terminal):
+    terminal("run", "backgammon", "expectiminimax", "random", "--nodes", 1, "--max-plies", 4)
+    terminal("run", "tictactoe", "expectiminimax", "alphabeta", "--nodes", 10)
+    user.resize(360, 640)
+    pages = ["", "tournaments/2", "history", "matches/3", "agents", "agent?name=expectiminimax"]
+    split = {}
+    with served(terminal) as address:
+        for page in [*pages, "play?game=backgammon"]:
+            user.driver.get(address + page)
+            split[page] = user.run(SPLIT_WORDS)
+    assert {page: words for page, words in split.items() if words} == {}
