@@ -59,6 +59,7 @@ def new(
         raise UsageError("--game says what a new agent plays", hint="drop it")
     if language != "python" and kind != "agent":
         raise UsageError(f"a {kind} is written in Python", hint="drop --language")
+    name = name.removesuffix(".py")
     catalog, module = Catalog(plugins), module_name(name, kind)
     _check_free(catalog, "agent" if kind == "agent" else "game", name)
     facts: dict[str, Any] = {

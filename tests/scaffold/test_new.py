@@ -79,3 +79,8 @@ def test_any_name_gives_a_module_and_a_class_that_python_takes(name):
     ast.parse(f"import {module}\nclass {class_name(module, 'Agent')}: pass")
     assert module not in {*sys.stdlib_module_names, "numpy", "arena"}
     assert not module.startswith("test_")
+
+
+def test_a_name_may_be_given_as_its_file(tmp_path):
+    new("agent", "mine.py", folder=tmp_path)
+    assert {each.name for each in tmp_path.iterdir()} == {"mine.py", "test_mine.py"}
