@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from tempfile import TemporaryFile
@@ -19,11 +20,12 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.objects import Plugins
 from arena.discovery.spec import prepared_game
 from arena.match.steps import first_state, replay
+from arena.text.plurals import counted
 from arena.tournament import storage
 from arena.tournament.storage import File, Which
 from arena.tournament.stored_game import stored_game
 from arena_db.queries import matches, tournaments
-from arena_db.records import MatchRecord, MoveRecord, TournamentRecord
+from arena_db.records import MatchRecord, TournamentRecord
 
 Examples = dict[str, Any]
 """Arrays by name, each with a row for every move."""
@@ -77,17 +79,26 @@ def _examples(
     connection: Connection, ids: list[int], game: AnyGame, arrays: Arrays
 ) -> Iterator[Examples]:
     left_out = 0
+    misreported: Counter[str] = Counter()
     for match in (match for id_ in ids for match in matches.ids_of(connection, id_)):
         record = matches.load(connection, match).record
         if record.ending not in _WITH_A_RESULT:
             left_out += 1
-        elif examples := _of_match(game, arrays, match, record):
+        elif examples := _of_match(game, arrays, match, record, misreported):
             yield examples
     if left_out:
         log.warning(f"left out {left_out:,} of the matches, which a forfeit or an error ended")
+    for agent, count in misreported.items():
+        log.warning(
+            f"{agent}'s visits don't fit the legal moves in {counted(count, 'row', 'rows')}, "
+            "where the policy is the move played; write them as {game.move_text(move): count}"
+        )
 
 
-def _of_match(game: AnyGame, arrays: Arrays, match: int, record: MatchRecord) -> Examples:
+def _of_match(
+    game: AnyGame, arrays: Arrays, match: int, record: MatchRecord, misreported: Counter[str]
+) -> Examples:
+    """`misreported` counts, for each agent, the moves whose visits can't be used."""
     steps = replay(game, first_state(game, record.position), [m.move for m in record.moves])
     states = (taken.before for taken in steps for _ in taken.moves)
     chosen = [
@@ -103,7 +114,11 @@ def _of_match(game: AnyGame, arrays: Arrays, match: int, record: MatchRecord) ->
         legal = legal_moves(game, state, seat)
         indices = arrays.indices(legal)
         masks[row, indices] = True
-        policies[row, indices] = _shares(move, [game.move_text(each) for each in legal])
+        texts, visits = [game.move_text(each) for each in legal], (move.extra or {}).get("visits")
+        if visits is not None and not _fits(visits, texts):
+            misreported[record.results[seat].agent] += 1
+            visits = None
+        policies[row, indices] = _shares(visits or {}, move.move, texts)
     seats = [seat for _, seat, _ in chosen]
     views = [game.view(state, seat) for state, seat, _ in chosen]
     return {
@@ -116,14 +131,20 @@ def _of_match(game: AnyGame, arrays: Arrays, match: int, record: MatchRecord) ->
     }
 
 
-def _shares(move: MoveRecord, texts: list[str]) -> list[float]:
-    """Each legal move's share of the visits that the agent reported, or else the move played."""
-    visits = (move.extra or {}).get("visits")
-    counts = [visits.get(text, 0) for text in texts] if isinstance(visits, dict) else []
-    if all(type(count) in (int, float) and count >= 0 for count in counts) and any(counts):
-        total = sum(counts)
-        return [count / total for count in counts]
-    return [text == move.move for text in texts]
+def _fits(visits: Any, texts: list[str]) -> bool:
+    """Whether these are counts by the texts of legal moves. Any other move may have a 0."""
+    legal = set(texts)
+    return isinstance(visits, dict) and all(
+        type(count) in (int, float) and (count == 0 or (count > 0 and text in legal))
+        for text, count in visits.items()
+    )
+
+
+def _shares(visits: dict[str, float], played: str, texts: list[str]) -> list[float]:
+    """Each legal move's share of the visits, or with none, 1 for the move played."""
+    if total := sum(visits.values()):
+        return [visits.get(text, 0) / total for text in texts]
+    return [text == played for text in texts]
 
 
 def _write(file: Any, parts: Iterable[Examples]) -> int:

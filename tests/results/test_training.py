@@ -3,6 +3,8 @@ import json
 import numpy as np
 import pytest
 
+from tests.submissions import hand_in
+
 QUICK = "--isolation", "none", "--seed", 1, "--nodes", 21
 CHOSEN = """
     SELECT match_id, seat, move, extra, payoff FROM moves JOIN results USING (match_id, seat)
@@ -32,6 +34,28 @@ def test_each_chosen_move_is_a_row_with_its_visits_or_itself_as_the_policy(termi
         assert data["policies"][row] == pytest.approx(shares)
     is_empty = data["observations"][:, :2].sum(axis=1).reshape(-1, 9) == 0
     assert (data["masks"] == is_empty).all() and data["masks"].sum(axis=1).max() == 7
+
+
+@pytest.mark.parametrize(
+    ("visits", "policy", "is_warned"),
+    [
+        ("{'1': 1, '2': 3, '8': 0}", [0.25, 0.75, 0, 0, 0, 0, 0], False),
+        ("{}", [0, 0, 0, 1, 0, 0, 0], False),
+        ("{move: 1 for move in turn.moves}", [0, 0, 0, 1, 0, 0, 0], True),  # Column 1 is move 0.
+        ("[1] * 7", [0, 0, 0, 1, 0, 0, 0], True),
+        ("{'1': -1, '2': 3}", [0, 0, 0, 1, 0, 0, 0], True),
+    ],
+)
+def test_visits_that_name_no_legal_move_are_not_taken_for_a_policy(
+    terminal, visits, policy, is_warned
+):
+    hand_in(terminal, "mine", f"turn.stats.extra['visits'] = {visits}; return '4'")
+    short = "--opening-plies", 0, "--max-plies", 1
+    terminal("run", "connect4", "mine", "mine", "--plugins", "class", *short, *QUICK)
+    done = terminal("export", "--output", "games.npz")
+    assert ("mine's visits don't fit" in done.stderr) == is_warned
+    with np.load(terminal.folder / "games.npz") as arrays:
+        assert arrays["policies"].tolist() == [policy, policy]
 
 
 def test_a_hidden_game_shows_each_seat_only_its_own_card(terminal):
