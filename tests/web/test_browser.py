@@ -218,3 +218,9 @@ def test_no_word_is_split_on_a_phone(user, terminal):
             user.driver.get(address + page)
             split[page] = user.run(SPLIT_WORDS)
     assert {page: words for page, words in split.items() if words} == {}
+
+
+def test_an_agents_versions_need_no_scrolling_on_a_phone(user, address):
+    user.resize(360, 640)
+    user.driver.get(address + "agent?name=alice")
+    assert user.find("#versions table").size["width"] <= user.find("#versions div").size["width"]
