@@ -81,6 +81,6 @@ with tempfile.TemporaryDirectory() as folder, chdir(folder):
         run(command, wanted)
     assert Path("games.npz").stat().st_size
     for command, extra in EXTRAS.items():
-        run(command, f'pip install ".[{extra}]"', fails=True)
+        run(command, f'pip install -e ".[{extra}]"', fails=True)
     serve()
 print("Every command ran.")

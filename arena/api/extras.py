@@ -10,5 +10,5 @@ def require_extra(module: str, extra: str, feature: str) -> None:
     if find_spec(module) is None:
         raise UsageError(
             f"{feature} needs the extra {extra}",
-            hint=f'in a clone of the arena, run: pip install ".[{extra}]"',
+            hint=f'in a clone of the arena, run: pip install -e ".[{extra}]"',
         )

@@ -50,6 +50,7 @@ class Limits:
     """Processor time for each move, the agent's threads and child processes included."""
 
     def __post_init__(self) -> None:
+        unwrap_numpy_scalars(self)
         for name, (low, high) in _RANGES.items():
             whole = name in ("nodes", "depth", "memory")
             check_number(name, getattr(self, name), low, high, whole=whole)
@@ -99,6 +100,13 @@ def check_number(name: str, value: object, low: float, high: float, *, whole: bo
         return
     wanted = f"{'a whole number' if whole else 'a number'} from {low:,} to {high:,}"
     raise UsageError(f"{name.replace('_', '-')} can't be {value!r}", hint=f"write {wanted}")
+
+
+def unwrap_numpy_scalars(settings: object) -> None:
+    """Give a frozen dataclass Python's own numbers where it has NumPy's, as from `np.arange`."""
+    for name, value in vars(settings).items():
+        if type(value).__module__ == "numpy" and getattr(value, "shape", None) == ():
+            object.__setattr__(settings, name, value.item())
 
 
 def megabytes(text: str) -> int:

@@ -119,6 +119,7 @@ def _run() -> int:
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "arena"
         message = " ".join(error.format_message().split())
+        message += "" if message.rstrip(")").endswith((".", "?")) else "."
         return _report(f"error: {message} See `{command} --help`.", error, BAD_USAGE)
     except ArenaError as error:
         status = BAD_USAGE if isinstance(error, UsageError) else FAILURE

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.api.agent import Agent
 from arena.api.errors import UsageError, suggest
-from arena.api.limits import Limits, check_number, limits_given
+from arena.api.limits import Limits, check_number, limits_given, unwrap_numpy_scalars
 from arena.discovery.interface import File, Interface
 from arena.discovery.objects import AgentLike, GameLike, Plugins, paths_in
 from arena.match.stats import MAX_COUNT, MAX_PLIES
@@ -52,6 +52,7 @@ class Entrant:
     """In a ladder: it plays only so many of the rounds."""
 
     def __post_init__(self) -> None:
+        unwrap_numpy_scalars(self)
         _check_label(self.name)
         check_number("rounds", self.rounds, 1, MAX_MATCHES)
 
@@ -74,6 +75,7 @@ class Sprt:
     By default it is the width of the game's `payoff_range`."""
 
     def __post_init__(self) -> None:
+        unwrap_numpy_scalars(self)
         for name in ("elo0", "elo1"):
             check_number(name, getattr(self, name), -MAX_ELO, MAX_ELO, whole=False)
         for name in ("alpha", "beta"):
@@ -108,6 +110,7 @@ class Tune:
     """Where the search begins in each range. By default at the agent's own values."""
 
     def __post_init__(self) -> None:
+        unwrap_numpy_scalars(self)
         if isinstance(self.params, str) or not 0 < len(self.params) <= MAX_RANGES:
             raise UsageError(f'params is a list of 1 to {MAX_RANGES} ranges, like ["corner=0..50"]')
         for name in ("pairs", "test_pairs", "step_pairs"):
@@ -199,6 +202,7 @@ class Plan:
     """Where a relative path in an option is looked for, before the working folder."""
 
     def __post_init__(self) -> None:
+        unwrap_numpy_scalars(self)
         check_number("rounds", self.rounds, 1, MAX_MATCHES)
         check_number("opening_plies", self.opening_plies, 0, MAX_OPENING_PLIES)
         check_number("max_plies", self.max_plies, 1, MAX_PLIES)
@@ -208,11 +212,7 @@ class Plan:
             raise UsageError(
                 "--openings and --opening-plies both choose the openings", hint="drop one"
             )
-        for name in ("agents", "openings", "plugins", "withdraw", "library", "forbid", "exempt"):
-            if isinstance(given := getattr(self, name), str) or not isinstance(given, Iterable):
-                raise UsageError(f"{name} is a list", hint="write it as [first, second]")
-        if not isinstance(self.limits, Limits):
-            raise UsageError("limits takes an arena.Limits, as in limits=arena.Limits(nodes=1000)")
+        self._check_types()
         if self.name and self.name.isdecimal():
             raise UsageError(f"the name {self.name} would read as an id", hint="add a letter")
         if self.seed is not None and not (isinstance(self.seed, int) and abs(self.seed) < 2**512):
@@ -246,6 +246,19 @@ class Plan:
     @property
     def interface(self) -> Interface:
         return Interface.checked(self.library, self.adapter, self.forbid, self.exempt)
+
+    def _check_types(self) -> None:
+        if isinstance(self.openings, str | os.PathLike):
+            raise UsageError("openings is a list", hint="name a book with openings_file")
+        for name in ("agents", "openings", "plugins", "withdraw", "library", "forbid", "exempt"):
+            if isinstance(given := getattr(self, name), str) or not isinstance(given, Iterable):
+                raise UsageError(f"{name} is a list", hint="write it as [first, second]")
+        if not isinstance(self.limits, Limits):
+            raise UsageError("limits takes an arena.Limits, as in limits=arena.Limits(nodes=1000)")
+        if self.sprt and not isinstance(self.sprt, Sprt):
+            raise UsageError("sprt takes an arena.Sprt, as in sprt=arena.Sprt(0, 10)")
+        if self.tune and not isinstance(self.tune, Tune):
+            raise UsageError('tune takes an arena.Tune, as in tune=arena.Tune(["corner=0..50"])')
 
     def _check_format(self) -> None:
         for name, choices in ("pairing", PAIRINGS), ("method", METHODS):

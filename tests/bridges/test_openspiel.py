@@ -147,7 +147,7 @@ def test_without_its_extra_a_name_gives_the_install_command(
     terminal, monkeypatch, module, words, extra
 ):
     monkeypatch.setitem(sys.modules, module, None)
-    assert f'pip install ".[{extra}]"' in terminal.error("run", *words)
+    assert f'pip install -e ".[{extra}]"' in terminal.error("run", *words)
 
 
 def test_listing_the_plugins_loads_no_extra():

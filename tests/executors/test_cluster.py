@@ -281,7 +281,7 @@ def test_a_malformed_address_is_bad_usage(terminal, address):
 def test_without_the_extra_the_flag_gives_the_install_command(terminal, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     error = terminal.error("run", "tictactoe", "random", "random", "--cluster", "127.0.0.1:1")
-    assert 'pip install ".[cluster]"' in error
+    assert 'pip install -e ".[cluster]"' in error
 
 
 def test_swiss_rounds_and_adjudication_play_as_they_do_here(terminal, cluster):

@@ -1,6 +1,7 @@
 from collections import Counter
 from itertools import permutations
 
+import numpy as np
 import pytest
 from sqlalchemy import text
 
@@ -54,6 +55,8 @@ def test_a_run_warns_when_matches_repeat_move_for_move(terminal):
         lambda: arena.run("tictactoe"),
         lambda: arena.run(arena.Plan("tictactoe", [arena.Agent, "random"])),
         lambda: arena.Plan("tictactoe", limits={"nodes": 3}),
+        lambda: arena.Plan("tictactoe", ["greedy", "random"], sprt=True),
+        lambda: arena.Plan("tictactoe", ["greedy"], tune=["depth=1..3"]),
         lambda: arena.analyse("tictactoe", "random", moves=[1, 2]),
         lambda: arena.analyse("tictactoe", "random", plugins="nim.py"),
         lambda: arena.check(arena.Agent),
@@ -93,6 +96,20 @@ def test_a_natural_mistake_from_python_is_a_usage_error(call):
 def test_a_bad_plan_is_refused_before_anything_is_written(terminal, words, message):
     assert message in terminal.error("run", *words.split())
     assert list(terminal.folder.iterdir()) == []
+
+
+def test_a_plan_takes_numpy_numbers(tmp_path):
+    limits = arena.Limits(nodes=np.int64(7), margin=np.float32(0.5))
+    agents = ["alphabeta", "random"]
+    plan = arena.Plan("tictactoe", agents, rounds=np.int64(3), seed=np.uint8(1), limits=limits)
+    arena.run(plan, db=tmp_path / "cup.db")
+    query = "SELECT count(DISTINCT match_id) AS matches, max(nodes) AS nodes FROM moves"
+    assert list(arena.Database(tmp_path / "cup.db").sql(query)) == [{"matches": 6, "nodes": 7}]
+
+
+def test_a_books_name_among_the_openings_points_to_its_own_field():
+    with pytest.raises(arena.UsageError, match="openings_file"):
+        arena.Plan("chess", openings="book.epd")
 
 
 def test_running_and_querying_from_python(tmp_path):

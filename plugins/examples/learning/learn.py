@@ -1,6 +1,6 @@
 """Learns a small Connect Four by self-play, as AlphaZero does, with a network in plain NumPy.
 
-    pip install ".[onnx]" onnx
+    pip install -e ".[onnx]" onnx
     python learn.py [GENERATIONS [ROUNDS]]
 
 It leaves each generation's network, and `learning.db`, in the working folder.
