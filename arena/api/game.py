@@ -308,7 +308,10 @@ def find_move(game: Game[Any, Move], moves: Sequence[Move], text: str, *, exact:
     if len(alike) == 1 and not exact:
         return alike[0]
     listed = " ".join(texts[:40]) + (" ..." if len(texts) > 40 else "")
-    raise UsageError(f"{text[:60]!r} is not a legal move", hint=f"the legal ones are {listed}")
+    hint = f"the legal ones are {listed}"
+    if not exact and "," in text and not any("," in own for own in texts):
+        hint += ", and moves are separated by spaces"
+    raise UsageError(f"{text[:60]!r} is not a legal move", hint=hint)
 
 
 def find_point(box: Box, text: str) -> Any:

@@ -106,7 +106,9 @@ def _numbered(standings: Sequence[Row]) -> dict[str, str]:
 
     def number(agent: str) -> str:
         tied = [each for each in agents if ranks[each] == ranks[agent]]
-        return cell(ranks[agent]) + (ascii_lowercase[tied.index(agent)] if len(tied) > 1 else "")
+        if len(tied) == 1:
+            return cell(ranks[agent])
+        return f"{ranks[agent] or ''}{ascii_lowercase[tied.index(agent)]}"
 
     return {agent: number(agent) for agent in agents}
 

@@ -31,8 +31,8 @@ def unused_methods(cls: type) -> list[str]:
             problems[name] = "evaluate_board is never called, since evaluate wins; keep one"
         elif name in _EVALUATIONS and search and name not in known:
             problems[name] = f"{search.__name__} never calls {name}; subclass PVS or AlphaBeta"
-        elif name not in known and (meant := get_close_matches(name, known - defined, 1, _ALIKE)):
-            problems[name] = f"{name} is never called; did you mean {meant[0]}?"
+        elif name not in known and (meant := _meant_by(name, known - defined)):
+            problems[name] = f"{name} is never called; did you mean {meant}?"
     used = {name for each in own for name in _names_used_around(each)} if problems else set()
     return [problem for name, problem in problems.items() if name not in used]
 
@@ -41,6 +41,17 @@ def evaluates_board(cls: type) -> bool:
     """Whether the class has an `evaluate_board`, and a bundled base class that evaluates."""
     bundled = filter(is_bundled, cls.__mro__)
     return hasattr(cls, "evaluate_board") and any(hasattr(each, "evaluate") for each in bundled)
+
+
+def _meant_by(name: str, missing: set[str]) -> str | None:
+    """The missing method that a name misspells, or renames, as `final_score` does."""
+    if alike := get_close_matches(name, missing, 1, _ALIKE):
+        return alike[0]
+    if name.startswith("final_") and "final_payoff" in missing:
+        return "final_payoff"
+    if name.startswith("evaluate_") and missing.issuperset(_EVALUATIONS):
+        return " or ".join(_EVALUATIONS)
+    return None
 
 
 def _code_of(value: Any) -> CodeType | None:

@@ -111,3 +111,18 @@ def test_a_run_warns_of_a_misspelt_evaluation(terminal):
     terminal.write("mine.py", source)
     warned = terminal("run", "tictactoe", "mine", "random", "--plugins", "mine.py").stderr
     assert warned.count("in mine, evalute is never called; did you mean evaluate?") == 1
+
+
+@pytest.mark.parametrize(
+    ("base", "methods", "meant"),
+    [
+        ("arena_agents.PVS", ["evaluate_position"], "evaluate or evaluate_board"),
+        ("arena_agents.PVS", ["evaluate_position", "evaluate_board"], None),
+        ("arena.BoardGame", ["initial_board", "legal_moves", "final_score"], "final_payoff"),
+    ],
+)
+def test_a_method_under_another_name_is_warned_of(terminal, base, methods, meant):
+    body = "".join(f"    def {name}(*_): return 0\n" for name in [*methods, "make_move"])
+    terminal.write("mine.py", f"import arena, arena_agents\nclass Mine({base}):\n{body}")
+    warned = terminal("run", "tictactoe", "greedy", "random", "--plugins", "mine.py").stderr
+    assert f"did you mean {meant}?" in warned if meant else "never called" not in warned

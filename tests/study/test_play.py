@@ -158,6 +158,7 @@ def test_an_agent_that_crashes_forfeits(terminal):
         (["tictactoe", "random", "--seat", 2], "from 0 to 1"),
         (["kuhn", "minimax"], "can't play kuhn"),
         (["tictactoe", "random", "--moves", "1 4 2 5 3"], "the game is over"),
+        (["tictactoe", "random", "--moves", "1,4,2"], "moves are separated by spaces"),
     ],
 )
 def test_a_match_that_cant_begin_is_refused(terminal, words, cause):
