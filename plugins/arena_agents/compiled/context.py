@@ -30,6 +30,9 @@ PATH_ROW = MAX_PLY + 1
 MAX_EARLIER = 1024
 """How many of the match's positions a search remembers, to see them repeat."""
 
+Poll = Callable[[int, int], int]
+"""From the count of nodes to the count at which to poll next. It raises `OutOfBudget`."""
+
 
 class SearchContext(Struct):
     rules: Rules
@@ -103,7 +106,7 @@ def extend_path(context: SearchContext, ply: int, move: int) -> None:
     paths[row], paths[row + 1] = paths[below] + 1, move
 
 
-def poller(turn: arena.Turn, step: int) -> Callable[[int, int], int]:
+def poller(turn: arena.Turn, step: int) -> Poll:
     """The function that `tick` calls every `step` nodes. It keeps the turn's budget."""
 
     def poll(nodes: int, _: int) -> int:
@@ -137,10 +140,10 @@ class CompiledSearch:
         context.earlier = len(keys)
 
     @contextmanager
-    def within_budget(self, turn: arena.Turn, between_polls: int | None = None) -> Iterator[None]:
+    def within_budget(self, turn: arena.Turn, poll: Poll | None = None) -> Iterator[None]:
         """Let compiled code run from the turn's state, until it ends or raises `OutOfBudget`."""
         context, stats = self.context, turn.stats
-        poll = poller(turn, between_polls or self.adapter.nodes_between_polls)
+        poll = poll or poller(turn, self.adapter.nodes_between_polls)
         self.set_root(turn.state)
         context.poll, context.next_poll, context.stopped = id(poll), 0, False
         context.nodes, context.leaves = stats.nodes or 0, stats.leaves or 0

@@ -6,6 +6,7 @@ the memory would. A node's children lie side by side, in a random order.
 
 import math
 from contextlib import suppress
+from time import perf_counter
 from typing import Any
 
 import arena
@@ -27,15 +28,18 @@ from arena_agents.compiled import MAX_PLY
 from arena_agents.compiled.adapters import KernelAdapter
 from arena_agents.compiled.context import (
     CompiledSearch,
+    Poll,
     SearchContext,
     is_drawn_by_repetition,
+    poller,
     tick,
 )
 
 MAX_NODES = 1 << 21
 """A full tree stops growing, and its leaves go on collecting playouts."""
 SIMULATIONS_BETWEEN_POLLS, SHORT_SIMULATIONS_BETWEEN_POLLS = 8, 32
-"""A simulation of a `FINITE` kernel may take little longer than a poll does."""
+SHORT_SIMULATION = 5e-6
+"""In seconds. A poll takes nearly one microsecond."""
 OPEN, NEVER = -1, -1e30
 
 
@@ -234,6 +238,18 @@ def run(search: Search) -> None:
         ply += 1
 
 
+def simulation_poller(turn: arena.Turn) -> Poll:
+    """Polls less often as long as the simulations have been short."""
+    often = poller(turn, SIMULATIONS_BETWEEN_POLLS)
+    seldom, began = poller(turn, SHORT_SIMULATIONS_BETWEEN_POLLS), perf_counter()
+
+    def poll(simulations: int, _: int) -> int:
+        are_short = perf_counter() - began < simulations * SHORT_SIMULATION
+        return (seldom if are_short else often)(simulations, 0)
+
+    return poll
+
+
 class CompiledMCTS(CompiledSearch):
     """Runs the compiled MCTS. Each move gets a new tree, in the same memory."""
 
@@ -253,9 +269,7 @@ class CompiledMCTS(CompiledSearch):
         search, stats = self._search, turn.stats
         search.seed = turn.rng.getrandbits(63)
         search.max_depth = min(turn.budget.depth or MAX_PLY, MAX_PLY)
-        are_short = self.adapter.rules.finite
-        step = SHORT_SIMULATIONS_BETWEEN_POLLS if are_short else SIMULATIONS_BETWEEN_POLLS
-        with suppress(arena.OutOfBudget), self.within_budget(turn, step):
+        with suppress(arena.OutOfBudget), self.within_budget(turn, simulation_poller(turn)):
             self._run(search)
         line: list[Node] = []
         while index := search.path[len(line) + 1]:
