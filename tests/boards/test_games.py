@@ -128,3 +128,16 @@ def test_a_board_that_is_returned_is_not_taken_for_a_win():
 
     with pytest.raises(arena.ArenaError, match="make_move returned ndarray"):
         Returning().play(Returning().start(), (0, 0))
+
+
+def test_a_board_of_letters_is_refused_in_plain_words():
+    class Letters(arena.BoardGame):
+        def initial_board(self):
+            return [[".", "."], [".", "."]]
+
+        def legal_moves(self, board, player): ...
+
+        def make_move(self, board, player, move): ...
+
+    with pytest.raises(arena.ArenaError, match=r"gave text in the shape \(2, 2\)"):
+        Letters().start()

@@ -271,8 +271,9 @@ class BoardGame(Game[bytes, Any]):
         board = np.asarray(self.initial_board())
         is_whole = board.dtype.kind in "biuf" and np.all(board % 1 == 0)
         if board.ndim != 2 or not is_whole or not 0 < board.size <= MAX_CELLS:
+            contents = "text" if board.dtype.kind == "U" else board.dtype
             raise ArenaError(
-                f"initial_board gave {board.dtype} in the shape {board.shape}",
+                f"initial_board gave {contents} in the shape {board.shape}",
                 hint=f"return rows of whole numbers, with at most {MAX_CELLS:,} cells in all",
             )
         return bytes(_HEADER.size) + board.astype(np.int64).tobytes(), board.shape
