@@ -1,7 +1,7 @@
 """Machine code: found in the cache or else compiled, and loaded into this process.
 
 The cache holds two files for a module. `NAME-A.sources` lists the files that the code was built
-from, where A digests the module's own file, the compiler, the loader and the processor.
+from, where A digests the module's own file, the compiler, the loader and the platform.
 `NAME-B.o` is the code, where B digests A and all those files. An edit to any of them therefore
 leads to another name.
 """
@@ -60,9 +60,7 @@ def load(
     overrides: Callable[[], Mapping[str, Any]] = dict,
 ) -> dict[str, int]:
     """The addresses of compiled functions. If they must be built, `overrides` goes to `build`."""
-    from llvmlite import binding
-
-    entry = _Entry(module, salt=f"{list(exports)} {_processor()} {binding.llvm_version_info}")
+    entry = _Entry(module, salt=f"{list(exports)} {_platform()}")
     code = entry.read()
     if code is None:
         with entry.lock():
@@ -73,9 +71,7 @@ def load(
 @off_the_clock()
 def cached(digest: str, label: str, build: Callable[[Any], bytes]) -> bytes:
     """Code that has no module of its own, known by a digest. `build` takes the target machine."""
-    from llvmlite import binding
-
-    salt = f"{digest} {_processor()} {binding.llvm_version_info}"
+    salt = f"{digest} {_platform()}"
     name = hash_source(sources.COMPILER, salt=salt, ordered=True)[:_NAME_DIGITS]
     path = cache_dir() / "kernels" / f"methods-{name}.o"
     if (code := _read(path)) is None:
@@ -208,6 +204,13 @@ def _compile(
         code = build(exports, overrides, _machine())
     entry.write(code)
     return code
+
+
+def _platform() -> str:
+    """Python's version counts, since it computes a kernel's constants, and may round otherwise."""
+    from llvmlite import binding
+
+    return f"{_processor()} {binding.llvm_version_info} {sys.version_info[:2]}"
 
 
 @cache

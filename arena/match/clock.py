@@ -51,11 +51,13 @@ def _allowance(limits: Limits, left: float | None) -> Allowance:
         assert limits.watchdog is not None
         silence = f"gave no move in {limits.watchdog:g} s (--watchdog)"
         if not is_timed(limits):
-            silence += (
-                f"; if it ignores {'--nodes' if limits.nodes else '--depth'}, use --move-time"
-            )
+            silence += f"; {advice_on_ignoring('--nodes' if limits.nodes else '--depth')}"
         wall = limits.watchdog, silence
     if limits.cpu_time is None:
         return Allowance(*wall, is_timed(limits))
     excess = f"used over {limits.cpu_time:g} s of processor time and a margin of {margin:g} s"
     return Allowance(*wall, True, limits.cpu_time + margin, f"{excess} (--cpu-time)")
+
+
+def advice_on_ignoring(flag: str) -> str:
+    return f"if it ignores {flag}, use --move-time"

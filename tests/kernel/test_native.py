@@ -24,8 +24,8 @@ def start(tmp_path):
     (tmp_path / "scaling.py").write_text(MODULE)
     (tmp_path / "factor.py").write_text("FACTOR = 2")
     environment = {**os.environ, "ARENA_CACHE": str(tmp_path / "cache")}
-    return lambda: subprocess.Popen(
-        [sys.executable, "-B", "-c", PROGRAM],
+    return lambda prelude="": subprocess.Popen(
+        [sys.executable, "-B", "-c", prelude + PROGRAM],
         cwd=tmp_path,
         env=environment,
         stdout=subprocess.PIPE,
@@ -51,6 +51,19 @@ def test_code_is_compiled_once_and_again_after_an_edit_or_damage(start, tmp_path
     for code in folder.glob("*.o"):
         code.write_bytes(code.read_bytes()[:100])
     assert start().communicate()[0] == "21 True\n"
+
+
+IN_ANOTHER_PYTHON = """
+import sys, types
+from arena.kernel import native
+native.sys = types.SimpleNamespace(**vars(sys) | {"version_info": (3, 100)})
+"""
+
+
+def test_another_python_compiles_for_itself(start):
+    """Since Python 3.12, `sum` gives pig's table of gains other last digits."""
+    assert start().communicate()[0] == "14 True\n"
+    assert start(IN_ANOTHER_PYTHON).communicate()[0] == "14 True\n"
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(start, tmp_path):

@@ -19,7 +19,7 @@ from arena.discovery.manifest import PluginInfo
 from arena.discovery.options import Value
 from arena.discovery.sources import DISTRIBUTION, Source
 from arena.discovery.spec import Spec, prepared_game
-from arena.match.clock import Clock
+from arena.match.clock import Clock, advice_on_ignoring
 from arena.match.player import RECORDED, MoveRequest, Seeds
 from arena.match.referee import take_seat
 from arena.match.spec import ResolvedEntrant
@@ -42,9 +42,6 @@ def objection_to(algorithm: Algorithm, game: AnyGame) -> str | None:
     allowed = Trait.CHANCE | Trait.SOLO if algorithm == "expectiminimax" else Trait.NONE
     beyond = game.traits & ~allowed
     return f"{algorithm} is not for {game.name}, a {beyond} game" if beyond else None
-
-
-_USE_A_CLOCK = "if it ignores --depth, use --move-time"
 
 
 class _CantPlay(Exception):
@@ -130,7 +127,8 @@ class SearchCheck:
                 if failure.kind == "crash" and game is not self.game:
                     raise _CantPlay from None
                 # The referee's advice is a time limit, which this check refuses.
-                message = failure.message.replace(_USE_A_CLOCK, "stop at turn.budget.depth")
+                advice = advice_on_ignoring("--depth")
+                message = failure.message.replace(advice, "stop at turn.budget.depth")
                 return f"at depth {case.depth}{_place(game, case)}: {message}"
             if fault := judge_(case, visits):
                 return f"{fault.problem}{_place(game, case)}\n{draw(case, visits, fault)}"
