@@ -30,11 +30,11 @@ class Output(io.TextIOBase):
             self._size += len(data)
 
     def take(self) -> str | None:
-        """All that was kept since the last call."""
+        """All that was kept since the last call, with the same line ends on every system."""
         if not self._size:
             return None
         with self._lock:
             cut = self._size - len(self._head) - len(self._tail)
             data = self._head + (f"\n[{cut:,} bytes cut]\n".encode() if cut else b"") + self._tail
             self._head, self._tail, self._size = b"", b"", 0
-        return storable(data.decode(errors="replace")) or None
+        return storable(data.decode(errors="replace").replace("\r\n", "\n")) or None

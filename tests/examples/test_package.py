@@ -26,7 +26,7 @@ def run(*words, folder):
 
 def fresh_environment(folder):
     """The Python of a new virtual environment that borrows the arena and its dependencies."""
-    venv.create(folder, symlinks=True)
+    venv.create(folder, symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", vars={"base": folder, "platbase": folder})
     borrowed = [f"import site; site.addsitedir({each!r})\n" for each in site.getsitepackages()]
     Path(paths["purelib"], "borrowed.pth").write_text("".join(borrowed))

@@ -70,7 +70,7 @@ def test_too_much_data_is_refused_with_the_largest_drop_in_named(terminal):
     terminal.write("class/ann/agent.py", "pass")
     with terminal.write("class/bob/weights", "").open("wb") as sparse:
         sparse.truncate(bundle.MAX_BYTES)
-    with pytest.raises(UsageError, match=r"limit of 256 MB.*class/bob"):
+    with pytest.raises(UsageError, match=r"limit of 256 MB.*class.bob"):
         delivered(terminal, "class")
 
 

@@ -113,8 +113,8 @@ def test_an_interrupted_test_resumes_to_the_same_verdict(terminal):
                     time.sleep(0.01)
                 return turn.rng.choice(turn.moves)
     """
-    terminal.write("mine.py", agent)
-    words = ["sprt", "tictactoe", "mine", "greedy", "--plugins", "mine.py", "--elo1", 40, *QUICK]
+    terminal.write("own/mine.py", agent)  # Beside it, the file `hold` would be its data.
+    words = ["sprt", "tictactoe", "mine", "greedy", "--plugins", "own", "--elo1", 40, *QUICK]
     running = terminal.start(*words, **OWN_TERMINAL)
     database = arena.Database(terminal.folder / "arena.db")
     while running.poll() is None and not _pairs_in(database):

@@ -29,7 +29,7 @@ def unfinish(terminal):
 
 
 def test_a_submission_without_data_keeps_the_first_releases_fingerprint(terminal):
-    code = hand_in(terminal, "ann").read_bytes()
+    code = hand_in(terminal, "ann").read_text().encode()
     terminal(*RUN)
     assert versions(terminal) == [hashlib.sha256(hashlib.sha256(code).digest()).hexdigest()[:12]]
 
@@ -82,7 +82,15 @@ def test_what_an_agent_writes_lands_in_its_folder_and_stops_nothing(terminal, le
 
 
 @pytest.mark.parametrize(
-    "command", ["echo '#' >> agent.py", "echo 2 > weights.txt", "mv ../../class ../../moved"]
+    "command",
+    [
+        "echo '#' >> agent.py",
+        "echo 2 > weights.txt",
+        pytest.param(
+            "mv ../../class ../../moved",
+            marks=not_on_windows("way to move a folder that is in use"),
+        ),
+    ],
 )
 def test_a_change_during_a_run_stops_it_and_nobody_forfeits(terminal, command):
     """The shell stands for a person, since only what an agent writes itself is its own."""
