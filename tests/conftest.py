@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 from contextlib import nullcontext
 from unittest.mock import patch
 
@@ -12,6 +13,8 @@ from tests.terminal import Terminal
 
 # Other tests have the other cores, and OpenBLAS's threads would spin while they wait for those.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# A shell's background job ignores Ctrl-C, and so would every command that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
     "arena",
     derandomize=True,

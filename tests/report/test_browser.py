@@ -209,7 +209,8 @@ def test_three_seats_that_move_at_once_share_a_step(browser, terminal):
     browser.open(page, "#match-1")
     browser.press(Keys.ARROW_RIGHT)
     first = terminal.sql("SELECT move FROM moves WHERE match_id = 1 AND ply <= 3")
-    assert browser.texts("#thought b") == [move for (move,) in first]
+    shown = [float(text) for text in browser.texts("#thought b")]
+    assert shown == [float(f"{float(move):.4g}") for (move,) in first]
     assert len(browser.texts("#seats li")) == 3
     assert {f"{float(move):.4g}" for (move,) in first} <= set(browser.texts("#board text"))
 
