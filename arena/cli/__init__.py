@@ -97,7 +97,7 @@ class _Warnings(logging.Handler):
 
 def main() -> None:
     # Each of these takes a tenth off the time in which a command's libraries load and unload.
-    gc.set_threshold(100_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     log = logging.getLogger("arena")

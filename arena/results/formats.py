@@ -8,7 +8,6 @@ from arena.results.rows import TieRow
 from arena.tournament.formats.duels import points_of, read_duels
 from arena.tournament.formats.format import Format, ResultsSoFar
 from arena.tournament.formats.knockout import EXTRA_PAIRS, Bracket, Knockout
-from arena.tournament.plan import from_json
 from arena_db.queries.tournaments import StoredTournament
 from arena_db.records import TournamentRecord
 
@@ -30,6 +29,7 @@ class SwissLine(NamedTuple):
 
 def stored_format(record: TournamentRecord) -> Format:
     from arena.tournament.formats.choice import format_of  # It loads every format.
+    from arena.tournament.plan import from_json
 
     return format_of(from_json(record.plan), record.players)
 

@@ -1,10 +1,11 @@
 """Renders pages, and serves their style and scripts. The report's own come first in each."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
 from flask import Blueprint, Response, request
+from markupsafe import Markup
 
 from arena.report.assets import joined
 from arena.report.redaction import redact
@@ -34,6 +35,11 @@ def address(path: str, /, **query: object) -> str:
     return f"{path}?{given}" if given else path
 
 
+@lru_cache(1_000)  # A page of the history names the same few agents many times.
+def _agent_link(agent: str) -> Markup:
+    return Markup('<a href="{}">{}</a>').format(address("/agent", name=agent), redact(agent))
+
+
 @pages.get(f"/<any({', '.join(map(repr, _ASSETS))}):name>")
 def asset(name: str) -> Response:
     kind = "text/css" if name.endswith(".css") else "text/javascript"
@@ -57,6 +63,8 @@ _templates = html_templates(
     redact=redact,
     counted=counted,
     address=address,
+    minute=lambda time: time[:16],
+    agent_link=_agent_link,
     agent_address=lambda agent, ranks: address("/agent", name=agent),
     match_address=lambda match: f"/matches/{match}",
 )

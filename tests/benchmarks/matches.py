@@ -11,6 +11,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -66,12 +67,15 @@ def pettingzoo_rate(games=1_500):
 def rate(terminal):
     """Random against random in Connect Four, start-up and summary included, every move stored."""
     terminal("run", "connect4", "random", "random")
-    peer = pettingzoo_rate()
-    print(f"PettingZoo: {peer:,.0f} games/s")
     for level in ("none", "process"):
-        words = ["--rounds", 10_000, "--isolation", level, "--db", f"{level}.db"]
-        ours = 20_000 / measure(terminal, "run", "connect4", "random", "random", *words)[0]
-        print(f"--isolation {level}: {ours:,.0f} matches/s, {ours / peer:.2f}x")
+        pairs = []
+        for turn in range(5):
+            words = ["run", "connect4", "random", "random", "--rounds", 10_000]
+            words += ["--isolation", level, "--db", f"{level}{turn}.db"]
+            pairs.append((20_000 / measure(terminal, *words, period=600)[0], pettingzoo_rate()))
+        ours, peer = map(median, zip(*pairs, strict=True))
+        ratios = ", ".join(f"{each:.2f}x" for each in sorted(a / b for a, b in pairs))
+        print(f"--isolation {level}: {ours:,.0f} matches/s, PettingZoo {peer:,.0f}: {ratios}")
 
 
 def growth(terminal):

@@ -1,7 +1,6 @@
 """The squares that a piece attacks."""
 
 from collections.abc import Sequence
-from itertools import compress, product
 
 from arena.kernel import Words, shift_right
 from arena_games.chess.layout import BISHOP, KING, KNIGHT, MINE, PAWN, QUEEN, ROOK, THEIRS
@@ -44,12 +43,13 @@ def blocking(square: int, line: int, occupied: int) -> int:
 
 def reaches(square: int, line: int) -> list[int]:
     """A slider's attacks along a line, for each value of `blocking`."""
-    table, rays = [0] * 64, halves(square, line)
-    inner = squares_of(OBSTACLES[square][line])
-    for chosen in product((False, True), repeat=len(inner)):
-        occupied = bits_of(compress(inner, chosen))
-        attacks = (at for half in rays for at in half if not BETWEEN[square][at] & occupied)
-        table[blocking(square, line, occupied)] = bits_of(attacks)
+    attacks = {0: bits_of(at for half in halves(square, line) for at in half)}
+    for at in squares_of(OBSTACLES[square][line]):
+        behind = RAY[square][at] & ~BETWEEN[square][at] & ~(1 << at)
+        attacks |= {occupied | 1 << at: bits & ~behind for occupied, bits in attacks.items()}
+    table = [0] * 64
+    for occupied, bits in attacks.items():
+        table[blocking(square, line, occupied)] = bits
     return table
 
 
