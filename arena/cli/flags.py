@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import click
 
 from arena.api import limits
+from arena.api.errors import UsageError
 from arena.cli.output import reserve_output
 from arena.discovery.interface import Interface
 from arena.process.isolation import LEVELS
@@ -25,7 +26,13 @@ log = logging.getLogger("arena")
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """click keeps a repeated flag's last value in silence. Scripts rely on that, so warn."""
-        values, _, given = self.make_parser(ctx).parse_args(list(args))
+        try:
+            values, _, given = self.make_parser(ctx).parse_args(list(args))
+        except click.NoSuchOption as error:
+            if error.option_name == "--config" and self.name in ("sprt", "tune"):
+                hint = f"give the file a table [{self.name}], and play it with `arena run --config`"
+                raise UsageError(f"{self.name} reads no tournament file", hint=hint) from None
+            raise
         for flag, times in Counter(given).items():
             takes_one = isinstance(flag, click.Option) and not (flag.multiple or flag.is_flag)
             if takes_one and times > 1 and not ctx.resilient_parsing:

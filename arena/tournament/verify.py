@@ -70,7 +70,7 @@ def verify(
             return _verify_rules(connection, stored, plugins)
         resolved = restore(stored, plugins, db)
         if changes := Versions(resolved, execution.database).changes_since(stored):
-            log.warning(f"{changes} since it played")
+            log.warning(f"{changes} since it played, which may be why a match does not repeat")
         executor = execution.executor_for(resolved)
         timed = {each.label for each in resolved.entrants if is_timed(each.limits)}
         ids, found, repeatable = list(matches.ids_of(connection, stored.id)), [], {}

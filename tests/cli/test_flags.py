@@ -14,6 +14,12 @@ def test_a_repeatable_flag_draws_no_warning(terminal):
     assert not terminal("games", "--plugins", folders[0], "--plugins", folders[1]).stderr
 
 
+@pytest.mark.parametrize("command", ["sprt", "tune"])
+def test_a_tournament_file_is_sent_to_the_command_that_reads_it(terminal, command):
+    complaint = terminal.error(command, "--config", "cup.toml")
+    assert f"[{command}]" in complaint and "arena run --config" in complaint
+
+
 @pytest.mark.parametrize("db", [":memory:", "file::memory:?cache=shared", "sqlite:///arena.db"])
 def test_a_database_that_is_no_file_is_refused(terminal, db):
     assert "is a file" in terminal.error("run", "tictactoe", "random", "random", "--db", db)
