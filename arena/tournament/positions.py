@@ -38,7 +38,7 @@ def read_opening(game: AnyGame, position: str | None, moves: str = "") -> Openin
         state = first_state(game, position)
     words = moves.split()
     if not game.continuous:
-        words = [word for word in map(_unnumbered, words) if word]
+        words = list(filter(None, _unnumbered(words)))
     spelt = None if position is None else game.position_text(state) or position.strip()
     return Opening(spelt, texts_of(game, _read_moves(game, state, words)))
 
@@ -58,9 +58,13 @@ def _uci_parts(line: str) -> tuple[str | None, str] | None:
     return (" ".join(words[start:end]), moves) if 0 < end - start < len(words) else None
 
 
-def _unnumbered(word: str) -> str:
-    number = MOVE_NUMBER.match(word)
-    return word[number.end() :] if number else word
+def _unnumbered(words: Sequence[str]) -> Iterator[str]:
+    """The words less their move numbers. In a tuple's text, `(1, 2)`, the `2)` is not one."""
+    open_brackets = 0
+    for word in words:
+        number = None if open_brackets else MOVE_NUMBER.match(word)
+        yield word[number.end() :] if number else word
+        open_brackets = max(0, open_brackets + word.count("(") - word.count(")"))
 
 
 def _read_moves(game: AnyGame, state: Any, words: Sequence[str]) -> Iterator[Step]:

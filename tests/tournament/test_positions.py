@@ -10,7 +10,7 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.spec import prepared_game
 from arena.match.steps import Opening, random_step, reach, texts_of
 from arena.tournament.books import read_positions
-from arena.tournament.positions import read_line
+from arena.tournament.positions import read_line, read_opening
 from arena_games.tictactoe import TicTacToe
 from tests.strategies import ANY_TEXT
 
@@ -56,3 +56,28 @@ def test_a_file_of_positions_reads_the_same_however_it_was_saved(tmp_path, encod
 def test_a_line_may_be_written_as_game_records_and_spreadsheets_do(name, typed, plain):
     game = prepared_game(CATALOG.spec("game", name), "referee")
     assert reach(game, read_line(game, typed))[0] == reach(game, read_line(game, plain))[0]
+
+
+class Cells(arena.Game):
+    def start(self):
+        return ()
+
+    def to_move(self, state):
+        return len(state) % 2
+
+    def moves(self, state):
+        return [cell for cell in [(1, 1), (1, 2), (2, 1)] if cell not in state]
+
+    def play(self, state, move):
+        return (*state, move)
+
+    def is_over(self, state):
+        return len(state) == 3
+
+    def payoffs(self, state):
+        return 0, 0
+
+
+@pytest.mark.parametrize("line", ["(1, 2) (2, 1)", "1) (1, 2) 2) (2, 1)", "1. (1, 2) (2, 1)"])
+def test_the_end_of_a_tuple_is_not_taken_for_a_move_number(line):
+    assert read_opening(Cells(), None, line) == Opening(None, ("(1, 2)", "(2, 1)"))
