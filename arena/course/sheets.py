@@ -18,6 +18,10 @@ _CANVAS_COLUMNS = {"student", "id", "sis user id", "sis login id", "integration 
 _ASSIGNMENT = re.compile(r".*\(\d+\)")
 _ID_HEADINGS = {"canvas": "id", "moodle": "identifier"}
 _NAME_HEADINGS = {"canvas": "student", "moodle": "full name"}
+_EXPORTS = {
+    "canvas": "export the grades from Canvas as CSV",
+    "moodle": "download the assignment's grading worksheet from Moodle",
+}
 _DELIMITERS = ",;\t"
 _OWN_COMMENT = re.compile(r"Points: .+: [\d.]+ of [\d.]+\.|No agent was loaded: .*", re.DOTALL)
 
@@ -87,7 +91,7 @@ class Sheet:
         columns = " and ".join(repr(each.title()) for each in sorted(wanted))
         raise UsageError(
             f"{self._path} has no columns {columns}",
-            hint=f"export the grades from {self._platform.title()} as CSV, in English",
+            hint=f"{_EXPORTS[self._platform]}, in English",
         )
 
     def _grade_column(self, column: str | None, name: str) -> int:
@@ -106,16 +110,23 @@ class Sheet:
         raise UsageError(f"{self._path} {problem}", hint=way_out)
 
     def _rows_of(self, grade: Grade, listed: Sequence[list[str]]) -> list[list[str]]:
-        if grade.id and grade.id.isdecimal():
-            by_id = [row for row in listed if _digits(row[self._id]) == grade.id.lstrip("0")]
-            if by_id:
-                return by_id
-        is_numbered = grade.id and grade.id.isdecimal()  # A namesake must not get its points.
-        names = {_letters(str(grade.id if is_numbered else grade.student))}
+        """Gradescope's id is the school's, which may also be the platform's for someone else."""
+        id_ = grade.id or ""
+        by_key, by_name = self._rows_with(id_, listed), self._rows_with(grade.student, listed)
+        if len(by_key) == 1 and by_key[0] in by_name:
+            return by_key
+        if by_id := [row for row in listed if _digits(row[self._id]) == id_.lstrip("0")]:
+            return by_id
+        # A namesake must not get a numbered student's points.
+        found = by_key if id_.isdecimal() or len(by_key) == 1 else by_name
+        return found if len(found) == 1 else []
+
+    def _rows_with(self, text: str, listed: Sequence[list[str]]) -> list[list[str]]:
+        """The rows that have it as their name, their login or the school's id."""
         keys = ("sis user id", "sis login id", "email address", "id number", "username")
         columns = [self._name, *(at for at, each in enumerate(self._headings) if each in keys)]
-        found = [row for row in listed if any(names & _spellings(row[at]) for at in columns)]
-        return found if len(found) == 1 else []
+        wanted = _letters(text)
+        return [row for row in listed if any(wanted in _spellings(row[at]) for at in columns)]
 
     def _fill(self, row: list[str], grade: Grade) -> None:
         row[self._grade] = f"{grade.points:.2f}".rstrip("0").rstrip(".")

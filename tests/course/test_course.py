@@ -224,6 +224,38 @@ def test_a_sheet_with_none_of_the_students_is_refused(moodle):
         moodle.filled(graded(grade("77", 9)))
 
 
+def test_moodles_gradebook_is_refused_with_the_name_of_the_right_sheet(tmp_path):
+    (path := tmp_path / "in.csv").write_text("First name,Last name,ID number,Course total (Real)\n")
+    with pytest.raises(UsageError, match="the assignment's grading worksheet"):
+        Sheet(path, "moodle", None, "hw")
+
+
+@pytest.mark.parametrize(
+    ("student", "id_", "row"),
+    [
+        ("Bo Li", "302", "71"),  # The school's id of one is Canvas's id of another.
+        ("wucy", "302", "302"),
+        ("Ann Lee", "s2", "73"),
+        ("Annie Lee", "S1", "72"),
+        ("Bo Li", "x9", "71"),
+    ],
+)
+def test_the_schools_id_from_gradescope_finds_its_student_in_canvas(tmp_path, student, id_, row):
+    (path := tmp_path / "in.csv").write_text(
+        'Student,ID,SIS User ID,HW (7)\n"Li, Bo",71,302,\n"Wu, Cy",302,303,\n'
+        '"Lee, Ann",72,s1,\n"Lee, Ann",73,s2,\n'
+    )
+    grading = graded(grade(id_, 9)._replace(student=student))
+    lines = Sheet(path, "canvas", None, "hw").filled(grading).text.splitlines()
+    assert [cells[1] for cells in csv.reader(lines) if cells[3] == "9"] == [row]
+
+
+def test_a_class_that_is_graded_as_one_student_gets_a_warning(terminal):
+    collect(terminal, {"ann.py": OWN_SIGNATURE, "bob.py": OWN_SIGNATURE})
+    done = terminal("grade", EXAMPLE / "rubric.toml", "--plugins", "class", "--for", "gradescope")
+    assert "class holds a class, and --for gradescope grades it as one student" in done.stderr
+
+
 def test_the_example_grades_a_file_in_the_courses_signature_for_gradescope(terminal):
     terminal.write("submission/src/game.py", OWN_SIGNATURE)
     terminal.write("submission/scratch.py", "import missing")
