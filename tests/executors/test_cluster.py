@@ -257,6 +257,17 @@ def test_an_absent_scheduler_is_reported_before_anything_is_stored(terminal, mon
     assert os.listdir(terminal.folder) == []  # noqa: PTH208
 
 
+def test_a_missing_certificate_is_named(terminal):
+    import dask
+
+    files = {"distributed.comm.tls.ca-file": "ca.pem", "distributed.comm.tls.client.cert": "c.pem"}
+    with socket.socket() as deaf, dask.config.set(files):
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tls://127.0.0.1:{deaf.getsockname()[1]}"
+        words = ["run", "tictactoe", "random", "random", "--cluster", address]
+        assert "ca.pem, which does not exist" in terminal.error(*words, status=1)
+
+
 OLDER_SCHEDULER = """
     def dask_setup(scheduler):
         scheduler.handlers["identity"] = lambda: {}  # It took no arguments then.

@@ -8,6 +8,7 @@ import re
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -108,6 +109,8 @@ async def _connect_for(job: Callable[[Scheduler], Awaitable[None]], address: str
             client = Client(address, name="arena", **terms)
             await asyncio.wait_for(client, 2 * TIME_TO_CONNECT)
         except Exception as error:
+            if isinstance(error, FileNotFoundError):
+                _check_tls_files()
             if not isinstance(error, OSError):  # Something answered.
                 await _check_version(address)
             cause = summarise(error.__cause__ or error)[:200]
@@ -120,6 +123,21 @@ async def _connect_for(job: Callable[[Scheduler], Awaitable[None]], address: str
         if client is not None:
             with suppress(Exception):
                 await asyncio.wait_for(client.close(), _TIME_TO_CLOSE)
+
+
+def _check_tls_files() -> None:
+    """Name the file that is missing, which `ssl` does not."""
+    from distributed.security import Security
+
+    security = Security()
+    for file in filter(
+        None, [security.tls_ca_file, security.tls_client_cert, security.tls_client_key]
+    ):
+        if "\n" not in file and not Path(file).exists():  # A setting may be the PEM text itself.
+            raise ArenaError(
+                f"Dask's TLS settings name {Path(file).absolute()}, which does not exist",
+                hint="give the file's full path in DASK_DISTRIBUTED__COMM__TLS__*",
+            ) from None
 
 
 async def _check_version(address: str) -> None:
