@@ -14,7 +14,7 @@ from arena.text.escaping import printable
 @flags.command(
     "arena check my_agent.py --game othello --move-time 1\narena check my_agent.py --as alphabeta"
 )
-@click.argument("target", metavar="PATH|NAME")
+@click.argument("target", metavar="PATH|NAME", type=click.Path(readable=False))
 @click.option("--game", shell_complete=flags.names_of("game"), help="The game to try agents on.")
 @click.option(
     "--as",

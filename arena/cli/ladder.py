@@ -11,7 +11,13 @@ from arena.cli import flags, tournaments
 @flags.command("arena ladder connect4 greedy --plugins submissions --name league --rounds 2")
 @click.argument("game", required=False, shell_complete=flags.names_of("game"))
 @tournaments.field_flags
-@click.option("--withdraw", metavar="AGENT", multiple=True, help="Take it out. Repeatable.")
+@click.option(
+    "--withdraw",
+    metavar="AGENT",
+    shell_complete=flags.names_of("agent"),
+    multiple=True,
+    help="Take it out. Repeatable.",
+)
 @tournaments.shared_flags
 def ladder(config: Path | None, dry_run: bool, **given: Any) -> None:
     """Keep a standing league, and play only what it lacks.

@@ -31,9 +31,17 @@ def tournaments(db: Path | None, form: str, **_: object) -> None:
 
 
 @flags.command("arena history --agent alphabeta --outcome loss --since 7d")
-@click.option("--agent", help="A label, or a bare name for any options.")
-@click.option("--opponent", help="Another agent in the match.")
-@click.option("--game", help="A game's text, or its bare name.")
+@click.option(
+    "--agent",
+    shell_complete=flags.names_of("agent"),
+    help="A label, or a bare name for any options.",
+)
+@click.option(
+    "--opponent", shell_complete=flags.names_of("agent"), help="Another agent in the match."
+)
+@click.option(
+    "--game", shell_complete=flags.names_of("game"), help="A game's text, or its bare name."
+)
 @click.option("--tournament", help="An id or a name.")
 @click.option("--outcome", type=flags.choice(get_args(Outcome)), help="For --agent, or anyone.")
 @click.option("--since", metavar="WHEN", help="An age (7d, 12h) or a UTC date (2026-12-01).")

@@ -23,9 +23,19 @@ from arena.web import HOST, MAX_GAMES, PORT
     help=f"The most games in progress.  [default: {MAX_GAMES}]",
 )
 @click.option(
-    "--game", "games", multiple=True, help="Also offer this, with any options. Repeatable."
+    "--game",
+    "games",
+    multiple=True,
+    shell_complete=flags.names_of("game"),
+    help="Also offer this, with any options. Repeatable.",
 )
-@click.option("--agent", "agents", multiple=True, help="The same, for an agent.")
+@click.option(
+    "--agent",
+    "agents",
+    multiple=True,
+    shell_complete=flags.names_of("agent"),
+    help="The same, for an agent.",
+)
 @flags.isolation
 @flags.interface_in_plugins
 @flags.common

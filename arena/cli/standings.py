@@ -24,8 +24,18 @@ log = logging.getLogger("arena")
 
 @flags.command("arena standings\narena standings --game connect4 --anchor random")
 @flags.tournament
-@click.option("--game", metavar="GAME", help="Rate all the tournaments of this game together.")
-@click.option("--anchor", metavar="AGENT", help="Put this agent at 0 Elo.  [default: the mean]")
+@click.option(
+    "--game",
+    metavar="GAME",
+    shell_complete=flags.names_of("game"),
+    help="Rate all the tournaments of this game together.",
+)
+@click.option(
+    "--anchor",
+    metavar="AGENT",
+    shell_complete=flags.names_of("agent"),
+    help="Put this agent at 0 Elo.  [default: the mean]",
+)
 @flags.method
 @flags.common
 def standings(

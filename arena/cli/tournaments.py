@@ -42,6 +42,7 @@ field_flags = flags.together(
     click.option(
         "--gauntlet",
         metavar="AGENT",
+        shell_complete=flags.names_of("agent"),
         multiple=True,
         help="Play only this entrant's groups. Repeatable.",
     ),
