@@ -7,6 +7,12 @@ import arena
 from arena import BoardGame
 from arena.kernel import BoardEvaluation, KernelGame, _reject_result
 
+_ERRORS_OF_A_WRONG_TYPE = (AttributeError, TypeError, IndexError, ValueError)
+_MEANT_THE_BOARD = (
+    "evaluate gets the game's own state and a seat from 0; for an array and a player of 1 or -1,"
+    " name the method evaluate_board(self, board, player)"
+)
+
 
 def has_kernel(game: arena.Game[Any, Any]) -> bool:
     """Whether machine code plays this game, with none of its methods overridden in Python."""
@@ -31,6 +37,7 @@ class EvaluatingAgent(arena.Agent):
         :returns: A finite number on any scale, higher being better for `seat`. The search ranks
             every win above it and every loss below it.
         :raises Exception: Whatever an override raises ends the search and comes out of `choose`.
+            If it seems to be a misnamed `evaluate_board`, the error says so.
         """
         return self.game.evaluate(state, seat)
 
@@ -75,8 +82,15 @@ def find_evaluation(
         return Evaluation(game.evaluate, in_kernel=has_kernel(game))
 
     def checked(state: Any, seat: int) -> float:
+        try:
+            value = agent.evaluate(state, seat)
+        except _ERRORS_OF_A_WRONG_TYPE as error:
+            if not (is_own and _expects_a_board(agent.evaluate, game)):
+                raise
+            kind = next(each for each in _ERRORS_OF_A_WRONG_TYPE if isinstance(error, each))
+            explained = kind(f"{error}; {_MEANT_THE_BOARD}")
+            raise explained.with_traceback(error.__traceback__) from None
         # Without this check, a forgotten `return` could go unnoticed.
-        value = agent.evaluate(state, seat)
         if not hasattr(value, "__float__") or value != value:
             method = agent.evaluate if is_own else game.evaluate
             _reject_result(method, f"{value!r:.40}", hint="return a number", name="evaluate")
@@ -92,6 +106,14 @@ def find_evaluation(
         board = BoardEvaluation(game, game, compiled=agent._may_compile() and game.compiled)
         return Evaluation(lambda *where: game.worth(board(*where)), in_kernel=False, board=board)
     return Evaluation(checked, in_kernel=has_kernel(game))
+
+
+def _expects_a_board(evaluate: Any, game: arena.Game[Any, Any]) -> bool:
+    """Whether the parameters are named as `evaluate_board`'s are, in a game where that works."""
+    code = getattr(evaluate, "__code__", None)
+    names = set(code.co_varnames[: code.co_argcount] if code else ())
+    has_cells = type(game).cells is not arena.Game.cells
+    return has_cells and "state" not in names and bool(names & {"board", "grid", "player"})
 
 
 def is_all_compiled(game: arena.Game[Any, Any], evaluation: Evaluation) -> bool:

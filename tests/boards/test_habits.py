@@ -11,7 +11,7 @@ import arena
 from arena.kernel import BoardEvaluation, native
 from arena.kernel.jit.source import definition_of
 from arena.text.tracebacks import describe_error
-from arena_agents import AlphaBeta
+from arena_agents import PVS, AlphaBeta, Expectiminimax, Greedy
 from arena_games.connect4 import ConnectFour
 from tests.boards.searching import after, found
 
@@ -143,6 +143,45 @@ def test_a_bad_result_of_evaluate_is_reported_at_the_method():
     with pytest.raises(arena.ArenaError, match="evaluate returned None") as raised:
         found(Mine(), ConnectFour(), ConnectFour().start(), depth=1)
     assert describe_error(raised.value).endswith(place(Mine.evaluate))
+
+
+def sums_a_board(self, board, player):
+    return board.sum()
+
+
+def indexes_a_board(self, board, player):
+    return board[0][0]
+
+
+def weighs_a_board(self, board, player):
+    return np.sum(W * board)
+
+
+@pytest.mark.parametrize("search", [AlphaBeta, PVS, Greedy, Expectiminimax])
+@pytest.mark.parametrize(
+    ("function", "error"),
+    [(sums_a_board, AttributeError), (indexes_a_board, TypeError), (weighs_a_board, TypeError)],
+)
+def test_an_evaluate_that_wants_a_board_is_told_the_right_name(search, function, error):
+    agent = type("Mine", (search,), {"evaluate": function})()
+    with pytest.raises(error, match="name the method evaluate_board") as raised:
+        found(agent, ConnectFour(), ConnectFour().start(), depth=1)
+    assert describe_error(raised.value).endswith(place(function, 1))
+
+
+def test_any_other_evaluate_keeps_its_value_and_its_error():
+    class Works(AlphaBeta):
+        def evaluate(self, board, player):
+            return self.game.cells(board)[5, 2]
+
+    class Fails(AlphaBeta):
+        def evaluate(self, state, player):
+            raise TypeError("mine")
+
+    game = ConnectFour()
+    assert found(Works(), game, game.start(), depth=1)[:2] == (2, 1)
+    with pytest.raises(TypeError, match=r"^mine$"):
+        found(Fails(), game, game.start(), depth=1)
 
 
 class Row(arena.BoardGame):
