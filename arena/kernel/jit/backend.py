@@ -38,6 +38,10 @@ _NOISE = (
     r"__\d+(\.\d+)?|<iv=.*?>|\b(builtins|jit)\.|reflected |readonly |Literal\[\w+\]|(?<=int|oat)64"
 )
 _ADVICE = "numbers, tuples, lists of one type, arrays and loops compile"
+_STAYS_EMPTY = (
+    "the type of an empty container's items is unknown; give it a variable of its own, and add to"
+    " it by that name"
+)
 
 
 class Refusal(NotCompilable):
@@ -150,6 +154,8 @@ def _reason(text: str) -> str:
             return reason
     if re.search(_WRITES_READ_ONLY, text):
         return captured.CHANGES_TABLE
+    if re.search("Undecided type|imprecise type", text):
+        return _STAYS_EMPTY
     if found := re.search(
         r"Cannot unify (.*?) and (.*?) for |return type from the following", text
     ):

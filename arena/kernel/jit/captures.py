@@ -19,7 +19,10 @@ import numpy as np
 from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.values import CONTAINERS, SCALARS, Kind, kind_of
 
-_LIBRARIES = ("builtins", "collections", "itertools", "math", "numpy", "_heapq")
+_LIBRARIES = (
+    *("builtins", "collections", "itertools", "math", "numpy"),
+    *("_functools", "_heapq", "_operator"),
+)
 MISSING = object()
 """The value at the end of a path that leads nowhere."""
 

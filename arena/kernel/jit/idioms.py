@@ -128,6 +128,51 @@ def loop_instead(body: list[Any], parameters: list[str]) -> list[Any]:
     return body
 
 
+def if_instead(body: list[Any]) -> list[Any]:
+    """A body with each `match` that only compares values changed to `if` and `elif`."""
+
+    def branched(node: ast.stmt) -> list[Any] | None:
+        if not isinstance(node, ast.Match):
+            return None
+        parts = node.subject.elts if isinstance(node.subject, ast.Tuple) else [node.subject]
+        if not parts or any(isinstance(part, ast.Starred) for part in parts):
+            return None
+        names = [f"_subject{node.lineno}_{at}" for at in range(len(parts))]
+        subject = expression(f"{', '.join(names)},")
+        if not isinstance(node.subject, ast.Tuple):
+            (subject,) = subject.elts
+        choice: list[Any] = []
+        for case in reversed(node.cases):
+            if (test := _fits(subject, case.pattern)) is None:
+                return None
+            if case.guard:
+                test = ast.BoolOp(ast.And(), [test, case.guard])
+            branch = if_instead(case.body)
+            is_default = isinstance(test, ast.Constant)
+            choice = branch if is_default else [located(ast.If(test, branch, choice), case.pattern)]
+        pairs = zip(names, parts, strict=True)
+        return [statements(f"{name} = PART", PART=part)[0] for name, part in pairs] + choice
+
+    return replaced(body, branched)
+
+
+def _fits(subject: Any, pattern: ast.pattern) -> Any:
+    """The test that a pattern makes, or None if it does more than compare."""
+    tests: list[Any]
+    match pattern, subject:
+        case ast.MatchAs(None, None), _:
+            return ast.Constant(True)
+        case ast.MatchValue(value), _:
+            return expression("A == B", A=subject, B=value)
+        case ast.MatchOr(choices), _:
+            tests = [_fits(subject, each) for each in choices]
+            return ast.BoolOp(ast.Or(), tests) if all(tests) else None
+        case ast.MatchSequence(patterns), ast.Tuple(parts) if len(patterns) == len(parts) > 1:
+            tests = list(map(_fits, parts, patterns))
+            return ast.BoolOp(ast.And(), tests) if all(tests) else None
+    return None
+
+
 def collect_yields(body: list[Any]) -> list[Any]:
     """A generator's body, changed to return a list."""
     if not any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(body)):

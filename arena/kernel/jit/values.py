@@ -91,7 +91,9 @@ def _item_kind(value: Any) -> Kind:
         return name, _common(map(_item_kind, value)), _common(map(_item_kind, value.values()))
     if isinstance(value, CONTAINERS):
         return "list", _common(map(_item_kind, value))
-    raise NotCompilable(f"a table holds a {type(value).__name__}; keep only numbers in it")
+    raise NotCompilable(
+        f"a table holds a {type(value).__name__}; keep only numbers and namedtuples in it"
+    )
 
 
 def _common(kinds: Iterable[Kind]) -> Kind:

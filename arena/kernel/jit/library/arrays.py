@@ -28,7 +28,25 @@ def as_array(items: Any, dtype: Any = None) -> Any:
         return lambda items, dtype=None: items
     if is_given(dtype):
         return lambda items, dtype=None: as_array(items).astype(dtype)
+    if isinstance(items, types.List) and isinstance(items.dtype, types.Array):
+        return lambda items, dtype=None: stacked(items)
     return lambda items, dtype=None: np.array(items)
+
+
+@stand_in()
+def stacked(rows: Any) -> Any:
+    def stack(rows: Any) -> Any:
+        if not len(rows):
+            raise ValueError
+        shape = rows[0].shape
+        result = np.empty((len(rows), *shape), rows[0].dtype)
+        for at in range(len(rows)):
+            if rows[at].shape != shape:
+                raise ValueError
+            result[at] = rows[at]
+        return result
+
+    return stack
 
 
 @stand_in("numpy.array")
@@ -150,6 +168,24 @@ def flip(items: Any, axis: Any = None) -> Any:
     if getattr(items, "ndim", 0) == 1 and not is_given(axis):
         return lambda items, axis=None: items[::-1]
     return flipped
+
+
+@stand_in("jit.rolled")
+def rolled(items: Any, shift: Any, axis: Any) -> Any:
+    """`np.roll` of a grid along one axis."""
+
+    def roll(items: Any, shift: int, axis: int) -> Any:
+        if not -2 <= axis < 2:
+            raise ValueError
+        result, (rows, columns) = np.empty(items.shape, items.dtype), items.shape
+        down, across = (0, shift) if axis % 2 else (shift, 0)
+        for row in range(rows):
+            for column in range(columns):
+                result[row, column] = items[(row - down) % rows, (column - across) % columns]
+        return result
+
+    are_whole = all(isinstance(each, types.Integer) for each in (shift, axis))
+    return roll if are_whole and getattr(items, "ndim", 0) == 2 else None
 
 
 @stand_in()

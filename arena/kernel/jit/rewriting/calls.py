@@ -6,7 +6,7 @@ import copy
 import itertools
 import math
 import sys
-from functools import _lru_cache_wrapper
+from functools import _lru_cache_wrapper, reduce
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -17,7 +17,7 @@ from arena.kernel.jit.captures import Capture, Step, library_of
 from arena.kernel.jit.idioms import CHANGING_METHODS, GROWING_METHODS, Need, call
 from arena.kernel.jit.rewriting.arguments import bind, spread_out
 from arena.kernel.jit.rewriting.expressions import REFUSED, Expressions
-from arena.kernel.jit.rewriting.libraries import rewrite_call
+from arena.kernel.jit.rewriting.libraries import OPERATORS, rewrite_call
 from arena.kernel.jit.scopes import Closure, Static, Unset
 from arena.kernel.jit.source import NotCompilable
 from arena.kernel.jit.values import is_data
@@ -181,6 +181,10 @@ def _library_name(value: Any) -> str | None:
         return "jit.bits_of"
     if value is np.linalg.norm:
         return "numpy.norm"
+    if value is reduce:
+        return "functools.reduce"
+    if library == "_operator" and name in OPERATORS:
+        return f"operator.{name}"
     if library == "_heapq":
         return f"heapq.{name}"
     if library == "itertools" or getattr(_LIBRARIES.get(library), name, None) is value:

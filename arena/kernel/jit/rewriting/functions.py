@@ -78,7 +78,7 @@ class FunctionTable(ABC):
             tree, outermost, parent = definition_of(callee.value.__code__), callee, None
         body = [located(ast.Return(tree.body), tree)] if isinstance(tree, ast.Lambda) else tree.body
         number, names = len(self.functions), parameter_names(tree.args)
-        body = idioms.loop_instead(idioms.collect_yields(body), names)
+        body = idioms.loop_instead(idioms.collect_yields(idioms.if_instead(body)), names)
         if need != "value":
             body = idioms.return_lists(body)
         if need in ("length", "any"):

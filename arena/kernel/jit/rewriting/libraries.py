@@ -6,6 +6,8 @@ from typing import Any
 from arena.kernel.jit.idioms import call, consume, expression, function, statements
 from arena.kernel.jit.source import NotCompilable
 
+OPERATORS = {"add": "+", "sub": "-", "mul": "*", "and_": "&", "or_": "|", "xor": "^"}
+_JOINS = {f"numpy.{each}" for each in ("concatenate", "stack", "hstack", "vstack", "column_stack")}
 _MODES = ("valid", "same", "full")
 _LIMITS = {"min", "max", "a_min", "a_max"}
 _CHAINED = "(_item for _items in ITEMS for _item in _items)"
@@ -47,6 +49,10 @@ def rewrite_call(name: str, node: ast.Call) -> Any:
         case ("numpy.unique", [items]) if options.keys() == {"return_counts"}:
             has_counts = _constant(options["return_counts"])
             return call("jit.unique_counts" if has_counts else name, items)
+        case (_, [ast.List(parts), *rest]) if name in _JOINS:  # Numba joins only a tuple.
+            return ast.Call(node.func, [ast.Tuple(parts, ast.Load()), *rest], node.keywords)
+        case ("numpy.roll", [items, shift, *axis]) if axis or options.keys() == {"axis"}:
+            return call("jit.rolled", items, shift, *axis, *options.values())
         case ("collections.deque", given) if options or len(given) > 1:
             raise NotCompilable("a deque's maxlen does not compile; use popleft")
         case ("list" | "collections.deque", [] | [ast.List([])]):
@@ -59,14 +65,27 @@ def rewrite_call(name: str, node: ast.Call) -> Any:
             return call("jit.new_defaultdict", ast.Constant(0 if kind == "int" else 0.0))
         case ("collections.defaultdict", _):
             raise NotCompilable("a defaultdict compiles only as defaultdict(int) or (float)")
+        case ("enumerate", [items]) if options.keys() == {"start"}:
+            return call(name, items, options["start"])
+        case ("zip", parts) if options.keys() == {"strict"}:
+            if getattr(options["strict"], "value", None) is not False:
+                raise NotCompilable("zip's strict does not compile; leave it out")
+            return call(name, *parts)
         case ("zip", [ast.Starred(rows)]) if not options:
             return call("jit.transposed", call("jit.indexable", rows))
         case ("map", [apply, items]):
             return expression("(F(_item) for _item in ITEMS)", F=apply, ITEMS=items)
+        case ("map", [apply, one, other]):
+            template = "(F(_one, _other) for _one, _other in builtins.zip(A, B))"
+            return expression(template, F=apply, A=one, B=other)
         case ("filter", [ast.Constant(None), items]):
             return expression("(_item for _item in ITEMS if _item)", ITEMS=items)
         case ("filter", [test, items]):
             return expression("(_item for _item in ITEMS if F(_item))", F=test, ITEMS=items)
+        case ("functools.reduce", [combine, items, *start]) if len(start) < 2 and not options:
+            return _reduced(combine, items, start)
+        case (_, [left, right]) if name.startswith("operator."):
+            return expression(f"A {OPERATORS[name.removeprefix('operator.')]} B", A=left, B=right)
         case ("sum", [lists, ast.List([])]):
             return call("builtins.list", expression(_CHAINED, ITEMS=lists))
         case ("itertools.from_iterable", [lists]) | ("itertools.chain", [ast.Starred(lists)]):
@@ -102,6 +121,14 @@ def _clipped(items: ast.expr, limits: list[ast.expr], options: dict[Any, ast.exp
             case limit:
                 items = call(bound, items, limit)
     return items
+
+
+def _reduced(combine: ast.expr, items: ast.expr, start: list[ast.expr]) -> ast.Call:
+    body = statements("for _item in _items: _all = F(_all, _item)\nreturn _all", F=combine)
+    if start:
+        return ast.Call(function(["_items", "_all"], body), [items, *start], [])
+    first = statements("assert jit.length(_items); _all = _items.pop(0)")
+    return ast.Call(function(["_items"], first + body), [call("builtins.list", items)], [])
 
 
 def _over(items: ast.expr, generator: str) -> ast.Call:
