@@ -150,7 +150,7 @@ class Sheet:
 
 def _comment(grade: Grade) -> str:
     if grade.error:
-        return f"No agent was loaded: {redact(grade.error)}"
+        return f"No agent was loaded: {redact(grade.error).removeprefix('no agent: ')}"
     parts = [f"{each.criterion}: {each.points:g} of {each.max_points:g}" for each in grade.marks]
     return f"Points: {'; '.join(parts)}."
 

@@ -60,7 +60,21 @@ def _probe_with_helpers(sources: Sequence[Source], limits: Limits) -> list[Manif
             shown = manifest.source.helpers
             if new := {helper.name for helper in imported[path] & helpers}.difference(shown):
                 pending[path] = manifest.source._replace(helpers=(*shown, *sorted(new)))
-    return [manifests[source.path] for source in sources]
+    return [
+        _explained(manifests[source.path], [manifests[each] for each in imported[source.path]])
+        for source in sources
+    ]
+
+
+def _explained(manifest: Manifest, neighbours: Iterable[Manifest]) -> Manifest:
+    """Say why an import found nothing. The neighbour's own error may be a rival's secret."""
+    for each in neighbours:
+        is_missed = f"No module named {each.source.path.stem!r}" in (manifest.error or "")
+        if is_missed and not _offers_nothing(each):
+            reason = "offers an agent or a game" if each.infos else "itself fails to load"
+            hidden = f"the sandbox hides {each.source.path.name}, which {reason}"
+            return manifest._replace(error=f"{manifest.error}; {hidden}")
+    return manifest
 
 
 def _with_neighbours(sources: Sequence[Source]) -> tuple[dict[Path, Source], dict[Path, set[Path]]]:

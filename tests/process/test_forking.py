@@ -136,6 +136,17 @@ def test_the_sandbox_shows_helpers_but_no_rival_and_no_link(terminal):
     assert outputs(terminal, "eve") == {"found shared.py deeper.py"}
 
 
+@needs_bubblewrap
+def test_the_sandbox_says_why_it_hides_a_neighbour(terminal):
+    terminal.write("class/helper.py", "def f(:")
+    terminal.write("class/ann.py", agent("ann", before="import helper"))
+    terminal.write("class/bob.py", agent("bob"))
+    terminal.write("class/eve.py", agent("eve", before="import bob"))
+    warnings = terminal(*RUN, "random", "--isolation", "sandbox").stderr
+    assert "the sandbox hides helper.py, which itself fails to load" in warnings
+    assert "the sandbox hides bob.py, which offers an agent or a game" in warnings
+
+
 @pytest.mark.parametrize(
     ("cause", "marker", "advice"),
     [
