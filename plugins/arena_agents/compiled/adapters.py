@@ -1,6 +1,7 @@
 """Converts a game's states, moves and values to a compiled search's integers, and back."""
 
 import ctypes
+import math
 import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -16,6 +17,7 @@ _MAX_KEYS = 1 << 19
 _PRIORITY_SCALE, _MAX_PRIORITY = 64, 1_000_000
 _FLOAT, _BITS = struct.Struct("f"), struct.Struct("i")
 _LARGEST_FLOAT = 3e38
+_TOLERANCE = 1e-9
 _NODES_OF_OWN_CODE = 256
 
 
@@ -156,6 +158,18 @@ class PythonAdapter:
 
     def payoff(self, payoff: int) -> float:
         return self._payoffs[payoff]
+
+    def check_payoffs(self) -> None:
+        """Raise if the search has met a payoff that the game does not declare."""
+        low, high = self.game.payoff_range
+        if math.isinf(high - low):
+            raise arena.ArenaError("payoff_range is infinite", hint="give the game's true bounds")
+        for payoff in self._payoffs.values():
+            if not low - _TOLERANCE <= payoff <= high + _TOLERANCE:
+                raise arena.ArenaError(
+                    f"payoffs gave {payoff}, outside {self.game.payoff_range}",
+                    hint="set payoff_range",
+                )
 
     def _to_score(self, value: float) -> int:
         size = min(_LARGEST_FLOAT, abs(value - self._draw))

@@ -6,7 +6,7 @@ from typing import Any
 
 import arena
 from arena.kernel import ending
-from arena_agents.compiled.adapters import adapter_for
+from arena_agents.compiled.adapters import PythonAdapter, adapter_for
 from arena_agents.compiled.context import add_plies, payoff_of
 from arena_agents.compiled.solver import MAX_PLY, CompiledSolver, Unsolved
 from arena_agents.compiled.transposition import check_megabytes
@@ -35,6 +35,8 @@ class Solver(arena.Agent):
             turn.node_limit = game.default_nodes  # A limit on depth alone would never stop it.
         with suppress(arena.OutOfBudget, Unsolved), solver.within_budget(turn):
             score = exact_score(solver)
+            if isinstance(solver.adapter, PythonAdapter):
+                solver.adapter.check_payoffs()  # The search looks for no score beyond the range.
             stats.pv = best_path(solver, turn.state, score)
             stats.value = solver.adapter.payoff(payoff_of(score))
             stats.ends_in = stats.depth = len(stats.pv)

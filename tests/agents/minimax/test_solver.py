@@ -87,3 +87,38 @@ def test_another_thread_can_watch_the_nodes_and_end_the_search():
     threading.Thread(target=watch, daemon=True).start()
     Solver().choose(turn)
     assert 10_000 <= turn.stats.nodes < 10**8
+
+
+class Leaves(arena.Game):
+    """The first seat picks a row, and the second a payoff from it. The value is 2."""
+
+    ROWS = (3, 12, 1), (2, 4, -6), (14, 5, 2)
+
+    def start(self):
+        return ()
+
+    def to_move(self, state):
+        return len(state) % 2
+
+    def moves(self, state):
+        return [0, 1, 2]
+
+    def play(self, state, move):
+        return (*state, move)
+
+    def is_over(self, state):
+        return len(state) == 2
+
+    def payoffs(self, state):
+        payoff = self.ROWS[state[0]][state[1]]
+        return payoff, -payoff
+
+
+@pytest.mark.parametrize(("bound", "cause"), [(1, "outside"), (float("inf"), "infinite")])
+def test_a_wrong_payoff_range_is_named_and_gives_no_wrong_value(bound, cause):
+    game = Leaves()
+    game.payoff_range = -bound, bound
+    with pytest.raises(arena.ArenaError, match=cause):
+        search(Solver(), game, ())
+    game.payoff_range = -14, 14
+    assert search(Solver(), game, ())[1].value == 2
