@@ -17,6 +17,7 @@ nor the kernel's module is imported. The functions take no decorator, and keep t
 - Nothing is allocated, nothing is raised, and no index is checked.
 """
 
+from arena.kernel.boards import evaluation as _evaluation
 from arena.kernel.boards.evaluation import BoardEvaluation
 from arena.kernel.boards.grid import GridGame
 from arena.kernel.boards.planes import piece_planes
@@ -55,8 +56,9 @@ from arena.kernel.rules import (
     repeats,
 )
 
-# For the bundled searches, whose errors read as the host's own.
+# For the bundled searches, whose errors and warnings read as the host's own.
 _reject_result = _intrinsics.reject_result
+_warn_of_evaluate = _evaluation.warn_of_evaluate
 
 __all__ = [
     "FAILED",

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import arena
 from arena import BoardGame
-from arena.kernel import BoardEvaluation, KernelGame, _reject_result
+from arena.kernel import BoardEvaluation, KernelGame, _reject_result, _warn_of_evaluate
 
 _ERRORS_OF_A_WRONG_TYPE = (AttributeError, TypeError, IndexError, ValueError)
 _MEANT_THE_BOARD = (
@@ -97,6 +97,10 @@ def find_evaluation(
         return value
 
     if is_own := getattr(agent.evaluate, "__func__", None) is not EvaluatingAgent.evaluate:
+        # A kernel's state is bytes. Compared with a player, it gives a wrong value and no error.
+        may_be_misnamed = early and has_kernel(game) and _expects_a_board(agent.evaluate, game)
+        if may_be_misnamed and "game" not in agent.evaluate.__code__.co_names:
+            _warn_of_evaluate(agent, _MEANT_THE_BOARD)
         return Evaluation(checked, in_kernel=False, is_own=True)
     if hasattr(agent, "evaluate_board"):
         agent.game = game

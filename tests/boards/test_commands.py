@@ -87,3 +87,15 @@ def test_perft_follows_a_rule_that_python_overrides(tmp_path):
         "    def moves(self, state): return super().moves(state)[:2]\n"
     )
     assert arena.perft("narrow", 2, plugins=[path])["nodes"] == 4
+
+
+@pytest.mark.parametrize(
+    ("board", "warnings"), [("board", 1), ("self.game.cells(board)", 0)], ids=["state", "cells"]
+)
+def test_an_evaluate_that_takes_the_state_for_an_array_is_warned_of(terminal, board, warnings):
+    lines = ["import numpy as np, arena_agents", "class Mine(arena_agents.PVS):"]
+    lines += ["  def evaluate(self, board, player):", f"    return np.sum({board} == player)"]
+    terminal.write("mine.py", "\n".join(lines))
+    words = "run", "connect4", "mine:depth=1", "random", "--plugins", "mine.py"
+    errors = terminal(*words).stderr
+    assert errors.count("(mine.py, line 3): evaluate gets the game's own state") == warnings

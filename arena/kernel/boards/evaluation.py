@@ -67,6 +67,16 @@ _scorers = WeakValueDictionary[tuple[int, int], _Scorer]()
 """One for each evaluator and game. A program rereads all its data when it gets another."""
 
 
+def warn_of_evaluate(agent: Any, reason: str) -> None:
+    """Give the warning of code that runs in Python, for an agent's own `evaluate`."""
+    from arena.kernel.jit.program import warn_of
+    from arena.kernel.jit.source import NotCompilable
+
+    code = agent.evaluate.__code__
+    problem = NotCompilable(reason).at(code.co_filename, code.co_firstlineno)
+    warn_of(problem, f"{type(agent).__name__}.evaluate", of_game=False)
+
+
 class BoardEvaluation:
     """Calls an agent's or a game's `evaluate_board`. Values are rounded to twelve digits.
 
