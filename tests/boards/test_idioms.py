@@ -70,6 +70,8 @@ def reduces(self, board, player):
     heaps = [abs(cell) + at for at, cell in enumerate(board[0])]
     score = reduce(operator.xor, heaps) + reduce(operator.or_, board[1] + 1, 8) + len(heaps)
     score += sum(map(operator.mul, heaps, board[2]))
+    _all, _item = 3, 5  # The compiler's own loops must not hide these.
+    score += reduce(lambda total, cell: total + cell * _all * _item, board[3])
     return score + reduce(lambda total, cell: total / 2 - cell * player, board[5])
 
 

@@ -28,6 +28,7 @@ _GIVE_NUMBERS = {
 _GIVE_LISTS = {
     *(f"builtins.{name}" for name in ("list", "tuple", "set", "sorted", "enumerate", "zip")),
     *("jit.sorted_by", "jit.new_set", "jit.new_dict", "jit.dict_of", "jit.dict_of_pairs"),
+    *("collections.deque", "jit.new_deque"),
 }
 _GIVE_NEW_ARRAYS = {
     *(f"numpy.{name}" for name in ("array", "copy", "zeros", "ones", "zeros_like", "ones_like")),

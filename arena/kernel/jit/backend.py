@@ -25,6 +25,7 @@ from arena.kernel.jit.values import Kind
 from arena.kernel.lowering import call_python_from
 from arena.kernel.primitives import FAILED
 from arena.kernel.target import compiling, jit, link, missing_symbols, optimise
+from arena.kernel.target.lists import NEEDS_FLOATS, NOT_A_LIST
 from arena.process.interrupts import interrupt_held
 
 _UNROLLING, _UNROLLING_WITH_TABLES = 220, 600
@@ -34,10 +35,9 @@ code: a loop over a board of 8 by 8 then has constants for its table, and no bra
 _WRITES_READ_ONLY = (
     r"array is read-only|(setitem|>>> i(add|sub|truediv|floordiv|mod|and|or|xor))\(readonly"
 )
-_NOISE = (
-    r"__\d+(\.\d+)?|<iv=.*?>|\b(builtins|jit)\.|reflected |readonly |Literal\[\w+\]|(?<=int|oat)64"
-)
+_NOISE = r"__\d+(\.\d+)?|<iv=.*?>|\b(builtins|jit)\.|readonly |Literal\[\w+\]|(?<=int|oat)64"
 _ADVICE = "numbers, tuples, lists of one type, arrays and loops compile"
+_ADVICE_ON_VIEWS = "put set() or list() around a dict's view, or around a set that is a table"
 _STAYS_EMPTY = (
     "the type of an empty container's items is unknown; give it a variable of its own, and add to"
     " it by that name"
@@ -94,7 +94,7 @@ def _typed(translation: Translation, slots: Mapping[int, tuple[int, Kind]]) -> d
                 compiled[name] = namespace[function.name].overloads[signature.args]
             return compiled
         except Exception as error:  # Numba raises many kinds for code that it does not know.
-            narrow = re.search(rf"\[(\w+)\] {re.escape(captured.NEEDS_FLOATS)}", str(error))
+            narrow = re.search(rf"\[(\w+)\] {re.escape(NEEDS_FLOATS)}", str(error))
             if narrow and narrow[1] not in with_floats:
                 with_floats.add(narrow[1])
             elif lend is memory.read_only and re.search("read-?only", str(error)):
@@ -149,7 +149,7 @@ def _refusal(translation: Translation, message: str) -> Refusal:
 
 
 def _reason(text: str) -> str:
-    for reason in (captured.NEEDS_FLOATS, arithmetic.ADDS_BOOLEANS, STALE):
+    for reason in (NEEDS_FLOATS, arithmetic.ADDS_BOOLEANS, STALE, NOT_A_LIST):
         if reason in text:
             return reason
     if re.search(_WRITES_READ_ONLY, text):
@@ -168,7 +168,8 @@ def _reason(text: str) -> str:
     else:
         lines = [line for line in text.splitlines() if line.strip() and "pipeline" not in line]
         cause = lines[0].strip().rstrip(".") if lines else "Numba can't compile it"
-    return f"{re.sub(_NOISE, '', cause)[:160]}; {_ADVICE}"
+    advice = _ADVICE_ON_VIEWS if " view(" in cause else _ADVICE
+    return f"{re.sub(_NOISE, '', cause)[:160]}; {advice}"
 
 
 def _python_caller(context: Any, module: Any) -> Any:

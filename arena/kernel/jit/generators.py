@@ -25,6 +25,8 @@ _LISTED_AT_ONCE = ("builtins.reversed", "jit.transposed", *_VIEWS)
 """Lazy in Python. Only the views can be used twice."""
 _WRAPPERS = ("builtins.enumerate", "builtins.zip", "builtins.iter", "jit.present")
 _MAY_STOP_EARLY = ("builtins.any", "builtins.all", "builtins.next")
+_TAKE_NO_ITEMS = ("jit.truth", "builtins.bool", "builtins.len", "numpy.")
+"""These see a generator as one object."""
 _KEEP_THEIR_ARGUMENT = ("append", "insert", "add", "setdefault", "get")
 
 
@@ -142,9 +144,11 @@ class Generators:
                         self._follow_variable(own.arg, callee.tree.body, callee, life)
             case ast.Call(ast.Name(name)) if name in _MAY_STOP_EARLY:
                 life.spans.append(([], function))
-            case ast.Compare():
+            case ast.Compare() if life.is_reusable or _searches(user, node):
                 life.spans.append(([], function))
-            case ast.Call(ast.Name("jit.truth")) if not life.is_reusable:
+            case ast.Call(ast.Name(name)) if (
+                name.startswith(_TAKE_NO_ITEMS) and not life.is_reusable
+            ):
                 raise NotCompilable(_KEPT)
             case ast.Call(ast.Attribute(_, method)) if method in _KEEP_THEIR_ARGUMENT:
                 raise NotCompilable(_KEPT)
@@ -237,6 +241,11 @@ def _listed_in(function: Function) -> str | None:
         case [ast.Expr(ast.Call(ast.Name("jit.hide_errors"))), ast.Assign([ast.Name(name)]), *_]:
             return name
     return None
+
+
+def _searches(comparison: ast.Compare, items: ast.AST) -> bool:
+    is_search = isinstance(comparison.ops[-1], ast.In | ast.NotIn)
+    return is_search and items in walk(comparison.comparators[-1])
 
 
 def _blocks(node: ast.AST) -> list[list[Any]]:

@@ -1,7 +1,8 @@
 """Rewrites of Python's idioms as the plain loops that Numba compiles well.
 
 A name with a dot in it, such as `jit.own`, is a function of `library`. A comprehension becomes the
-call of an inner function, whose definition stands in the tree where a lambda could.
+call of an inner function, whose definition stands in the tree where a lambda could. A variable
+here is named like `_item_`, so as not to hide one of the author's.
 """
 
 import ast
@@ -29,10 +30,10 @@ GROWING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", 
 _SMALL_BODY = 80
 # For each way to consume items: the statements before the loop, in it and after it.
 _CONSUMERS = {
-    "list": ("_all = []", "_all.append(ITEM)", "return _all"),
-    "lazy": ("jit.hide_errors(); _all = []", "_all.append(ITEM)", "return _all"),
-    "set": ("_all = jit.new_set()", "_all.add(ITEM)", "return _all"),
-    "sum": ("_all = 0", "_all = _all + ITEM", "return _all"),
+    "list": ("_all_ = []", "_all_.append(ITEM)", "return _all_"),
+    "lazy": ("jit.hide_errors(); _all_ = []", "_all_.append(ITEM)", "return _all_"),
+    "set": ("_all_ = jit.new_set()", "_all_.add(ITEM)", "return _all_"),
+    "sum": ("_all_ = 0", "_all_ = _all_ + ITEM", "return _all_"),
     "any": ("pass", "if ITEM: return True", "return False"),
     "all": ("pass", "if not ITEM: return False", "return True"),
     "next": ("pass", "return ITEM", "raise StopIteration"),
@@ -104,11 +105,11 @@ def consume(node: Comprehension, consumer: str, default: Any = None) -> ast.Call
     for each in reversed(node.generators):
         for test in reversed(each.ifs):
             inside = [ast.If(test, inside, [])]
-        items = expression("_items") if shadows and each is first else each.iter
+        items = expression("_items_") if shadows and each is first else each.iter
         inside = [ast.For(each.target, items, inside, [], None)]
     body = [*before, *inside, *([ast.Return(default)] if default else after)]
     if shadows:
-        return ast.Call(function(["_items"], body), [first.iter], [])
+        return ast.Call(function(["_items_"], body), [first.iter], [])
     return ast.Call(function([], body), [], [])
 
 
@@ -181,17 +182,17 @@ def collect_yields(body: list[Any]) -> list[Any]:
     def collected(node: ast.stmt) -> list[Any] | None:
         match node:
             case ast.Expr(ast.Yield(item)):
-                return statements("_yielded.append(ITEM)", ITEM=item)
+                return statements("_yielded_.append(ITEM)", ITEM=item)
             case ast.Expr(ast.YieldFrom(items)):
-                return statements("for _item in ITEMS: _yielded.append(_item)", ITEMS=items)
+                return statements("for _item_ in ITEMS: _yielded_.append(_item_)", ITEMS=items)
             case ast.Return():
-                return statements("return _yielded")
+                return statements("return _yielded_")
         return None
 
     return [
-        *statements("jit.hide_errors(); _yielded = []"),
+        *statements("jit.hide_errors(); _yielded_ = []"),
         *replaced(body, collected),
-        *statements("return _yielded"),
+        *statements("return _yielded_"),
     ]
 
 

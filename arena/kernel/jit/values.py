@@ -4,6 +4,7 @@ Every field is one word, in the order of Numba's data models:
 
     tuple    its items, one after another
     list     owner, 0       where owner -> 0, 0, 0, payload   and payload -> length, room, 0, items
+             and so for a set, a range and a long tuple
     array    0, 0, size, item size, data, shape, strides
     dict     three lists: the keys, the values, and a hash table of their indexes
 """
@@ -20,8 +21,9 @@ from arena.kernel.jit.source import NotCompilable
 from arena.kernel.primitives import bits_of
 
 Kind = tuple[Any, ...]
-"""A type: its name, then its parts. "frozen" is a tuple whose length is not part of its type, and
-"defaults" is a dict with a `__missing__`.
+"""A type: its name, then its parts. "frozen" is a tuple whose length is not part of its type,
+"sequence" is now one kind of sequence and now another, and "defaults" is a dict with a
+`__missing__`.
 """
 
 BOOL: Kind = ("bool",)
@@ -33,6 +35,7 @@ _UNKNOWN: Kind = ("unknown",)  # The items of an empty list.
 
 SCALARS = (int, float, str, np.bool_, np.integer, np.floating, type(None))
 CONTAINERS = (list, tuple, dict, set, frozenset, range, np.ndarray)
+_SEQUENCES = {"tuple", "frozen", "list", "range", "sequence"}
 _LONGEST_TUPLE = 6  # A longer one is a table, and Numba is slow to index a tuple by a variable.
 _LARGEST_RECTANGLE = 1_024
 HASH_FACTOR, HASH_MASK = 31, (1 << 31) - 1
@@ -89,8 +92,10 @@ def _item_kind(value: Any) -> Kind:
     if isinstance(value, dict):
         name = "defaults" if hasattr(value, "__missing__") else "dict"
         return name, _common(map(_item_kind, value)), _common(map(_item_kind, value.values()))
-    if isinstance(value, CONTAINERS):
-        return "list", _common(map(_item_kind, value))
+    if isinstance(value, set | frozenset):
+        return "set", _common(map(_item_kind, value))
+    if isinstance(value, list | range):
+        return "list" if isinstance(value, list) else "range", _common(map(_item_kind, value))
     raise NotCompilable(
         f"a table holds a {type(value).__name__}; keep only numbers and namedtuples in it"
     )
@@ -109,8 +114,10 @@ def _unified(one: Kind, other: Kind) -> Kind:
         return FLOAT
     if one[0] == other[0] != "array" and len(one) == len(other):
         return one[0], *map(_unified, one[1:], other[1:])
-    if {one[0], other[0]} <= {"tuple", "frozen", "list"}:
-        return "frozen", _common(one[1:] + other[1:])
+    if (names := {one[0], other[0]}) <= _SEQUENCES:
+        return "frozen" if names <= {"tuple", "frozen"} else "sequence", _common(
+            one[1:] + other[1:]
+        )
     raise NotCompilable(f"a table mixes {one[0]} and {other[0]} items; give it one kind of item")
 
 
@@ -126,7 +133,9 @@ def words_in(kind: Kind) -> int:
             return sum(map(words_in, parts))
         case ("array", _, dimensions):
             return int(5 + 2 * dimensions)
-    return {"list": 2, "frozen": 2, "dict": 6, "defaults": 6}.get(kind[0], 1)
+        case (_, _):
+            return 2
+    return 6 if kind[0] in ("dict", "defaults") else 1
 
 
 class Layout:
@@ -147,7 +156,7 @@ class Layout:
             case ("tuple", *kinds):
                 pairs = zip(value, kinds, strict=True)
                 return [word for item, own in pairs for word in self._words(item, own)]
-            case ("list" | "frozen", item_kind):
+            case (_, item_kind):
                 items = [word for item in value for word in self._words(item, item_kind)]
                 payload = self._stored([len(value), len(value), 0, *items])
                 return [self._stored([0, 0, 0, payload]), 0]
@@ -178,7 +187,9 @@ def _hash_table(keys: Sequence[Any]) -> list[int]:
 
 def _hash(key: Any) -> int:
     """As `library.hash_of` computes it."""
-    if isinstance(key, tuple):
+    if isinstance(key, frozenset):
+        return 0
+    if isinstance(key, tuple | range):
         return reduce(lambda total, item: total * HASH_FACTOR + _hash(item) & HASH_MASK, key, 0)
     if isinstance(key, str):
         return text_number(key) & HASH_MASK

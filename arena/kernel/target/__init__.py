@@ -9,6 +9,7 @@ The target has contexts of its own, and so shares no compiled code with a user's
     contexts    the types of operations, and the IR for each
     pipeline    the passes
     inference   the pass that finds types
+    lists       tuples, ranges and deques that are laid out as lists
     lower       the last pass, which writes the IR
     overflow    the same, with a check of each sum and product
     growth      finds the sums that need no check

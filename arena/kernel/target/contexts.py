@@ -14,6 +14,7 @@ from numba.core.utils import OPERATORS_TO_BUILTINS
 
 from arena.kernel.target import shortcuts
 from arena.kernel.target.errors import CallingConvention, Runtime
+from arena.kernel.target.lists import ListLike, check_operands
 from arena.kernel.target.pipeline import Library, Pipeline
 
 _IMPLEMENTATIONS = [
@@ -44,6 +45,7 @@ class TypingContext(typing.Context):  # type: ignore[misc]
         if _is_extreme_of_two(function, plain := tuple(map(types.unliteral, arguments))):
             return plain[0](*plain)
         if (key := (function, *arguments)) not in self._resolved:
+            check_operands(self, function, plain)
             signature = self._on_numbers(function, plain) or super().resolve_function_type(
                 function, arguments, keywords
             )
@@ -65,6 +67,11 @@ class TypingContext(typing.Context):  # type: ignore[misc]
                     function._impl_keys[found.args] = kind(self).get_impl_key(found)
                     return found
         return None
+
+    def unify_pairs(self, first: Any, second: Any) -> Any:
+        """A plain list that came first would take the other for a list."""
+        pair = (second, first) if isinstance(second, ListLike) else (first, second)
+        return super().unify_pairs(*pair)
 
     def resolve_value_type(self, value: Any) -> Any:
         """A function under Numba's own decorator is compiled anew, for this target."""

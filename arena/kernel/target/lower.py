@@ -8,6 +8,7 @@ from typing import Any
 from numba import types
 from numba.core import cgutils, ir_utils, lowering
 from numba.core import ir as numba_ir
+from numba.core.typeconv import Conversion
 from numba.core.unsafe.eh import exception_check
 
 from arena.kernel.target import shortcuts
@@ -83,6 +84,10 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         """None equals only None. Numba would raise at `winner == player` if `winner` is None."""
         names, builder = (expression.lhs.name, expression.rhs.name), self.builder
         kinds = [self.typeof(name) for name in names]
+        if operation is operator.contains and self._would_convert(*kinds):
+            values = [self.loadvar(name) for name in names]
+            found = self.context.compile_internal(builder, _search, types.boolean(*kinds), values)
+            return self.context.cast(builder, found, types.boolean, kind)
         is_equality = operation in (operator.eq, operator.ne) and kind == types.boolean
         may_be_none = any(isinstance(each, types.Optional) for each in kinds)
         if not (is_equality and may_be_none) or types.none in kinds:
@@ -94,6 +99,14 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         with builder.if_then(builder.and_(has_left, has_right)):
             builder.store(super().lower_binop(kind, expression, operation), result)
         return builder.load(result)
+
+    def _would_convert(self, items: Any, wanted: Any) -> bool:
+        """Whether `in` would change what it looks for. Numba would find 0.5 in `{0}`."""
+        items = getattr(items, "type", items)
+        if not isinstance(items, types.Container):
+            return False
+        conversion = self.context.typing_context.can_convert(wanted, items.dtype)
+        return conversion is None or conversion > Conversion.safe
 
     def _is_present(self, name: str) -> Any:
         if not isinstance(kind := self.typeof(name), types.Optional):
@@ -149,6 +162,13 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         function = self.context.typing_context.resolve_value_type(operation)
         exact = self.context.typing_context.resolve_function_type(function, signature.args, {})
         return self.context.get_function(function, exact)(self.builder, values)
+
+
+def _search(items: Any, wanted: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if item == wanted:
+            return True
+    return False
 
 
 def _is_mask(kind: Any) -> bool:

@@ -12,6 +12,8 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import Registry
 
+from arena.kernel.target.lists import family_of
+
 REGISTRY = Registry("shortcuts")
 
 _WORD, _INT = ir.IntType(64), types.int64
@@ -150,10 +152,18 @@ def _append(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 @REGISTRY.lower("getiter", types.List)
 def _iterate_list(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    place = cgutils.alloca_once(builder, _WORD)
+    kind, owner = signature.return_type.container, builder.extract_value(arguments[0], 0)
+    place = cgutils.alloca_once(builder, _WORD, 2 if _keeps_its_length(kind) else None)
     builder.store(_WORD(0), place)
-    parts = builder.extract_value(arguments[0], 0), place
-    return assembled(builder, context.get_value_type(signature.return_type), parts)
+    if _keeps_its_length(kind):
+        length = builder.load(_fields(context, builder, kind, owner)(_LENGTH))
+        builder.store(length, builder.gep(place, [_WORD(1)]))
+    return assembled(builder, context.get_value_type(signature.return_type), [owner, place])
+
+
+def _keeps_its_length(kind: Any) -> bool:
+    """Whether Python raises if it grows or shrinks in a loop. The length then follows the index."""
+    return family_of(kind) in ("deque", "dict")
 
 
 @REGISTRY.lower("iternext", types.ListIter)
@@ -161,6 +171,10 @@ def _next_item(context: Any, builder: Any, signature: Any, arguments: Any) -> An
     kind = signature.args[0].container
     owner, place = (builder.extract_value(arguments[0], index) for index in range(2))
     field, index = _fields(context, builder, kind, owner), builder.load(place)
+    if _keeps_its_length(kind):
+        lengths = map(builder.load, (field(_LENGTH), builder.gep(place, [_WORD(1)])))
+        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", *lengths)):
+            context.call_conv.return_user_exc(builder, RuntimeError)
     pair = context.get_value_type(signature.return_type)
     is_valid, before = builder.icmp_signed("<", index, builder.load(field(_LENGTH))), builder.block
     with builder.if_then(is_valid):

@@ -283,6 +283,9 @@ def tolist(items: Any) -> Any:
             result.append(tolist(items[index]))
         return result
 
+    if getattr(items, "bitwidth", 64) < 64:  # The list holds Python's own numbers.
+        wide = np.float64 if isinstance(items, types.Float) else np.int64
+        return lambda items: wide(items)
     return listed if isinstance(items, types.Array) else lambda items: items
 
 

@@ -17,6 +17,7 @@ from numba.extending import (
 from arena.kernel.jit.library.registry import NUMBERS, STAND_INS, from_fields, stand_in
 from arena.kernel.jit.library.sequences import as_floats, listed, sorted_by
 from arena.kernel.jit.library.texts import Text
+from arena.kernel.jit.library.views import View, viewer
 from arena.kernel.jit.values import HASH_FACTOR, HASH_MASK
 
 
@@ -49,7 +50,7 @@ class Dict(types.IterableType):  # type: ignore[misc]
 
     @property
     def iterator_type(self) -> Any:
-        return self.parts[0].iterator_type
+        return View(self.parts[0].dtype, "keys").iterator_type
 
 
 _FIELDS = "keys_", "values_", "places_"
@@ -144,6 +145,8 @@ def hash_of(key: Any) -> Any:
             total = total * HASH_FACTOR + hash_of(item) & HASH_MASK
         return total
 
+    if isinstance(key, View | types.Set):  # Only a frozenset can be a key.
+        return (lambda key: 0) if isinstance(key, View) else None
     if isinstance(key, NUMBERS):
         return lambda key: int(key) & HASH_MASK if -HASH_MASK < key < HASH_MASK else 0
     return (lambda key: key.number_ & HASH_MASK) if isinstance(key, Text) else combined
@@ -249,19 +252,22 @@ def _pop(table: Any, key: Any, default: Any = None) -> Any:
     return pop if is_omitted else pop_or_default
 
 
+_as_keys, _as_values, _as_items = map(viewer, ("keys", "values", "items"))
+
+
 @overload_method(Dict, "keys", strict=False)
 def _keys(table: Any) -> Any:
-    return lambda table: table.keys_
+    return lambda table: _as_keys(table.keys_)
 
 
 @overload_method(Dict, "values", strict=False)
 def _values(table: Any) -> Any:
-    return lambda table: table.values_
+    return lambda table: _as_values(table.values_)
 
 
 @stand_in("jit.items")
 def pairs_of(table: Any) -> Any:
-    return lambda table: listed(zip(table.keys_, table.values_))  # noqa: B905
+    return lambda table: _as_items(listed(zip(table.keys_, table.values_)))  # noqa: B905
 
 
 @stand_in("jit.lazy_items")
@@ -284,7 +290,7 @@ def _copy(table: Any) -> Any:
 @overload_method(Dict, "most_common", strict=False)
 def _most_common(table: Any, count: Any = None) -> Any:
     def ranked(table: Any, count: Any = None) -> Any:
-        pairs = sorted_by(pairs_of(table), table.values_, True)
+        pairs = sorted_by(pairs_of(table).items_, table.values_, True)
         return pairs if count is None else pairs[: max(count, 0)]
 
     return ranked if table.family == "Counter" else None

@@ -9,6 +9,7 @@ from numba.extending import overload
 
 from arena.kernel.jit.library.registry import stand_in
 from arena.kernel.jit.library.sequences import is_frozen
+from arena.kernel.target.lists import family_of
 
 
 @stand_in("numpy.unravel_index")
@@ -64,7 +65,7 @@ def _item(items: Any, index: Any) -> Any:
         return lambda items, index: items[masked(items, index)]
     if is_frozen(index):
         return cell if items.ndim == 2 else None
-    if isinstance(index, types.List):
+    if isinstance(index, types.List) and family_of(index) != "sequence":  # That may be a tuple.
         return lambda items, index: items[np.array(index)]
     if isinstance(index, types.BaseTuple) and len(index) == 2:
         first, second = (isinstance(each, types.List) for each in index)

@@ -1,4 +1,4 @@
-"""Lists, tuples and ranges. A tuple of unknown length is a list with the mark `reflected`."""
+"""Lists, tuples and ranges. A tuple of unknown length is a `ListLike`."""
 
 import heapq
 import operator
@@ -9,12 +9,14 @@ from numba import types
 from numba.extending import overload, overload_method
 
 from arena.kernel.jit.library.registry import NUMBERS, STAND_INS, stand_in
+from arena.kernel.jit.library.views import View
+from arena.kernel.target.lists import ListLike, family_of
 
 SEQUENCES = (types.List, types.BaseTuple, types.Array)
 
 
 def is_frozen(kind: Any) -> bool:
-    return isinstance(kind, types.List) and kind.reflected
+    return isinstance(kind, ListLike) and kind.family == "tuple"
 
 
 def _as_list(items: Any) -> Any:
@@ -38,7 +40,7 @@ def listed(items: Any) -> Any:
 
 @stand_in("jit.as_list", "jit.each_of")
 def as_list(items: Any) -> Any:
-    is_list = isinstance(items, types.List) and not is_frozen(items)
+    is_list = isinstance(items, types.List) and family_of(items) == "list"
     return (lambda items: items) if is_list else lambda items: listed(items)
 
 
@@ -46,6 +48,12 @@ def as_list(items: Any) -> Any:
 def copied(items: Any) -> Any:
     is_fixed = isinstance(items, (*NUMBERS, types.BaseTuple)) or is_frozen(items)
     return (lambda items: items) if is_fixed else lambda items: items.copy()
+
+
+@overload_method(ListLike, "copy", strict=False)
+def _copy(items: Any) -> Any:
+    """Numba's own would give a plain list."""
+    return lambda items: items[:]
 
 
 @stand_in("copy.deepcopy")
@@ -83,6 +91,8 @@ def _is_flat(kind: Any) -> bool:
 
 @stand_in("jit.indexable")
 def indexable(items: Any) -> Any:
+    if isinstance(items, View):
+        return lambda items: items.items_
     return (lambda items: items) if isinstance(items, SEQUENCES) else _as_list
 
 
@@ -92,18 +102,21 @@ def backwards(items: Any) -> Any:
         last = items.start + (len(items) - 1) * items.step
         return range(last, items.start - items.step, -items.step)
 
+    if isinstance(items, View):
+        return None if items.family == "set" else lambda items: items.items_[::-1]
     return countdown if isinstance(items, types.RangeType) else lambda items: items[::-1]
 
 
 @stand_in("jit.lazy_reversed")
 def lazily_backwards(items: Any) -> Any:
     def each_item(items: Any) -> Any:
-        index = len(items) - 1
-        while 0 <= index < len(items):
-            yield items[index]
+        listed = indexable(items)
+        index = len(listed) - 1
+        while 0 <= index < len(listed):
+            yield listed[index]
             index -= 1
 
-    is_list = isinstance(items, types.List)
+    is_list = isinstance(items, types.List | View)
     return each_item if is_list else lambda items: backwards(items)
 
 

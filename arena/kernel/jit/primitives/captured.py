@@ -3,16 +3,17 @@
 from typing import Any
 
 from numba import types
+from numba.core.errors import TypingError
 from numba.extending import intrinsic
 
 from arena.kernel.jit.control import HEAP_BYTES
 from arena.kernel.jit.library.dicts import Dict
-from arena.kernel.jit.library.registry import WHOLE
 from arena.kernel.jit.library.texts import Text
+from arena.kernel.jit.library.views import View
 from arena.kernel.jit.primitives.emitting import WORD, control, give_up_if, last, primitive
 from arena.kernel.jit.values import Kind
+from arena.kernel.target.lists import NEEDS_FLOATS, ListLike, is_narrowed
 
-NEEDS_FLOATS = "it stores a float among whole numbers; start it with floats, as in [0.0, 0.0]"
 CHANGES_TABLE = "compiled code can't change an array that it did not make; change a copy of it"
 
 
@@ -20,8 +21,12 @@ def numba_type(kind: Kind) -> Any:
     match kind:
         case ("tuple", *parts):
             return types.BaseTuple.from_types([numba_type(part) for part in parts])
-        case ("list" | "frozen" as name, item):
-            return types.List(numba_type(item), reflected=name == "frozen")
+        case ("list", item):
+            return types.List(numba_type(item))
+        case ("frozen" | "range" | "sequence" as name, item):
+            return ListLike(numba_type(item), "tuple" if name == "frozen" else name)
+        case ("set", item):
+            return View(numba_type(item), "set")
         case ("dict" | "defaults" as name, key, value):
             return Dict(numba_type(key), numba_type(value), name if name == "dict" else "captured")
         case ("array", name, dimensions):
@@ -70,16 +75,16 @@ def _own(_: Any, items: Any) -> Any:
 def fit(name: str) -> Any:
     """A function that checks whether a value may be stored in the container of this name."""
 
-    def choose(_: Any, items: Any, value: Any) -> Any:
+    def choose(typing: Any, items: Any, value: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             _check_own(context, builder, items, arguments[0])
             return context.get_dummy_value()
 
         holder = items.parts[1] if isinstance(items, Dict) else items
-        if isinstance(holder, types.List):
-            is_narrow = isinstance(holder.dtype, WHOLE) and isinstance(value, types.Float)
-            if is_narrow or (holder.dtype == types.boolean and isinstance(value, types.Integer)):
-                raise TypeError(f"[{name}] {NEEDS_FLOATS}")
+        if isinstance(holder, types.List) and is_narrowed(typing, value, holder):
+            if isinstance(holder.dtype, types.BaseTuple):  # Only numbers can be widened.
+                raise TypingError(NEEDS_FLOATS)
+            raise TypeError(f"[{name}] {NEEDS_FLOATS}")
         return types.void(items, value), emit
 
     return intrinsic(choose)

@@ -12,6 +12,7 @@ from arena.kernel.jit.library.dicts import Dict
 from arena.kernel.jit.library.indexing import cells_and_shape
 from arena.kernel.jit.library.sequences import SEQUENCES, is_frozen, listed
 from arena.kernel.jit.library.texts import Text
+from arena.kernel.jit.library.views import View
 from arena.kernel.jit.primitives.emitting import (
     BIT,
     delegated,
@@ -19,6 +20,7 @@ from arena.kernel.jit.primitives.emitting import (
     last,
     primitive,
 )
+from arena.kernel.target.lists import ListLike
 
 
 @primitive("jit.truth")
@@ -46,7 +48,7 @@ def _unsized(_: Any, value: Any) -> Any:
         return BIT(0)
 
     plain = value.type if isinstance(value, types.Optional) else value
-    is_sized = isinstance(plain, (*SEQUENCES, types.Set, Dict, Text))
+    is_sized = isinstance(plain, (*SEQUENCES, types.Set, View, Dict, Text))
     return (types.boolean(value), emit) if is_sized else (value(value), last)
 
 
@@ -89,7 +91,8 @@ class _Empty(types.Type):  # type: ignore[misc]
         super().__init__("empty list")
 
     def unify(self, typing: Any, other: Any) -> Any:
-        return other if isinstance(other, types.List) else None
+        is_list = isinstance(other, types.List)
+        return typing.unify_pairs(types.List(other.dtype), other) if is_list else None
 
 
 register_model(_Empty)(models.OpaqueModel)
@@ -118,8 +121,25 @@ def _exactly(typing: Any, items: Any, count: Any) -> Any:
 def _frozen(typing: Any, items: Any) -> Any:
     if isinstance(items, types.BaseTuple):
         return items(items), last
+    return _listed_as("tuple", typing, items)
+
+
+@primitive("collections.deque")
+def _deque(typing: Any, items: Any) -> Any:
+    return _listed_as("deque", typing, items)
+
+
+@primitive("jit.new_deque")
+def _new_deque(_: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, _: Any) -> Any:
+        return context.build_list(builder, signature.return_type, [])
+
+    return ListLike(types.undefined, "deque")(), emit
+
+
+def _listed_as(family: str, typing: Any, items: Any) -> Any:
     signature, emit = delegated(typing, listed, items)
-    return signature.replace(return_type=signature.return_type.copy(reflected=True)), emit
+    return signature.replace(return_type=ListLike(signature.return_type.dtype, family)), emit
 
 
 STAND_INS["jit.length"] = STAND_INS["jit.has_any"] = builtins.len

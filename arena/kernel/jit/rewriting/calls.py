@@ -46,7 +46,7 @@ _NUMPY_METHODS = {
 }
 _OWN_METHODS = {"tolist", "items"}
 _AT_THE_FRONT = {"popleft": "pop", "appendleft": "insert"}
-"""A deque is compiled as a list."""
+"""A deque has the methods of a list."""
 _NEEDS: dict[str, Need] = {
     "builtins.len": "length",
     "jit.length": "length",

@@ -173,26 +173,12 @@ class Expressions(ast.NodeTransformer):
         return call("jit.index", index) if needs_help and not is_plain else index
 
     def visit_Compare(self, node: ast.Compare) -> Any:
-        node.left = self._as_set(node.left) or self.visit(node.left)
+        node.left = self.visit(node.left)
         node.comparators = [
-            self._items(right)
-            if isinstance(test, ast.In | ast.NotIn)
-            else self._as_set(right) or self._read_only(right)
+            self._items(right) if isinstance(test, ast.In | ast.NotIn) else self._read_only(right)
             for test, right in zip(node.ops, node.comparators, strict=True)
         ]
         return node
-
-    def _as_set(self, node: Any) -> Any:
-        """One side of a comparison as a true set, or None if it is no kind of set.
-
-        A captured set and a dict's keys are compiled as lists, which would be compared in order.
-        """
-        match node, self._scope.static(node):
-            case ast.Set(), _:
-                return self.visit(node)
-            case (ast.Call(ast.Attribute(_, "keys"), []), _) | (_, Capture(set() | frozenset())):
-                return call("builtins.set", self.visit(node))
-        return None
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> Any:
         if isinstance(node.op, ast.Not):  # Numba has `if moves`, but not `not moves`.

@@ -10,11 +10,13 @@ OPERATORS = {"add": "+", "sub": "-", "mul": "*", "and_": "&", "or_": "|", "xor":
 _JOINS = {f"numpy.{each}" for each in ("concatenate", "stack", "hstack", "vstack", "column_stack")}
 _MODES = ("valid", "same", "full")
 _LIMITS = {"min", "max", "a_min", "a_max"}
-_CHAINED = "(_item for _items in ITEMS for _item in _items)"
-_NEIGHBOURS = "((_items[_at - 1], _items[_at]) for _at in builtins.range(1, jit.length(_items)))"
+_CHAINED = "(_item_ for _items_ in ITEMS for _item_ in _items_)"
+_NEIGHBOURS = (
+    "((_items_[_at_ - 1], _items_[_at_]) for _at_ in builtins.range(1, jit.length(_items_)))"
+)
 _PAIRS = (
-    "((_items[_at], _items[_later]) for _at in builtins.range(jit.length(_items))"
-    " for _later in builtins.range(_at + 1, jit.length(_items)))"
+    "((_items_[_at_], _items_[_later_]) for _at_ in builtins.range(jit.length(_items_))"
+    " for _later_ in builtins.range(_at_ + 1, jit.length(_items_)))"
 )
 
 
@@ -55,10 +57,10 @@ def rewrite_call(name: str, node: ast.Call) -> Any:
             return call("jit.rolled", items, shift, *axis, *options.values())
         case ("collections.deque", given) if options or len(given) > 1:
             raise NotCompilable("a deque's maxlen does not compile; use popleft")
-        case ("list" | "collections.deque", [] | [ast.List([])]):
+        case ("list", [] | [ast.List([])]):
             return expression("[]")
-        case ("collections.deque", [items]):
-            return call("builtins.list", items)
+        case ("collections.deque", [] | [ast.List([])]):
+            return call("jit.new_deque")
         case (("dict" | "collections.Counter") as family, []) if not options:
             return call(f"jit.new_{family.removeprefix('collections.')}", ast.Constant(0))
         case ("collections.defaultdict", [ast.Name("int" | "float" as kind)]):
@@ -74,14 +76,14 @@ def rewrite_call(name: str, node: ast.Call) -> Any:
         case ("zip", [ast.Starred(rows)]) if not options:
             return call("jit.transposed", call("jit.indexable", rows))
         case ("map", [apply, items]):
-            return expression("(F(_item) for _item in ITEMS)", F=apply, ITEMS=items)
+            return expression("(F(_item_) for _item_ in ITEMS)", F=apply, ITEMS=items)
         case ("map", [apply, one, other]):
-            template = "(F(_one, _other) for _one, _other in builtins.zip(A, B))"
+            template = "(F(_one_, _other_) for _one_, _other_ in builtins.zip(A, B))"
             return expression(template, F=apply, A=one, B=other)
         case ("filter", [ast.Constant(None), items]):
-            return expression("(_item for _item in ITEMS if _item)", ITEMS=items)
+            return expression("(_item_ for _item_ in ITEMS if _item_)", ITEMS=items)
         case ("filter", [test, items]):
-            return expression("(_item for _item in ITEMS if F(_item))", F=test, ITEMS=items)
+            return expression("(_item_ for _item_ in ITEMS if F(_item_))", F=test, ITEMS=items)
         case ("functools.reduce", [combine, items, *start]) if len(start) < 2 and not options:
             return _reduced(combine, items, start)
         case (_, [left, right]) if name.startswith("operator."):
@@ -124,16 +126,16 @@ def _clipped(items: ast.expr, limits: list[ast.expr], options: dict[Any, ast.exp
 
 
 def _reduced(combine: ast.expr, items: ast.expr, start: list[ast.expr]) -> ast.Call:
-    body = statements("for _item in _items: _all = F(_all, _item)\nreturn _all", F=combine)
+    body = statements("for _item_ in _items_: _all_ = F(_all_, _item_)\nreturn _all_", F=combine)
     if start:
-        return ast.Call(function(["_items", "_all"], body), [items, *start], [])
-    first = statements("assert jit.length(_items); _all = _items.pop(0)")
-    return ast.Call(function(["_items"], first + body), [call("builtins.list", items)], [])
+        return ast.Call(function(["_items_", "_all_"], body), [items, *start], [])
+    first = statements("assert jit.length(_items_); _all_ = _items_.pop(0)")
+    return ast.Call(function(["_items_"], first + body), [call("builtins.list", items)], [])
 
 
 def _over(items: ast.expr, generator: str) -> ast.Call:
-    """A generator that reads these items as `_items`."""
-    return ast.Call(function(["_items"], statements(f"return {generator}")), [items], [])
+    """A generator that reads these items as `_items_`."""
+    return ast.Call(function(["_items_"], statements(f"return {generator}")), [items], [])
 
 
 def _constant(node: Any) -> Any:
@@ -143,20 +145,20 @@ def _constant(node: Any) -> Any:
 
 
 def _product(axes: list[ast.expr]) -> Any:
-    names = [f"_item{axis}" for axis in range(len(axes))]
+    names = [f"_item_{axis}" for axis in range(len(axes))]
     loops = " ".join(f"for {name} in AXIS{axis}" for axis, name in enumerate(names))
     parts = {f"AXIS{axis}": items for axis, items in enumerate(axes)}
     return expression(f"(({', '.join(names)},) {loops})", **parts)
 
 
 def _ranked(choice: str, items: ast.expr, options: dict[Any, ast.expr]) -> ast.Call:
-    keys = "[KEY(_item) for _item in _items]" if "key" in options else "_items"
+    keys = "[KEY(_item_) for _item_ in _items_]" if "key" in options else "_items_"
     if choice == "sorted":
-        result = f"jit.sorted_by(_items, {keys}, REVERSE)"
+        result = f"jit.sorted_by(_items_, {keys}, REVERSE)"
     else:
-        result = f"jit.{choice}_by(_items, {keys})"
+        result = f"jit.{choice}_by(_items_, {keys})"
         if "default" in options:
-            result += " if jit.length(_items) else DEFAULT"
+            result += " if jit.length(_items_) else DEFAULT"
     parts = {"REVERSE": ast.Constant(False)} | {key.upper(): own for key, own in options.items()}
     body = statements(f"return {result}", **parts)
-    return ast.Call(function(["_items"], body), [call("jit.indexable", items)], [])
+    return ast.Call(function(["_items_"], body), [call("jit.indexable", items)], [])

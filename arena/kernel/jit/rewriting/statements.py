@@ -215,9 +215,9 @@ class Statements(Calls):
         match node:
             case ast.AugAssign(ast.Name(name), ast.BitOr(), ast.Set(added)):
                 # Only `add` gives an empty set its type.
-                template = f"for _item in ADDED: {name}.add(_item)"
+                template = f"for _item_ in ADDED: {name}.add(_item_)"
                 (loop,) = statements(template, ADDED=ast.List(added, ast.Load()))
-                self._scope.writes["_item"] += 1
+                self._scope.writes["_item_"] += 1
                 return self._rewritten(loop, node)
         return self.generic_visit(node)
 
