@@ -116,6 +116,18 @@ def test_a_game_that_cannot_be_compiled_is_played_in_python_with_one_warning(cap
     assert f"test_games.py, line {Wordy.make_move.__code__.co_firstlineno + 2}" in warning
 
 
+def test_a_game_that_sets_an_attribute_is_told_of_counter_rows(caplog):
+    class Again(Noughts):
+        def make_move(self, board, player, move):
+            board[move] = player
+            self.again = move == (1, 1)
+
+    Again().prepare()
+    (warning,) = caplog.messages
+    assert "can't set self.again" in warning
+    assert "a counter row" in warning
+
+
 def test_compiled_false_is_an_option_of_every_board_game():
     assert not Gomoku(size=5, compiled=False)._is_compiled
 

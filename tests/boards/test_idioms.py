@@ -1,5 +1,6 @@
 """Idioms of tutorials compile to Python's value, or get advice that does."""
 
+import math
 import operator
 from dataclasses import dataclass
 from enum import IntEnum
@@ -86,6 +87,16 @@ def rolls(self, board, player):
     return score + (np.roll(board.T == 1, 2, 1) * W.T).sum()
 
 
+def pads_and_counts_bits(self, board, player):
+    score = (np.pad(board, 2, constant_values=3)[1:7, 3:10] * W).sum()
+    score += np.pad(board.T > 0, 1, "constant")[2].sum()
+    lines = np.concatenate([board.diagonal(at) for at in range(-1, 2)])
+    score += lines @ np.arange(17) + np.concatenate([board[at:] for at in range(3)])[7, 1]
+    mask = int(board[0] @ W[1])
+    score += 100 * bin(mask).count("1") + 1_000 * (mask + 1).bit_count()
+    return score + math.prod(cell + 2 for cell in board[0]) + math.prod(board[1], start=0.5)
+
+
 class Weights(NamedTuple):
     corner: float
     edge: float
@@ -111,7 +122,16 @@ def follows_the_advice(self, board, player):
 
 @pytest.mark.parametrize(
     "function",
-    [matches, counts_and_compares_sets, compares_keys, reduces, joins, rolls, follows_the_advice],
+    [
+        matches,
+        counts_and_compares_sets,
+        compares_keys,
+        reduces,
+        joins,
+        rolls,
+        pads_and_counts_bits,
+        follows_the_advice,
+    ],
 )
 def test_an_idiom_compiles_to_pythons_value(function, caplog):
     program = evaluation(function).program
@@ -130,6 +150,10 @@ def misuses(self, board, player):
             return np.array([board[0], board[1, :1]]).sum()
         if k == 4:
             return np.concatenate([board, board[:, :1]]).sum()
+        if k == 6:
+            return np.concatenate([board[:, at:] for at in range(2)]).sum()
+        if k == 7:
+            return np.pad(board, 6 - k).sum()
     except IndexError:
         return 1
     return np.roll(board, 1, axis=k // 2)[0, 0]
@@ -137,7 +161,7 @@ def misuses(self, board, player):
 
 def test_an_idiom_gives_up_where_python_raises():
     program = evaluation(misuses).program
-    for k in range(2, 6):
+    for k in range(2, 8):
         with pytest.raises((TypeError, ValueError)):
             misuses(None, rare(k), 1)
         assert compiled_value(program, rare(k)) is None

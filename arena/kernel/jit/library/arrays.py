@@ -9,7 +9,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 from numba.np.numpy_support import as_dtype
 
-from arena.kernel.jit.library.registry import is_given, stand_in
+from arena.kernel.jit.library.registry import NUMBERS, is_given, stand_in
 from arena.kernel.jit.library.sequences import sorted_by
 
 
@@ -47,6 +47,29 @@ def stacked(rows: Any) -> Any:
         return result
 
     return stack
+
+
+@stand_in("jit.joined")
+def joined(parts: Any) -> Any:
+    """`np.concatenate` of arrays, which Numba takes only in a tuple."""
+
+    def join(parts: Any) -> Any:
+        if not len(parts):
+            raise ValueError
+        length, rest = 0, parts[0].shape[1:]
+        for part in parts:
+            if part.shape[1:] != rest:
+                raise ValueError
+            length += len(part)
+        result, at = np.empty((length, *rest), parts[0].dtype), 0
+        for part in parts:
+            for index in np.ndindex(part.shape):
+                result[at:][index] = part[index]
+            at += len(part)
+        return result
+
+    is_list = isinstance(parts, types.List) and isinstance(parts.dtype, types.Array)
+    return join if is_list else lambda parts: np.concatenate(parts)
 
 
 @stand_in("numpy.array")
@@ -186,6 +209,26 @@ def rolled(items: Any, shift: Any, axis: Any) -> Any:
 
     are_whole = all(isinstance(each, types.Integer) for each in (shift, axis))
     return roll if are_whole and getattr(items, "ndim", 0) == 2 else None
+
+
+@stand_in("jit.padded")
+def padded(items: Any, width: Any, filling: Any) -> Any:
+    """`np.pad` of a grid, with one width and one number for all sides."""
+
+    def pad(items: Any, width: int, filling: Any) -> Any:
+        rows, columns = items.shape
+        if width < 0:
+            raise ValueError
+        result = np.full((rows + 2 * width, columns + 2 * width), filling, items.dtype)
+        if result.size and result[0, 0] != filling:  # NumPy would convert it, or raise.
+            raise ValueError
+        for row in range(rows):
+            for column in range(columns):
+                result[row + width, column + width] = items[row, column]
+        return result
+
+    are_numbers = isinstance(width, types.Integer) and isinstance(filling, NUMBERS)
+    return pad if are_numbers and getattr(items, "ndim", 0) == 2 else None
 
 
 @stand_in()

@@ -79,6 +79,18 @@ def real_power(base: Any, exponent: Any) -> Any:
     return lambda base, exponent: power(base * 1.0, exponent)
 
 
+@stand_in("jit.bit_count")
+def bit_count(number: Any) -> Any:
+    def count(number: int) -> int:
+        bits, found = size(whole(number)), 0
+        while bits:
+            bits, found = bits & bits - 1, found + 1
+        return found
+
+    size, whole = STAND_INS["builtins.abs"], STAND_INS["builtins.int"]
+    return count if isinstance(number, types.Integer) and number != types.uint64 else None
+
+
 def _to_whole(name: str, function: Any) -> Any:
     """A rounding that gives up where its result would not fit a word."""
 

@@ -44,7 +44,7 @@ _NUMPY_METHODS = {
     "argsort",
     "clip",
 }
-_OWN_METHODS = {"tolist", "items"}
+_OWN_METHODS = {"tolist", "items", "bit_count"}
 _AT_THE_FRONT = {"popleft": "pop", "appendleft": "insert"}
 """A deque has the methods of a list."""
 _NEEDS: dict[str, Need] = {
@@ -83,6 +83,10 @@ class Calls(Expressions):
         if not isinstance(node.func, ast.Attribute):
             raise NotCompilable("a function that is picked at run time does not compile; use `if`")
         receiver, method = node.func.value, node.func.attr
+        match receiver, method, node.args:
+            case ast.Call(callee, [number], []), "count", [ast.Constant("1")]:
+                if getattr(self._scope.static(callee), "value", None) is bin:
+                    return call("jit.bit_count", self.visit(number))
         if method in _AT_THE_FRONT:
             method = _AT_THE_FRONT[method]
             node.args.insert(0, ast.Constant(0))

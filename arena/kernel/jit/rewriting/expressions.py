@@ -117,9 +117,10 @@ class Expressions(ast.NodeTransformer):
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
         if not isinstance(node.ctx, ast.Load):
-            raise NotCompilable(
-                f"compiled code can't set {ast.unparse(node)}; use a local variable"
-            )
+            way_out = "use a local variable"
+            if hasattr(getattr(self._scope.static(node.value), "value", None), "counter_rows"):
+                way_out += ", or a counter row of the board (counter_rows) for what must last"
+            raise NotCompilable(f"compiled code can't set {ast.unparse(node)}; {way_out}")
         if node.attr == "flat":  # Numba does not check an index into that.
             return call("jit.flat", self.visit(node.value))
         self.generic_visit(node)

@@ -53,6 +53,10 @@ def rewrite_call(name: str, node: ast.Call) -> Any:
             return call("jit.unique_counts" if has_counts else name, items)
         case (_, [ast.List(parts), *rest]) if name in _JOINS:  # Numba joins only a tuple.
             return ast.Call(node.func, [ast.Tuple(parts, ast.Load()), *rest], node.keywords)
+        case ("numpy.concatenate", [parts]) if not options and not isinstance(parts, ast.Tuple):
+            return call("jit.joined", parts)
+        case ("numpy.pad", [items, *rest]) if len(rest) < 3:
+            return _padded(items, dict(zip(("pad_width", "mode"), rest, strict=False)) | options)
         case ("numpy.roll", [items, shift, *axis]) if axis or options.keys() == {"axis"}:
             return call("jit.rolled", items, shift, *axis, *options.values())
         case ("collections.deque", given) if options or len(given) > 1:
@@ -86,6 +90,9 @@ def rewrite_call(name: str, node: ast.Call) -> Any:
             return expression("(_item_ for _item_ in ITEMS if F(_item_))", F=test, ITEMS=items)
         case ("functools.reduce", [combine, items, *start]) if len(start) < 2 and not options:
             return _reduced(combine, items, start)
+        case ("math.prod", [items]) if options.keys() <= {"start"}:
+            times = expression("lambda _one_, _other_: _one_ * _other_")
+            return _reduced(times, items, [options.get("start", ast.Constant(1))])
         case (_, [left, right]) if name.startswith("operator."):
             return expression(f"A {OPERATORS[name.removeprefix('operator.')]} B", A=left, B=right)
         case ("sum", [lists, ast.List([])]):
@@ -123,6 +130,14 @@ def _clipped(items: ast.expr, limits: list[ast.expr], options: dict[Any, ast.exp
             case limit:
                 items = call(bound, items, limit)
     return items
+
+
+def _padded(items: ast.expr, options: dict[Any, ast.expr]) -> ast.Call:
+    mode = options.pop("mode", ast.Constant("constant"))
+    filling = options.pop("constant_values", ast.Constant(0))
+    if options.keys() != {"pad_width"} or getattr(mode, "value", None) != "constant":
+        raise NotCompilable("np.pad compiles only with a constant; fill a larger array by slices")
+    return call("jit.padded", items, options["pad_width"], filling)
 
 
 def _reduced(combine: ast.expr, items: ast.expr, start: list[ast.expr]) -> ast.Call:
