@@ -77,13 +77,20 @@ def resizes_in_a_loop(self, board, player):
     for _ in waiting:
         if k == 4:
             waiting.pop()
-    return len(counts) + len(waiting)
+    seen = set(waiting)
+    for cell in seen:
+        if k == 5:
+            seen.discard(cell)
+    total = [len(counts) + len(waiting) + sum(seen)]
+    for term in (key + total[0] for key in counts):  # A true generator, which keeps its iterator.
+        total[0] += term
+    return total[0]
 
 
-def test_a_loop_gives_up_where_its_dict_or_deque_changes_size():
+def test_a_loop_gives_up_where_its_container_changes_size():
     program = evaluation(resizes_in_a_loop).program
     assert compiled_value(program, rare(1)) == resizes_in_a_loop(None, rare(1), 1)
-    for k in range(2, 5):
+    for k in range(2, 6):
         with pytest.raises(RuntimeError):
             resizes_in_a_loop(None, rare(k), 1)
         assert compiled_value(program, rare(k)) is None

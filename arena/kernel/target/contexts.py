@@ -85,6 +85,11 @@ class TypingContext(typing.Context):  # type: ignore[misc]
 class Context(cpu.CPUContext):  # type: ignore[misc]
     libraries: ClassVar[dict[str, Library]] = {}
     """Each compiled function's IR, by its name."""
+    data_model_manager: Any
+
+    def init(self) -> None:
+        super().init()
+        self.data_model_manager = shortcuts.MODELS.chain(self.data_model_manager)
 
     @property
     def call_conv(self) -> Any:

@@ -10,11 +10,15 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.datamodel import DataModelManager, models
 from numba.core.imputils import Registry
+from numba.cpython import setobj
 
 from arena.kernel.target.lists import family_of
 
 REGISTRY = Registry("shortcuts")
+MODELS = DataModelManager()
+"""The layouts that differ from those of Numba's own target."""
 
 _WORD, _INT = ir.IntType(64), types.int64
 _RANGE, _RANGE_ITERATOR = types.range_state64_type, types.range_iter64_type
@@ -104,7 +108,7 @@ def _next(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return assembled(builder, context.get_value_type(signature.return_type), [value, is_valid])
 
 
-# Lists
+# Lists, and loops over sets
 
 _HEADER_BYTES = 24
 _LENGTH, _ROOM, _ITEMS = 0, 1, 3
@@ -150,31 +154,53 @@ def _append(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
+class _IteratorModel(models.StructModel):  # type: ignore[misc]
+    """Numba's fields, and the length at the start."""
+
+    def __init__(self, manager: Any, kind: Any) -> None:
+        owner = manager[kind.container].get_member_fe_type("meminfo")
+        fields = [("meminfo", owner), ("index", types.EphemeralPointer(_INT)), ("length", _INT)]
+        super().__init__(manager, kind, fields)
+
+
+for _kind in (types.ListIter, types.SetIter):
+    MODELS.register(_kind, _IteratorModel)
+
+
+def _fixed_length(context: Any, builder: Any, kind: Any, owner: Any) -> Any:
+    """A container's length, if Python raises when that changes in a loop; otherwise None."""
+    if not isinstance(kind, types.Set) and family_of(kind) not in ("deque", "dict"):
+        return None
+    items = assembled(builder, context.get_value_type(kind), [owner])
+    return context.get_function(len, _INT(kind))(builder, [items])
+
+
 @REGISTRY.lower("getiter", types.List)
-def _iterate_list(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+@REGISTRY.lower("getiter", types.Set)
+def _iterate_items(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind, owner = signature.return_type.container, builder.extract_value(arguments[0], 0)
-    place = cgutils.alloca_once(builder, _WORD, 2 if _keeps_its_length(kind) else None)
+    place = cgutils.alloca_once(builder, _WORD)
     builder.store(_WORD(0), place)
-    if _keeps_its_length(kind):
-        length = builder.load(_fields(context, builder, kind, owner)(_LENGTH))
-        builder.store(length, builder.gep(place, [_WORD(1)]))
-    return assembled(builder, context.get_value_type(signature.return_type), [owner, place])
-
-
-def _keeps_its_length(kind: Any) -> bool:
-    """Whether Python raises if it grows or shrinks in a loop. The length then follows the index."""
-    return family_of(kind) in ("deque", "dict")
+    parts = owner, place, _fixed_length(context, builder, kind, owner) or _WORD(0)
+    return assembled(builder, context.get_value_type(signature.return_type), parts)
 
 
 @REGISTRY.lower("iternext", types.ListIter)
+@REGISTRY.lower("iternext", types.SetIter)
+def _next_if_unchanged(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind, (iterator,) = signature.args[0].container, arguments
+    if length := _fixed_length(context, builder, kind, builder.extract_value(iterator, 0)):
+        has_changed = builder.icmp_signed("!=", length, builder.extract_value(iterator, 2))
+        with cgutils.if_unlikely(builder, has_changed):
+            context.call_conv.return_user_exc(builder, RuntimeError)
+    advance = setobj.iternext_listiter if isinstance(kind, types.Set) else _next_item
+    return advance(context, builder, signature, arguments)
+
+
 def _next_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = signature.args[0].container
     owner, place = (builder.extract_value(arguments[0], index) for index in range(2))
     field, index = _fields(context, builder, kind, owner), builder.load(place)
-    if _keeps_its_length(kind):
-        lengths = map(builder.load, (field(_LENGTH), builder.gep(place, [_WORD(1)])))
-        with cgutils.if_unlikely(builder, builder.icmp_signed("!=", *lengths)):
-            context.call_conv.return_user_exc(builder, RuntimeError)
     pair = context.get_value_type(signature.return_type)
     is_valid, before = builder.icmp_signed("<", index, builder.load(field(_LENGTH))), builder.block
     with builder.if_then(is_valid):
