@@ -154,6 +154,14 @@ def stores_a_float_in_a_pair(self, board, player):
     return best[0][0]
 
 
+def multiplies_two_masks(self, board, player):
+    return np.dot(board[0] == player, board[1] == player)
+
+
+def flips_planes(self, board, player):
+    return np.flip(board.reshape(2, 3, 7))[0, 0, 0]
+
+
 @pytest.mark.parametrize(
     ("function", "line", "advice"),
     [
@@ -170,6 +178,8 @@ def stores_a_float_in_a_pair(self, board, player):
         (takes_a_generators_truth, 1, "make it a list"),
         (adds_a_float_in_place, 2, "start it with floats"),
         (stores_a_float_in_a_pair, 2, "start it with floats"),
+        (multiplies_two_masks, 1, ".astype(int)"),
+        (flips_planes, 1, "flip"),
     ],
 )
 def test_what_would_differ_from_python_is_refused(function, line, advice, caplog):

@@ -15,6 +15,7 @@ from numba import types
 from arena.kernel.jit.control import Control
 from arena.kernel.jit.generators import STALE
 from arena.kernel.jit.library import STAND_INS
+from arena.kernel.jit.library.arrays import MULTIPLIES_MASKS
 from arena.kernel.jit.library.dicts import widened
 from arena.kernel.jit.primitives import arithmetic, captured, guards, memory
 from arena.kernel.jit.primitives.emitting import WORD, control
@@ -149,7 +150,7 @@ def _refusal(translation: Translation, message: str) -> Refusal:
 
 
 def _reason(text: str) -> str:
-    for reason in (NEEDS_FLOATS, arithmetic.ADDS_BOOLEANS, STALE, NOT_A_LIST):
+    for reason in (NEEDS_FLOATS, arithmetic.ADDS_BOOLEANS, MULTIPLIES_MASKS, STALE, NOT_A_LIST):
         if reason in text:
             return reason
     if re.search(_WRITES_READ_ONLY, text):

@@ -6,11 +6,17 @@ from typing import Any
 import numpy as np
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.extending import intrinsic, overload
 from numba.np.numpy_support import as_dtype
 
 from arena.kernel.jit.library.registry import NUMBERS, is_given, stand_in
 from arena.kernel.jit.library.sequences import sorted_by
+
+MULTIPLIES_MASKS = (
+    "NumPy's dot or convolve of two boolean arrays is True or False, and no count; "
+    "give one of them .astype(int)"
+)
 
 
 def is_nested(kind: Any) -> bool:
@@ -20,6 +26,11 @@ def is_nested(kind: Any) -> bool:
 def is_array_and_list(one: Any, other: Any) -> bool:
     pairs = (one, other), (other, one)
     return any(isinstance(first, types.Array) and is_nested(second) for first, second in pairs)
+
+
+def refuse_two_masks(one: Any, other: Any) -> None:
+    if all(getattr(each, "dtype", None) == types.boolean for each in (one, other)):
+        raise TypingError(MULTIPLIES_MASKS)
 
 
 @stand_in("numpy.asarray")
@@ -190,7 +201,7 @@ def flip(items: Any, axis: Any = None) -> Any:
 
     if getattr(items, "ndim", 0) == 1 and not is_given(axis):
         return lambda items, axis=None: items[::-1]
-    return flipped
+    return flipped if getattr(items, "ndim", 0) == 2 else None
 
 
 @stand_in("jit.rolled")
@@ -269,6 +280,7 @@ def convolved(one: Any, other: Any, mode: Any) -> Any:
         return lambda one, other, mode: convolved(as_array(one), as_array(other), mode)
     if not all(getattr(each, "ndim", 0) == 1 for each in (one, other)):
         return None
+    refuse_two_masks(one, other)
     dtype = np.result_type(as_dtype(one.dtype), as_dtype(other.dtype)).type
 
     def convolve(one: Any, other: Any, mode: int) -> Any:

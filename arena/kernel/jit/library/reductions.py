@@ -5,7 +5,14 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from arena.kernel.jit.library.arrays import as_array, diagonal, flat, is_array_and_list, is_nested
+from arena.kernel.jit.library.arrays import (
+    as_array,
+    diagonal,
+    flat,
+    is_array_and_list,
+    is_nested,
+    refuse_two_masks,
+)
 from arena.kernel.jit.library.registry import NUMBERS, is_given, stand_in
 from arena.kernel.target import jit
 
@@ -86,6 +93,7 @@ def dot(one: Any, other: Any) -> Any:
 
     if is_nested(one) or is_nested(other):
         return lambda one, other: dot(as_array(one), as_array(other))
+    refuse_two_masks(one, other)
     return {
         (1, 1): lambda one, other: sum_of_products(one, other),
         (2, 1): by_rows,
@@ -95,7 +103,7 @@ def dot(one: Any, other: Any) -> Any:
 
 @stand_in("numpy.vdot")
 def vdot(one: Any, other: Any) -> Any:
-    return lambda one, other: sum_of_products(flat(one), flat(other))
+    return lambda one, other: dot(flat(one), flat(other))
 
 
 @stand_in("numpy.norm")
