@@ -66,10 +66,6 @@ class MoveRequest(NamedTuple):
     traced: Traced = False
 
 
-move_request = partial(tuple.__new__, MoveRequest)
-"""Makes a `MoveRequest` from a tuple of all its fields, quickly."""
-
-
 class Player:
     """One agent in one seat of one match."""
 

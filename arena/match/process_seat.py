@@ -8,7 +8,7 @@ from arena.api.turn import Budget
 from arena.discovery.spec import Spec, prepared_game
 from arena.match.player import MoveRequest, News, Seeds
 from arena.match.pool import pool_for
-from arena.match.seats import MoveReply, legal_move, move_reply, note_after_match
+from arena.match.seats import MoveReply, legal_move, note_after_match
 from arena.match.spec import ResolvedEntrant
 from arena.match.stats import clean_stats
 from arena.process.agent_process import AgentProcess
@@ -55,7 +55,7 @@ class ProcessSeat:
         if self._is_timed:
             process.pause()
         chosen, stats, trace = reply if type(reply) is list and len(reply) == 3 else [None] * 3
-        return move_reply((legal_move(moves, chosen), clean_stats(stats), timing, trace))
+        return MoveReply(legal_move(moves, chosen), clean_stats(stats), timing, trace)
 
     def take_output(self) -> str | None:
         return self._process.output() if self._process else None

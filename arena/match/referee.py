@@ -13,7 +13,7 @@ from arena.match import scoring
 from arena.match.adjudication import Adjudicator
 from arena.match.clock import Clock
 from arena.match.local_seat import LocalSeat
-from arena.match.player import Seeds, move_request
+from arena.match.player import MoveRequest, Seeds
 from arena.match.process_seat import ProcessSeat
 from arena.match.scoresheet import Scoresheet
 from arena.match.seats import MoveReply, Seat
@@ -169,8 +169,7 @@ class Referee:
             raise ArenaError(
                 "moves gave none though the game is not over", hint="add a pass, or end it"
             )
-        view, news = game.view(state, seat), self._news[seat]
-        request = move_request((view, moves, news, clock.budget, False))
+        request = MoveRequest(game.view(state, seat), moves, self._news[seat], clock.budget)
         self._news[seat] = []
         alarm.game_step = None
         try:

@@ -1,7 +1,6 @@
 """A seat is the referee's handle on an agent, wherever that runs."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 from arena.api.box import Box
@@ -20,10 +19,6 @@ class MoveReply(NamedTuple):
     """In the order of `stats.NAMES`."""
     timing: Timing
     trace: Any = None
-
-
-move_reply = partial(tuple.__new__, MoveReply)
-"""Makes a `MoveReply` from a tuple of all its fields, quickly."""
 
 
 class Seat(Protocol):
