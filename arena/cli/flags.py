@@ -148,6 +148,12 @@ def interface_in_plugins(function: Callable[..., Any]) -> Callable[..., Any]:
 jobs = click.option("--jobs", "-j", type=int, metavar="N", help="Workers.  [default: all cores]")
 cluster = click.option("--cluster", metavar="tcp://HOST:8786", help="Play on this Dask cluster.")
 seed = click.option("--seed", type=int, metavar="N", help="The seed of all that is random.")
+anchor = click.option(
+    "--anchor",
+    metavar="AGENT",
+    shell_complete=names_of("agent"),
+    help="Put this agent at 0 Elo.  [default: the mean]",
+)
 method = click.option(
     "--method",
     type=choice(METHODS),

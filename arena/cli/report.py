@@ -15,12 +15,7 @@ from arena.tournament.choices import Method
 @flags.command("arena report --output standings.html")
 @flags.tournament
 @click.option("--output", "-o", type=flags.FILE, required=True, help="The page to write.")
-@click.option(
-    "--anchor",
-    metavar="AGENT",
-    shell_complete=flags.names_of("agent"),
-    help="Put this agent at 0 Elo.  [default: the mean]",
-)
+@flags.anchor
 @click.option(
     "--replays",
     type=int,

@@ -30,12 +30,7 @@ log = logging.getLogger("arena")
     shell_complete=flags.names_of("game"),
     help="Rate all the tournaments of this game together.",
 )
-@click.option(
-    "--anchor",
-    metavar="AGENT",
-    shell_complete=flags.names_of("agent"),
-    help="Put this agent at 0 Elo.  [default: the mean]",
-)
+@flags.anchor
 @flags.method
 @flags.common
 def standings(

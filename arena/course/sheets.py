@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -168,6 +169,7 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
+@cache  # Each cell is compared with every student.
 def _spellings(cell: str) -> set[str]:
     last, _, first = cell.partition(",")
     return {_letters(each) for each in (cell, first + last, cell.partition("@")[0])} - {""}

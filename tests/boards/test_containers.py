@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tests.boards.test_habits import evaluation
+from tests.boards.test_habits import assert_refused, evaluation
 from tests.boards.test_rare_positions import compiled_value, rare
 
 # Each of the first two keeps the order in which it was filled, since 0 and 8 share a hash.
@@ -183,7 +183,4 @@ def flips_planes(self, board, player):
     ],
 )
 def test_what_would_differ_from_python_is_refused(function, line, advice, caplog):
-    assert evaluation(function).program is None
-    (warning,) = caplog.messages
-    assert f"(test_containers.py, line {function.__code__.co_firstlineno + line})" in warning
-    assert advice in warning
+    assert_refused(function, line, advice, caplog)

@@ -24,7 +24,15 @@ def evaluation(function, **options):
 
 
 def place(function, offset=0):
-    return f"(test_habits.py, line {function.__code__.co_firstlineno + offset})"
+    code = function.__code__
+    return f"({Path(code.co_filename).name}, line {code.co_firstlineno + offset})"
+
+
+def assert_refused(function, line, advice, caplog):
+    assert evaluation(function).program is None
+    (warning,) = caplog.messages
+    assert place(function, line) in warning
+    assert advice in warning
 
 
 def is_filled(cell):
@@ -68,10 +76,7 @@ def misspells(self, board, player):
     ],
 )
 def test_a_warning_has_the_authors_line_and_words(function, line, advice, caplog):
-    assert evaluation(function).program is None
-    (warning,) = caplog.messages
-    assert place(function, line) in warning
-    assert advice in warning
+    assert_refused(function, line, advice, caplog)
 
 
 def habits(self, board, player):

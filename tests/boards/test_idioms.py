@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from tests.boards.test_habits import W, evaluation
+from tests.boards.test_habits import W, assert_refused, evaluation
 from tests.boards.test_rare_positions import compiled_value, rare
 
 
@@ -197,7 +197,4 @@ def keeps_objects_in_a_table(self, board, player):
     ],
 )
 def test_what_stays_in_python_is_told_the_way_out(function, line, advice, caplog):
-    assert evaluation(function).program is None
-    (warning,) = caplog.messages
-    assert f"(test_idioms.py, line {function.__code__.co_firstlineno + line})" in warning
-    assert advice in warning
+    assert_refused(function, line, advice, caplog)

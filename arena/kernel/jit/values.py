@@ -115,9 +115,8 @@ def _unified(one: Kind, other: Kind) -> Kind:
     if one[0] == other[0] != "array" and len(one) == len(other):
         return one[0], *map(_unified, one[1:], other[1:])
     if (names := {one[0], other[0]}) <= _SEQUENCES:
-        return "frozen" if names <= {"tuple", "frozen"} else "sequence", _common(
-            one[1:] + other[1:]
-        )
+        name = "frozen" if names <= {"tuple", "frozen"} else "sequence"
+        return name, _common(one[1:] + other[1:])
     raise NotCompilable(f"a table mixes {one[0]} and {other[0]} items; give it one kind of item")
 
 
