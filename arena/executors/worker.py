@@ -5,6 +5,7 @@ import os
 import pickle
 from collections import deque
 from collections.abc import Iterator, Sequence
+from importlib import import_module
 from typing import IO, Generic
 
 from arena.api.errors import ArenaError
@@ -12,6 +13,7 @@ from arena.executors.batches import Item
 from arena.executors.executor import Result, Task
 from arena.process.child import TIME_TO_EXIT, Child, describe_exit, take_pipes
 from arena.process.cores import pin, schedule_as_batch
+from arena.process.template import keep_spare_template
 
 ATTEMPTS = 3
 """An item that kills so many workers in a row is given up."""
@@ -72,8 +74,10 @@ def _send(pipe: IO[bytes], message: object) -> None:
 
 
 def main() -> None:
-    requests, replies = take_pipes()
     schedule_as_batch()
+    import_module("arena.match.agent_server")  # The template would import it a second time.
+    keep_spare_template()
+    requests, replies = take_pipes()
     is_set_up = False
     try:
         while True:

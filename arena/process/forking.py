@@ -1,6 +1,7 @@
 """The program of a template: it loads trusted code, and forks a process for each request.
 
-It is a fresh interpreter that is never sent a seed or a move, so a fork inherits no secret.
+It is a fresh interpreter, or a fork of one. It never sees a seed or a move, so a fork inherits no
+secret.
 """
 
 import gc

@@ -20,11 +20,25 @@ from arena.process.child import Child, cannot_start, child_environment
 from arena.process.deadline import MAX_COMPILING, PERIOD
 from arena.process.family import Family
 from arena.process.server import Server
+from arena.process.spare import Spare
 
 START_METHOD = "ARENA_START_METHOD"
 """The environment variable that turns forking off, when it is `spawn`."""
 _KILLED = -9
 _READ_AT_START = re.compile(r"PYTHON|ARENA_(?!DB|DROP_IN)|PATH$|LD_|XDG_|HOME$")
+
+_spares: list[Spare] = []
+
+
+def keep_spare_template() -> None:
+    """Fork this process's first template now. Call it before the process is told any secret."""
+    if _may_fork() and psutil.Process().num_threads() == 1:
+        _spares.append(Spare())
+
+
+def _may_fork() -> bool:
+    """macOS's system libraries are not safe to fork, and Windows can't."""
+    return sys.platform == "linux" and os.environ.get(START_METHOD) != "spawn"
 
 
 class Template:
@@ -32,9 +46,8 @@ class Template:
 
     def __init__(self, *, sandboxed: bool) -> None:
         self.sandboxed = sandboxed
-        # macOS's system libraries are not safe to fork, and Windows can't.
-        self.can_fork = sys.platform == "linux" and os.environ.get(START_METHOD) != "spawn"
-        self._process: tuple[Child, socket.socket] | None = None
+        self.can_fork = _may_fork()
+        self._process: tuple[Child | Spare, socket.socket] | None = None
 
     def start(
         self, server: type[Server], trusted: Sequence[Any], mounts: Sequence[sandbox.Mount]
@@ -81,15 +94,24 @@ class Template:
         self.can_fork = was_running and self._process is None  # If it was killed, start another.
         return None
 
-    def _start_template(self) -> tuple[Child, socket.socket]:
-        control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    def _start_template(self) -> tuple[Child | Spare, socket.socket]:
+        child: Child | Spare
+        if _spares and not self.sandboxed:
+            child = _spares.pop()
+            control = child.control
+        else:
+            child, control = self._start_afresh()
         control.settimeout(MAX_COMPILING)
+        if pid := control.recv(2**10):  # In the sandbox, the child itself is only bubblewrap.
+            child.family.add_helper(int(pid))
+        return child, control
+
+    def _start_afresh(self) -> tuple[Child, socket.socket]:
+        control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             streams = {"stdin": theirs, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
             wrapper = sandbox.template_command() if self.sandboxed else ()
             child = Child("arena.process.forking", detached=True, wrapper=wrapper, streams=streams)
-        if pid := control.recv(2**10):  # In the sandbox, the child itself is only bubblewrap.
-            child.family.add_helper(int(pid))
         return child, control
 
     def _ask(self, *request: Any, pipes: Sequence[int] = ()) -> Any:

@@ -8,6 +8,10 @@ from tests.submissions import NIM, agent, forfeits, hand_in, outputs, played
 
 pytestmark = needs_linux
 RUN = ["run", "tictactoe", "--all", "--plugins", "class", "--seed", "5"]
+either_template = pytest.mark.parametrize(
+    "program",
+    ["arena.process.forking", pytest.param("arena.executors.worker", marks=pytest.mark.workers)],
+)
 
 
 @pytest.mark.parametrize("level", ["process", SANDBOX])
@@ -53,7 +57,8 @@ def test_a_pool_that_is_too_small_grows_until_nobody_is_restarted(terminal, monk
     assert terminal.sql(f"{late} WHERE match_id > 120") == [(5,)]
 
 
-def test_a_fork_has_neither_the_seed_nor_a_rival_in_its_memory(terminal):
+@either_template
+def test_a_fork_has_neither_the_seed_nor_a_rival_in_its_memory(terminal, program):
     """It finds its own word, which shows that it looks well."""
     body = """
         memory, found = open("/proc/self/mem", "rb", 0), set()
@@ -68,16 +73,19 @@ def test_a_fork_has_neither_the_seed_nor_a_rival_in_its_memory(terminal):
     seed = int.from_bytes(b"topsecretseed", "little")
     # No pattern holds its own word, so the search does not put that in memory.
     words = {"seed": b"topsec[r]etseed", "rival": b"quux[r]ival", "own": b"quux[o]wn"}
+    words["template"] = f"import {program}; [a]rena".encode()
     hand_in(terminal, "looks", body, before=f"import re; WORDS = {words}; OWN = 'quuxown'")
     hand_in(terminal, "able", before="WORD = 'quuxrival'")
     terminal(*RUN[:-1], seed)
-    assert outputs(terminal, "looks") == {"own"}
+    assert outputs(terminal, "looks") == {"own template"}
 
 
-def test_an_agent_that_kills_its_template_spoils_no_match(terminal):
-    kill = """
+@either_template
+def test_an_agent_that_kills_its_template_spoils_no_match(terminal, program):
+    kill = f"""
         def finish(self, _):
-            if b"arena.process.forking" in open(f"/proc/{os.getppid()}/cmdline", "rb").read():
+            if b"{program}" in open(f"/proc/{{os.getppid()}}/cmdline", "rb").read():
+                print("killed")
                 os.kill(os.getppid(), signal.SIGKILL)
     """
     hand_in(terminal, "a", extra=kill)
@@ -85,6 +93,19 @@ def test_an_agent_that_kills_its_template_spoils_no_match(terminal):
     hand_in(terminal, "c")
     terminal(*RUN)
     assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("played",)]
+    assert outputs(terminal, "a") == {"killed"}
+
+
+@pytest.mark.workers
+def test_a_fork_of_a_workers_template_holds_none_of_the_workers_pipes(terminal):
+    body = """
+        files = {os.path.realpath(f"/proc/self/fd/{n}") for n in os.listdir("/proc/self/fd")}
+        print([name for name in files if "socket" in name], sum("pipe" in name for name in files))
+        return turn.moves[0]
+    """
+    hand_in(terminal, "looks", body)
+    terminal(*RUN, "random")
+    assert outputs(terminal, "looks") == {"[] 3"}
 
 
 def test_a_request_larger_than_a_pipe_arrives_whole(terminal):
