@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from arena.executors.local import in_process
+from arena.match.pool import close_pool
 from tests.clock import ManualClock
 from tests.terminal import Terminal
 
@@ -56,6 +57,7 @@ def has_workers(request):
     is_marked = request.node.get_closest_marker("workers") is not None
     with nullcontext() if is_marked else in_process():
         yield is_marked
+    close_pool()  # `play_match` keeps its processes for the next call.
 
 
 @pytest.fixture

@@ -20,5 +20,6 @@ def swap_generators(states: States | None) -> States:
     if states:
         random.setstate(states[0])
         if numpy_random and states[1]:
-            numpy_random.set_state(states[1])
+            kind, words, *rest = states[1]
+            numpy_random.set_state((kind, words.tolist(), *rest))  # An array is four times slower.
     return before

@@ -50,8 +50,7 @@ class Alarm:
     def begin_match(self) -> None:
         """Outside a worker, the processes that run already are the caller's, and no agent's."""
         if not self.is_installed:
-            self._usage.family.disown_descendants()
-            self._usage.refresh()
+            self._usage.disown_descendants()
 
     def new_deadline(self, allowance: Allowance) -> Deadline:
         return Deadline(allowance, self._usage, self.is_installed, is_continued=False)

@@ -45,12 +45,18 @@ class Usage:
         return self._own
 
     def refresh(self) -> None:
-        """Look for descendants, and add up their time with that of the children that have ended.
+        """Look for descendants, and add up their time with that of the children that have ended."""
+        self._add_up(self.family.find_descendants())
 
-        Only Linux adds an ended child's time to its parent's. Elsewhere its last reading stands.
-        """
+    def disown_descendants(self) -> None:
+        """Count no more time for those that it has now."""
+        self.family.disown_descendants()
+        self._add_up([])
+
+    def _add_up(self, descendants: list[psutil.Process]) -> None:
+        """Only Linux adds an ended child's time to its parent's. Elsewhere its last one stands."""
         by_descendant, ended = {}, 0.0
-        for process in (self.family.root, *self.family.find_descendants()):
+        for process in (self.family.root, *descendants):
             with suppress(psutil.Error, OSError):
                 times = process.cpu_times()
                 ended += times.children_user + times.children_system

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from sqlalchemy import JSON, Connection, Table, func, insert, select, update
+from sqlalchemy import JSON, Connection, Dialect, Table, func, insert, select, update
 
 from arena_db import schema
 from arena_db.errors import QueryError
@@ -113,5 +114,10 @@ class Writer:
             used = {name: values for name, values in columns if values != nothing}
             for name in [name for name in used if isinstance(table.c[name].type, JSON)]:
                 used[name] = tuple(value and json.dumps(value) for value in used[name])
-            statement = insert(table).compile(self._connection, column_keys=list(used))
-            self._connection.exec_driver_sql(str(statement), list(zip(*used.values(), strict=True)))
+            statement = _insert_text(self._connection.dialect, table, tuple(used))
+            self._connection.exec_driver_sql(statement, list(zip(*used.values(), strict=True)))
+
+
+@cache
+def _insert_text(dialect: Dialect, table: Table, columns: tuple[str, ...]) -> str:
+    return str(insert(table).compile(dialect=dialect, column_keys=columns))

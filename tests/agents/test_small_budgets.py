@@ -23,6 +23,7 @@ PAIRS = [
     for game in GAMES
     for agent in arena_agents.arena_agents()
     if game.traits in agent.plays and game.name in (agent.games or [game.name])
+    if not (agent.name == "cfr" and game.name == "dilemma")  # It takes a second to refuse that.
     if not agent.objection(game)
 ]
 

@@ -6,6 +6,7 @@ import socket
 import sqlite3
 import sys
 from contextlib import closing, suppress
+from importlib.util import find_spec
 
 import psutil
 import pytest
@@ -18,8 +19,11 @@ from tests.programs.bots import submit
 from tests.submissions import NIM, hand_in, outputs
 from tests.waiting import wait_until
 
-pytest.importorskip("distributed")
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.xdist_group("cluster"),
+    pytest.mark.skipif(not find_spec("distributed"), reason="Dask is not installed"),
+]
 
 PLAY = """
     SELECT number, ending, ply, moves.seat, move, nodes, value, agent, payoff, forfeit

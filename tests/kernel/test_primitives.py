@@ -3,41 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
-from arena.kernel import (
-    Words,
-    allocate,
-    call_python,
-    compiled,
-    highest_bit,
-    lowest_bit,
-    mix,
-    popcount,
-    shift_right,
-    swap_bytes,
-)
-
-TABLE = [[1, 2], [3, 0xFF00_0000_0000_0000]]
-RAGGED = [[1, 2], [3]]
-
-
-def operations(bits: int, out: Words) -> None:
-    out[0], out[1], out[2] = popcount(bits), lowest_bit(bits), highest_bit(bits)
-    out[3], out[4], out[5] = shift_right(bits, 9), swap_bytes(bits), mix(bits)
-    out[6], out[7] = bits & bits - 1, bits & TABLE[1][1] | 0x8000_0000_0000_0000
-    out[8] = shift_right((bits & 0xFF) * 0x0100_0000_0000_0000, 63)  # The product wraps.
-
-
-def twice(function: int) -> int:
-    return call_python(function, 1, 2) + call_python(function, 3, 4)
-
-
-def with_text(number: int) -> int:
-    return number + "one"
-
-
-def with_ragged_table(number: int) -> int:
-    row = number + 1
-    return RAGGED[row][0]
+from arena.kernel import allocate, compiled, mix
+from tests.kernel.functions import largest, operations, twice, with_ragged_table, with_text
 
 
 @given(st.integers(0, 2**64 - 1) | st.sampled_from([0, 2**63, 2**64 - 1]))
@@ -75,13 +42,9 @@ def test_code_that_does_not_compile_is_named_in_one_line():
 
 def test_a_ragged_table_is_named_with_the_line_that_reads_it():
     line = with_ragged_table.__code__.co_firstlineno + 2
-    message = rf"test_primitives.py, line {line}\): the rows of the table RAGGED differ in length"
+    message = rf"functions.py, line {line}\): the rows of the table RAGGED differ in length"
     with pytest.raises(arena.ArenaError, match=message):
         compiled(with_ragged_table)
-
-
-def largest(number: int) -> int:
-    return 2 * max(number, 0, 1)
 
 
 def test_a_users_own_numba_code_shares_nothing_with_compiled_code():

@@ -1,5 +1,7 @@
 """One class with every kind of broken agent, in real processes."""
 
+import sys
+
 import psutil
 import pytest
 
@@ -68,7 +70,8 @@ def course(tmp_path_factory):
     terminal.write("class/empty.py", "")
     terminal.write("class/picky.py", agent("picky", extra="games = ['chess']"))
     words = ["run", "tictactoe", "alphabeta:depth=9", "--all", "--plugins", "class"]
-    limits = ["--gauntlet", "alphabeta:depth=9", "--watchdog", "1.5", "--memory", "100"]
+    patience = 0.6 if sys.platform == "linux" else 1.5  # Only Linux credits the wait for a core.
+    limits = ["--gauntlet", "alphabeta:depth=9", "--watchdog", patience, "--memory", "100"]
     terminal.done = terminal(*words, *limits, "--jobs", "4", "--opening-plies", "2", "--seed", "3")
     return terminal
 

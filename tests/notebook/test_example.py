@@ -11,7 +11,6 @@ from arena.discovery.catalog import Catalog
 from tests.cells import run_cell
 from tests.terminal import Terminal
 
-nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("notebook")]
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "notebook.ipynb"
@@ -19,6 +18,7 @@ EXAMPLE = Path(__file__).parents[2] / "docs" / "notebook.ipynb"
 
 @pytest.fixture(scope="module")
 def ran(tmp_path_factory):
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
     folder, notebook = tmp_path_factory.mktemp("notebook"), nbformat.read(EXAMPLE, as_version=4)
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("ARENA_DB", raising=False)

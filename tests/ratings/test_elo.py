@@ -1,7 +1,6 @@
 import math
 from functools import partial
 
-import choix
 import numpy as np
 import pytest
 from hypothesis import given
@@ -24,6 +23,13 @@ def record(*pairings):
 
 
 @pytest.fixture
+def choix():
+    import choix
+
+    return choix
+
+
+@pytest.fixture
 def no_prior(monkeypatch):
     monkeypatch.setattr(elo, "VIRTUAL_DRAWS", 1e-9)
 
@@ -39,7 +45,7 @@ def test_two_agents_get_the_elo_that_fastchess_gives(counts, gap, error):
     assert (found.high - found.value) * math.sqrt(2) == pytest.approx(error, rel=0.04)
 
 
-def test_an_uneven_schedule_gets_the_ratings_of_choix(no_prior):
+def test_an_uneven_schedule_gets_the_ratings_of_choix(no_prior, choix):
     rng = np.random.default_rng(2)
     met = [(one, other) for one in range(8) for other in range(one) if (one + other) % 3]
     pairings = [(*pair, rng.integers(1, 30), 0, rng.integers(1, 8)) for pair in met]
@@ -49,7 +55,7 @@ def test_an_uneven_schedule_gets_the_ratings_of_choix(no_prior):
 
 
 @pytest.mark.parametrize("winner_only", [False, True])
-def test_three_seats_get_the_plackett_luce_ratings_of_choix(no_prior, winner_only):
+def test_three_seats_get_the_plackett_luce_ratings_of_choix(no_prior, choix, winner_only):
     played = races(np.random.default_rng(3), [0, 80, 300, -100, 20], 4, 3, winner_only=winner_only)
     uneven = np.flatnonzero((played.agents.sum(axis=1) % 3 > 0) | (played.rounds == 0))
     agents, places = played.agents[uneven], played.places[uneven]

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy import stats
 
 from arena.ratings.payoffs import mean_payoffs
 from tests.ratings.simulation import results_of, schedule
@@ -13,6 +12,8 @@ def solo(scores):
 
 
 def test_the_interval_is_students_and_the_comparison_a_paired_test():
+    from scipy import stats
+
     rng = np.random.default_rng(1)
     scores = rng.normal(0, 100, (12, 1)) + rng.normal([5, 0], 10, (12, 2))
     one, other = mean_payoffs(solo(scores)).values()

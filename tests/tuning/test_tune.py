@@ -2,7 +2,6 @@ import sqlite3
 from itertools import product
 
 import pytest
-from scipy.stats import multinomial
 
 import arena
 from arena.ratings import pairs
@@ -101,6 +100,8 @@ def test_the_agent_to_keep_is_the_start_if_the_tuned_one_loses(terminal):
 @pytest.mark.parametrize("count", [1, 3, 4, 8, 16, 40])
 def test_the_interval_holds_0_as_often_as_it_says_between_equals(count, level):
     """Each pair is lost, level or won, and the trinomial distribution gives the exact coverage."""
+    from scipy.stats import multinomial
+
     odds, covered = multinomial(count, [(1 - level) / 2, level, (1 - level) / 2]), 0
     for lost, won in product(range(count + 1), repeat=2):
         if (drawn := count - lost - won) >= 0:

@@ -6,7 +6,6 @@ from typing import Any
 import arena
 from arena.kernel import REVERSIBLE, SEAT, GridGame
 from arena_games.chess import fen, notation
-from arena_games.chess.kernel import FIFTY_MOVES, lacks_mating_material
 from arena_games.chess.layout import (
     CHECKERS,
     KNIGHT,
@@ -95,6 +94,9 @@ class Chess(GridGame):
 
 
 def _ending(game: Chess, state: bytes) -> str:
+    # Importing the kernel builds its tables, which takes longer than importing every other game.
+    from arena_games.chess.kernel import FIFTY_MOVES, lacks_mating_material
+
     if not Chess.is_over(game, state):
         return ""
     words: Any = game.unpack(state)

@@ -2,21 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.kernel import MAX_SCORE, compiled, ending, mix
+from arena.kernel import MAX_SCORE, compiled, ending
 from arena_agents import PVS, AlphaBeta
-from arena_agents.compiled.transposition import (
-    EXACT,
-    Table,
-    new_table,
-    pack,
-    probe,
-    score_of,
-    store,
-)
+from arena_agents.compiled.transposition import new_table
 from arena_games.checkers import Checkers
 from arena_games.chess import Chess
 from arena_games.connect4 import ConnectFour
 from arena_games.tictactoe import TicTacToe
+from tests.kernel.functions import kept
 from tests.searches import RandomGraphGame, after, brute_force, random_position, search
 
 SAFE_SWITCHES = ["scout", "table", "table_ordering", "ordering", "killers", "history"]
@@ -96,16 +89,6 @@ def test_a_full_table_still_gives_legal_paths_and_repeats_exactly():
     first, second = (search(PVS(table_mb=1), game, nodes=600_000)[1] for _ in range(2))
     assert first == second
     after(game, " ".join(map(game.move_text, first.pv)))
-
-
-def kept(table: Table, count: int, win: int) -> int:
-    """How many wins, stored at ply 3 and read at ply 5, come back two plies later."""
-    for number in range(1, count + 1):
-        store(table, mix(number), pack(win + number, 3, 1, EXACT, 0))
-    found = 0
-    for number in range(1, count + 1):
-        found += score_of(probe(table, mix(number)), 5) == win + number - 2
-    return found
 
 
 def test_the_table_grows_to_its_bound_and_adjusts_a_wins_distance():
