@@ -157,7 +157,8 @@ def test_drop_ins_travel_with_helpers_and_data_and_play_as_they_do_here(
     assert terminal.sql("SELECT DISTINCT ending FROM matches") == [("played",)]
     outputs = [output for (output,) in terminal.sql("SELECT output FROM logs")]
     assert len(outputs) == 16
-    assert all(o.startswith(str(cluster.folder)) and "process.forking" in o for o in outputs)
+    template = {"process": "executors.worker", "sandbox": "process.forking"}[isolation]
+    assert all(o.startswith(str(cluster.folder)) and template in o for o in outputs)
     wait_until(lambda: not list((cluster.folder / "ada").rglob("helper.py")))
 
 

@@ -81,8 +81,9 @@ def test_a_stopped_host_leaves_no_process_and_resumes_exactly(terminal, host, un
 
 
 def test_a_killed_worker_is_replaced_and_nothing_is_lost_or_doubled(terminal, host, unbroken):
-    [worker] = [each for each in host.family if "executors.worker" in each.cmdline()[-1]]
-    seats = worker.children()
+    children = psutil.Process(host.pid).children()
+    [worker] = [each for each in children if "executors.worker" in each.cmdline()[-1]]
+    seats = worker.children(recursive=True)
     worker.kill()
     wait_until(lambda: all(map(is_gone, seats)))
     host.release()
