@@ -14,10 +14,10 @@ demo: $(VENV)/installed
 	$(BIN)/arena run connect4 random greedy minimax alphabeta --rounds 10
 
 test: $(VENV)/installed-test
-	$(BIN)/pytest -q -n $(TESTERS) --dist loadfile -m "not slow"
+	$(BIN)/pytest -q -n $(TESTERS) -m "not slow"
 
 test-slow: $(VENV)/installed-test
-	$(BIN)/pytest -q -n $(TESTERS) --dist loadgroup -m slow
+	$(BIN)/pytest -q -n $(TESTERS) -m slow
 
 lint: $(VENV)/installed-test $(VENV)/installed-lint
 	$(BIN)/ruff check .

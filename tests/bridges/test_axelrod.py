@@ -17,7 +17,6 @@ from arena_bridges.axelrod.agent import Axelrod
 IS_WHOLE = bool(os.environ.get("WHOLE_AXELROD"))
 pytestmark = [
     pytest.mark.skipif(not find_spec("axelrod"), reason="axelrod is absent"),
-    pytest.mark.xdist_group("axelrod"),
 ]
 
 

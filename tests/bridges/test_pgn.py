@@ -10,8 +10,6 @@ import pytest
 
 from tests.results.exported import FEN, export, play_three_tournaments
 
-pytestmark = pytest.mark.xdist_group("export")
-
 PGN_EXTRACT = shutil.which("pgn-extract", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
 
 

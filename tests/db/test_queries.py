@@ -14,7 +14,6 @@ from tests.submissions import agent
 from tests.terminal import Terminal
 
 ODD = "=1+1'); DROP TABLE moves; --<b>"
-pytestmark = pytest.mark.xdist_group("season")
 
 
 @pytest.fixture(scope="module")

@@ -15,8 +15,6 @@ from tests.searches import after, brute_force, random_position, search
 
 PACKAGE = Path(__file__).parents[2] / "plugins" / "examples" / "kalah"
 
-pytestmark = pytest.mark.xdist_group("kalah")
-
 
 @pytest.fixture(scope="module")
 def kalah():

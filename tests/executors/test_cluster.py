@@ -21,7 +21,6 @@ from tests.waiting import wait_until
 
 pytestmark = [
     pytest.mark.slow,
-    pytest.mark.xdist_group("cluster"),
     pytest.mark.skipif(not find_spec("distributed"), reason="Dask is not installed"),
 ]
 

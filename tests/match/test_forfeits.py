@@ -76,9 +76,6 @@ def course(tmp_path_factory):
     return terminal
 
 
-pytestmark = pytest.mark.xdist_group("course")
-
-
 def shown(terminal, name):
     [(match,)] = terminal.sql(f"SELECT min(match_id) FROM results WHERE agent = '{name}'")
     return terminal("show", match).stdout

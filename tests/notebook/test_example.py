@@ -11,7 +11,7 @@ from arena.discovery.catalog import Catalog
 from tests.cells import run_cell
 from tests.terminal import Terminal
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("notebook")]
+pytestmark = pytest.mark.slow
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "notebook.ipynb"
 

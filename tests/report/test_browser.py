@@ -7,7 +7,7 @@ from arena.report.page import render_report
 from arena_games.tictactoe import TicTacToe
 from tests.report.invented import invent
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
+pytestmark = pytest.mark.slow
 
 Keys = pytest.importorskip("selenium.webdriver").Keys
 

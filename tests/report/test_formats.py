@@ -1,6 +1,5 @@
 """The sections that a ladder, Swiss rounds, a knockout and Nash averaging add to the page."""
 
-import pytest
 from bs4 import BeautifulSoup
 
 import arena
@@ -58,7 +57,6 @@ def test_a_ladder_shows_its_movement_and_its_method(tmp_path):
     assert cells(arena.render_report(db=db, method="elo", replays=0), "nash") == []
 
 
-@pytest.mark.xdist_group("browser")
 def test_a_bracket_shows_every_tie_and_fits_a_phone(tmp_path, browser):
     db, path = tmp_path / "cup.db", tmp_path / "cup.html"
     path.write_text(page_of(db, field(19), pairing="knockout"), encoding="utf-8")

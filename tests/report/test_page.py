@@ -13,8 +13,6 @@ from arena.report.page import render_report
 from arena_games.tictactoe import TicTacToe
 from tests.report.invented import invent
 
-pytestmark = pytest.mark.xdist_group("browser")
-
 FRAGILE = """
     import arena
 

@@ -10,7 +10,7 @@ from arena_games.tictactoe import TicTacToe
 from tests.report.invented import invent
 from tests.terminal import Terminal
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
+pytestmark = pytest.mark.slow
 
 Keys = pytest.importorskip("selenium.webdriver").Keys
 

@@ -199,7 +199,6 @@ def test_an_anonymous_page_has_no_name_and_no_reason_in_any_new_place(cup):
 
 
 @pytest.mark.slow
-@pytest.mark.xdist_group("browser")
 @pytest.mark.parametrize("name", GAMES)
 def test_every_bundled_game_is_drawn_whole_on_a_phone_and_names_its_players(
     browser, tmp_path, name
@@ -218,7 +217,6 @@ def test_every_bundled_game_is_drawn_whole_on_a_phone_and_names_its_players(
 
 
 @pytest.mark.slow
-@pytest.mark.xdist_group("browser")
 def test_a_replay_that_was_folded_away_opens_at_its_current_move(browser, tmp_path):
     game, page = Dilemma(40), tmp_path / "folded.html"
     frame = framed_replay(game, record_of(game, random_steps(game)), "A match")

@@ -10,8 +10,6 @@ import pytest
 
 from tests.results.exported import NAMES, export, play_three_tournaments
 
-pytestmark = pytest.mark.xdist_group("export")
-
 
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):

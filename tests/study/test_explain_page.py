@@ -8,7 +8,7 @@ from arena.study.explanation.wording import ALPHA, BETA
 from tests.study.test_explain import EXERCISE
 from tests.terminal import Terminal
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
+pytestmark = pytest.mark.slow
 
 Keys = pytest.importorskip("selenium.webdriver").Keys
 

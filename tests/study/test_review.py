@@ -13,8 +13,6 @@ from arena_games.pig import Pig
 from arena_games.tictactoe import TicTacToe
 from tests.terminal import OWN_TERMINAL, Terminal, press_ctrl_c
 
-pytestmark = pytest.mark.xdist_group("reviewed")
-
 GAME = TicTacToe()
 
 
