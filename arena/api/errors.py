@@ -1,6 +1,10 @@
 """The errors that a user can mend. Each is one line: the thing, the cause and the way out."""
 
+import re
 from collections.abc import Iterable
+
+DROP_IN_PREFIX = "arena_drop_in_"
+"""Begins the name of the private package that a drop-in is imported as."""
 
 
 class ArenaError(Exception):
@@ -41,10 +45,16 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"choose from {', '.join(choices[:30])}{', ...' if len(choices) > 30 else ''}"
 
 
+def with_plain_modules(text: str) -> str:
+    """A message, with a drop-in's modules named as its author knows them: `helper`, or `.`."""
+    package = rf"\b{DROP_IN_PREFIX}[0-9a-f]+"
+    return re.sub(package, ".", re.sub(rf"{package}\.", "", text))
+
+
 def summarise(error: BaseException) -> str:
     """Any exception as one line."""
     try:
-        message = " ".join(str(error).split())[:500]
+        message = " ".join(with_plain_modules(str(error)).split())[:500]
     except Exception:  # The exception may be an agent's, with a broken __str__.
         message = ""
     if isinstance(error, ArenaError):

@@ -297,14 +297,15 @@ AnyGame = Game[Any, Any]
 
 
 def find_move(game: Game[Any, Move], moves: Sequence[Move], text: str, *, exact: bool) -> Move:
-    """The one of `moves` that has this text. Unless `exact`, letter case is forgiven."""
+    """The one of `moves` that has this text. Unless `exact`, case and commas are forgiven."""
     if isinstance(moves, Box):
         return find_point(moves, text)  # type: ignore[no-any-return]
     for move in moves:
         if game.move_text(move) == text:
             return move
     texts = [game.move_text(move) for move in moves]
-    alike = [move for move, own in zip(moves, texts, strict=True) if own.lower() == text.lower()]
+    wanted = as_one_word(text).lower()
+    alike = [moves[at] for at, own in enumerate(texts) if as_one_word(own).lower() == wanted]
     if len(alike) == 1 and not exact:
         return alike[0]
     listed = " ".join(texts[:40]) + (" ..." if len(texts) > 40 else "")
@@ -312,6 +313,11 @@ def find_move(game: Game[Any, Move], moves: Sequence[Move], text: str, *, exact:
     if not exact and "," in text and not any("," in own for own in texts):
         hint += ", and moves are separated by spaces"
     raise UsageError(f"{text[:60]!r} is not a legal move", hint=hint)
+
+
+def as_one_word(text: str) -> str:
+    """A move's text for a list in which spaces part the moves: `8/5,6/5`, or `(1,2)`."""
+    return text.replace(", ", ",").replace(" ", ",")
 
 
 def find_point(box: Box, text: str) -> Any:

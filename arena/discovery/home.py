@@ -14,10 +14,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from arena.api.errors import DROP_IN_PREFIX
 from arena.discovery.candidates import entry_files, imports_arena, plugin_files
 from arena.discovery.entry import entry_of, likely_files
 from arena.discovery.files import quoted_names
-from arena.discovery.importer import COPIED, PREFIX, Package
+from arena.discovery.importer import COPIED, Package
 from arena.discovery.sources import Source
 from arena.discovery.written import Recorder
 
@@ -109,7 +110,7 @@ class Home:
     def _is_own(self, name: str, module: ModuleType) -> bool:
         """Whether it is an alias, or was imported from the folder after a change to `sys.path`."""
         real = str(getattr(module, "__name__", name))
-        if real.startswith(PREFIX):
+        if real.startswith(DROP_IN_PREFIX):
             return real != name
         file = Path(getattr(module, "__dict__", {}).get("__file__") or "/")
         is_within = self._source.path.is_dir() and file.is_relative_to(self._source.path)

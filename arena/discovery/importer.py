@@ -17,10 +17,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from arena.api.errors import DROP_IN_PREFIX
 from arena.discovery.imports import module_files
 from arena.text.source import compile_source
 
-PREFIX = "arena_drop_in_"
 COPIED = "arena_object_"
 """Begins the name of the module that each class of a copied object has to itself."""
 
@@ -47,7 +47,7 @@ class Package:
             self.name: str = f"{parent.name}.{folder.name.replace('.', '_')}"
         else:
             identity = ascii([str(folder), [entry.name for entry in entries], stamp])
-            self.name = PREFIX + hashlib.sha256(identity.encode()).hexdigest()[:12]
+            self.name = DROP_IN_PREFIX + hashlib.sha256(identity.encode()).hexdigest()[:12]
         self.folder = folder
         self.entries = entries
         self.builtins = vars(builtins) | {"__import__": self._import}
@@ -147,7 +147,7 @@ class _Finder:
             return spec
         if (current := Package.current) is None:
             return None
-        if top.startswith(PREFIX):  # A pickle from an earlier run names the package as it was then.
+        if top.startswith(DROP_IN_PREFIX):  # An earlier run's pickle has the name that it had then.
             return ModuleSpec(name, _Alias(current.name.partition(".")[0] + dot + rest))
         if top not in sys.stdlib_module_names and (owner := current.owner_of(top)):
             return ModuleSpec(name, _Alias(f"{owner.name}.{name}"))

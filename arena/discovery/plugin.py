@@ -11,13 +11,12 @@ import pluggy
 
 from arena.api import hooks
 from arena.api.agent import Agent
-from arena.api.errors import ArenaError, suggest
+from arena.api.errors import DROP_IN_PREFIX, ArenaError, suggest
 from arena.api.game import Game
 from arena.discovery.adapting import adapted
 from arena.discovery.entry import Entry, entry_of
 from arena.discovery.forbidding import check_imports, check_loaded
 from arena.discovery.home import home_of
-from arena.discovery.importer import PREFIX
 from arena.discovery.sources import Source
 
 Kind = Literal["game", "agent"]
@@ -127,7 +126,7 @@ def _load_drop_in(source: Source, entry: Entry | None) -> Plugin:
 
 def _offering(agent: type[Agent], name: str) -> Plugin:
     """A plugin of one agent, which takes this name."""
-    if not agent.__module__.startswith(PREFIX):  # Others may use that class too.
+    if not agent.__module__.startswith(DROP_IN_PREFIX):  # Others may use that class too.
         agent = type(agent.__name__, (agent,), {"__doc__": agent.__doc__})
     agent.name = name
     vars(module := ModuleType(name)).update(arena_agents=hooks.hookimpl(lambda: [agent]))

@@ -10,7 +10,6 @@ import gc
 import hashlib
 import inspect
 import os
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -20,6 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from arena.api.cache import cache_dir
+from arena.api.errors import with_plain_modules
 from arena.kernel import sources
 from arena.kernel.primitives import prototype
 from arena.process.compiling import off_the_clock
@@ -196,7 +196,7 @@ def _announce(name: str) -> None:
 def _compile(
     entry: _Entry, exports: Mapping[str, Callable[..., Any]], overrides: Mapping[str, Any]
 ) -> bytes:
-    name = re.sub(r"^arena_drop_in_\w+\.", "", entry.module)  # That package is the host's own.
+    name = with_plain_modules(entry.module)
     _announce(f"{name}.{next(iter(exports))}" if len(exports) == 1 else name)
     with _collector_paused():
         from arena.kernel.compiler import build

@@ -7,6 +7,7 @@ from contextlib import suppress
 from numbers import Real
 from typing import Any
 
+from arena.api.game import as_one_word
 from arena.api.turn import Stats
 
 MAX_COUNT = 10**15
@@ -53,7 +54,7 @@ def named(stats: Sequence[Any]) -> dict[str, Any]:
 
 def path_text(path: list[str] | None) -> str | None:
     """A path as one line. A space parts two moves, so a move's own spaces become commas."""
-    return " ".join(move.replace(" ", ",") for move in path) if path else None
+    return " ".join(map(as_one_word, path)) if path else None
 
 
 def plain_extra(extra: object) -> dict[str, Any] | None:

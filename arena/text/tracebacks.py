@@ -5,7 +5,7 @@ import sys
 import traceback
 from pathlib import Path
 
-from arena.api.errors import summarise
+from arena.api.errors import summarise, with_plain_modules
 from arena.text.escaping import storable
 
 MAX_TRACEBACK = 8_000
@@ -31,7 +31,7 @@ def plugin_traceback(error: BaseException) -> str:
     """The traceback without the host's own frames."""
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = filter(_is_outside_the_host, report.stack)
-    return storable("".join(report.format()), MAX_TRACEBACK)
+    return storable(with_plain_modules("".join(report.format())), MAX_TRACEBACK)
 
 
 def _is_outside_the_host(frame: traceback.FrameSummary) -> bool:

@@ -177,3 +177,13 @@ def test_the_arena_in_the_working_folder_is_no_part_of_an_objects_code(terminal,
     cell = {"__name__": "__main__"}
     exec("def resigner(turn):\n    import arena, openings\n    return arena.RESIGN", cell)
     assert Catalog().spec("agent", cell["resigner"]).files == (str(helper),)
+
+
+def test_an_error_names_a_students_modules_as_python_does_at_home(terminal):
+    terminal.write("class/ann/agent.py", agent("ann", "return helper.z", before="import helper"))
+    terminal.write("class/bob/agent.py", agent("bob", before="from helper import z"))
+    for name in ("ann", "bob"):
+        terminal.write(f"class/{name}/helper.py", "")
+    assert "cannot import name 'z' from 'helper'" in terminal(*RUN, "random").stderr
+    [stored] = terminal.sql("SELECT DISTINCT message, traceback FROM logs")
+    assert all("module 'helper' has no attribute 'z'" in text for text in stored)

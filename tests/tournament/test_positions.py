@@ -9,6 +9,7 @@ import arena
 from arena.discovery.catalog import Catalog
 from arena.discovery.spec import prepared_game
 from arena.match.steps import Opening, random_step, reach, texts_of
+from arena.study.analysis import flags_for
 from arena.tournament.books import read_positions
 from arena.tournament.positions import read_line, read_opening
 from arena_games.tictactoe import TicTacToe
@@ -81,3 +82,10 @@ class Cells(arena.Game):
 @pytest.mark.parametrize("line", ["(1, 2) (2, 1)", "1) (1, 2) 2) (2, 1)", "1. (1, 2) (2, 1)"])
 def test_the_end_of_a_tuple_is_not_taken_for_a_move_number(line):
     assert read_opening(Cells(), None, line) == Opening(None, ("(1, 2)", "(2, 1)"))
+
+
+def test_the_moves_that_are_printed_to_go_on_from_are_read_back():
+    opening = Opening(None, ("(1, 2)", "(2, 1)"))
+    flag, moves = arena.split_command(flags_for(opening))
+    assert (flag, moves) == ("--moves", "(1,2) (2,1)")
+    assert read_opening(Cells(), None, moves) == opening
