@@ -57,7 +57,7 @@ def check_agent(
         if kind in problems or not problems:  # A forfeit leaves the other checks untried.
             yield CheckResult(subject, check, problems.get(kind))
     if not (problems or is_timed(limits)):
-        pairs = zip(first, reversed(_play(specs[::-1])), strict=True)
+        pairs = zip(reversed(first), _play(specs[::-1]), strict=False)  # A forfeit ends it early.
         problem = next((text for pair in pairs for _, text in differences(*pair)), None)
         way_out = "use turn.rng, read no clock, and keep nothing between matches"
         yield CheckResult(subject, "repeats", problem and f"{problem}; {way_out}")
@@ -68,10 +68,9 @@ def check_agent(
 
 def _unlike_python(specs: Sequence[MatchSpec], own: ResolvedEntrant, game: AnyGame) -> str | None:
     """The first move whose search differs with `compiled=false`. Each search is short."""
-    arguments = dict(own.agent.arguments)
     forms = []
     for is_compiled in (True, False):
-        agent = own.agent._replace(arguments=tuple((arguments | {"compiled": is_compiled}).items()))
+        agent = own.agent.with_options(compiled=is_compiled)
         entrant = own._replace(agent=agent, limits=settle_limits(game, _SHORT))
         seated = [tuple(entrant if seat is own else seat for seat in s.seats) for s in specs]
         forms.append(_play([s._replace(seats=t) for s, t in zip(specs, seated, strict=True)]))

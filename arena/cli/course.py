@@ -27,7 +27,7 @@ log = logging.getLogger("arena")
 @click.option("--into", type=flags.FOLDER, required=True, help="The folder to fill or update.")
 @click.option("--entry", metavar="FILE", help="The file that students were told to hand in.")
 @click.option("--starter", type=flags.PATH, help="The code that they were given.")
-@click.option("--startup-time", type=float, metavar="SECONDS", help="Time to load.  [default: 15]")
+@flags.startup_time
 @flags.isolation
 @flags.interface_in_plugins
 @flags.common
@@ -37,7 +37,8 @@ def collect(download: Path, into: Path, form: str, isolation: str | None, **give
     DOWNLOAD is a zip or a folder from Canvas, Moodle, Gradescope or GitHub Classroom. Each student
     enters once, or has a status that says why not. What a later download replaces is kept.
     """
-    from arena.course.collecting.collect import OK, collect
+    from arena.course.collecting.collect import collect
+    from arena.course.collecting.statuses import OK
     from arena.discovery.objects import interface_in
 
     rows = collect(

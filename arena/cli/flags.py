@@ -178,11 +178,14 @@ budget = together(
     _seconds("--cpu-time", "Processor time for each move, whatever the machine's load."),
     _seconds("--watchdog", "The longest a move may take with no time limit.", limits.WATCHDOG),
 )
+startup_time = _seconds(
+    "--startup-time", "Time to load and start, off the clock.", limits.STARTUP_TIME
+)
 all_limits = together(
     budget,
     click.option("--clock", metavar="10+0.1", help="Seconds for a match, plus seconds a move."),
     _seconds("--margin", "How far past its time an agent may answer.", limits.MARGIN),
-    _seconds("--startup-time", "Time to load and start, off the clock.", limits.STARTUP_TIME),
+    startup_time,
     click.option(
         "--memory",
         type=limits.megabytes,

@@ -9,6 +9,7 @@ from arena.cli import flags
 from arena.cli.output import emit
 from arena.cli.tables import Columns, Number, Row, cell
 from arena.results.choices import Outcome
+from arena.text.versions import short_version
 
 if TYPE_CHECKING:
     from arena.results.database import Database
@@ -58,7 +59,8 @@ def history(db: Path | None, plugins: object, form: str, limit: int, **filters: 
         "agents, by seat": lambda row: " v ".join(row["agents"]),
         "result": _result,
     }
-    last = {"version": lambda row: row["version"][:6]} if filters["agent"] else {"plies": "plies"}
+    version: Columns = {"version": lambda row: short_version(row["version"])}
+    last = version if filters["agent"] else {"plies": "plies"}
     emit(_open(db).history(limit=limit or None, **filters), form, {**columns, **last})
 
 

@@ -14,9 +14,9 @@ from arena.cli.output import emit, say
 from arena.cli.tables import Columns, Number, Row, number, table
 from arena.results.cycles import cycles_in
 from arena.text.plurals import counted
+from arena.text.versions import short_version
 from arena.tournament.choices import Method
 
-_SHORT_VERSION = 7
 _NASH: Columns = {"rating": number("nash_rating", "z.3f"), "weight": number("nash_weight", ".1%")}
 
 log = logging.getLogger("arena")
@@ -82,7 +82,7 @@ def _with_distinct_labels(group: Sequence[Row]) -> list[Row]:
     def label(row: Row) -> str:
         text: str = row["agent"]
         if versions[row["agent"]] > 1:
-            text += f"@{row['version'][:_SHORT_VERSION]}"
+            text += f"@{short_version(row['version'])}"
         if budgets[row["agent"]] > 1:
             text += f" ({row['budget']})"
         return text

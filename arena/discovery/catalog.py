@@ -243,7 +243,7 @@ class Catalog:
 
     def experts(self, job: ExpertJob, game: AnyGame) -> list[Spec]:
         """The agents that installed plugins recommend for a job, and that can play the game."""
-        specs = [self.spec("agent", text) for text in self._ask_installed("arena_experts", job=job)]
+        specs = [self.spec("agent", text) for text in self.ask_installed("arena_experts", job=job)]
         reasons = [self.objection(self.info_of(spec), game) for spec in specs]
         if all(reasons):
             reason = f"{specs[0].name} is the nearest, but {reasons[0]}" if specs else "none is"
@@ -252,7 +252,7 @@ class Catalog:
             )
         return [spec for spec, reason in zip(specs, reasons, strict=True) if not reason]
 
-    def _ask_installed(self, hook: str, **arguments: Any) -> list[Any]:
+    def ask_installed(self, hook: str, **arguments: Any) -> list[Any]:
         """The items of all the lists that the installed plugins return for a hook."""
         installed = (each for each in self.manifests if not (each.source.is_drop_in or each.error))
         answers = (
@@ -262,7 +262,7 @@ class Catalog:
 
     def _linked_files(self, file: Path) -> list[Path]:
         """The file may be a student's, so it reaches only under its folder, and no other's code."""
-        names = self._ask_installed("arena_linked_files", file=file)
+        names = self.ask_installed("arena_linked_files", file=file)
         linked = {file.parent / name for name in names if is_file_under(file.parent, name)}
         for source in (each.source for each in self.manifests if each.infos and linked):
             if source.is_drop_in and not file.resolve().is_relative_to(source.path):

@@ -11,6 +11,7 @@ from arena.text.source import read_source
 
 _LITTER = re.compile(r"\.|__pycache__$|__MACOSX$|node_modules$")
 _QUOTED_NAME = re.compile(r"""(?<=['"])(?:\./)?([^'"/\\\n]{1,255})(?=['"/\\])""")
+_DEFAULT_DATABASE = Path("arena.db")
 
 
 def code_files(source: Source) -> set[Path]:
@@ -57,11 +58,11 @@ def walk(roots: Iterable[Path]) -> Iterator[Path]:
                 pending += (each for each in entry.iterdir() if not _LITTER.match(each.name))
 
 
-def is_database_file(path: Path, database: Path) -> bool:
+def is_database_file(path: Path, database: Path = _DEFAULT_DATABASE) -> bool:
     """Whether it is this database, one with the default name, or a log or a lock of either."""
     name = re.sub(r"(-wal|-shm|-journal|-\d+\.lock)$", "", path.name)
     is_named_alike = name == database.name and path.parent.resolve() == database.resolve().parent
-    return is_named_alike or name == "arena.db"
+    return is_named_alike or name == _DEFAULT_DATABASE.name
 
 
 def _exists(path: Path) -> bool:

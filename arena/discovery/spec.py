@@ -43,6 +43,9 @@ class Spec(NamedTuple):
     def is_untrusted(self) -> bool:
         return self.source.is_drop_in or self.runs_foreign_code
 
+    def with_options(self, **values: Value) -> "Spec":
+        return self._replace(arguments=tuple((dict(self.arguments) | values).items()))
+
     def load(self) -> Any:
         """The class. This runs the plugin's code."""
         if self.source.is_object:

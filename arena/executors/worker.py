@@ -75,7 +75,7 @@ def _send(pipe: IO[bytes], message: object) -> None:
 
 def main() -> None:
     schedule_as_batch()
-    import_module("arena.match.agent_server")  # The template would import it a second time.
+    import_module("arena.match.agent_server")  # Before the fork, so that the template shares it.
     keep_spare_template()
     requests, replies = take_pipes()
     is_set_up = False

@@ -99,7 +99,10 @@ MARGIN = 0
 
 
 def skip(state: Words, child: Words) -> bool:
-    """The null move: write the next state, with `REVERSIBLE` 0. Refuse if zugzwang is likely."""
+    """The null move: write the next state, with `REVERSIBLE` 0. Refuse if zugzwang is likely.
+
+    It is used only if `MARGIN` is set.
+    """
     return False
 
 

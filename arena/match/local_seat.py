@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import Any
+from typing import Any, TextIO
 
 from arena.discovery.home import home_of
 from arena.discovery.spec import Spec
@@ -28,6 +28,7 @@ class LocalSeat:
         self._player = Player(game, entrant.agent, entrant.limits.cpu_time)
         self._start_up = start_up_allowance(entrant.limits.startup_time)
         self._output = Output()
+        self._streams: tuple[TextIO, TextIO] = self._output.new_stream(), self._output.new_stream()
         self._generators: States | None = None
         alarm.begin_match()
 
@@ -70,7 +71,7 @@ class LocalSeat:
         self, allowance: Allowance, method: Callable[..., Any], arguments: Sequence[Any]
     ) -> tuple[Any, Timing]:
         streams = sys.stdout, sys.stderr
-        sys.stdout = sys.stderr = self._output
+        sys.stdout, sys.stderr = self._streams
         deadline = alarm.deadline = alarm.new_deadline(allowance)
         try:
             value = method(*arguments)
@@ -90,6 +91,7 @@ class LocalSeat:
             forfeit = Forfeit("timeout", lateness)
         finally:
             alarm.deadline = None
+            self._streams = sys.stdout, sys.stderr  # The agent may have replaced them.
             sys.stdout, sys.stderr = streams
         if lateness:
             alarm.kill_processes_of(deadline)

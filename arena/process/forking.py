@@ -5,14 +5,16 @@ secret.
 """
 
 import gc
+import io
 import json
 import os
 import pickle
 import socket
 import subprocess
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
 from arena.process import namespaces
 from arena.process.child import MARK
@@ -109,9 +111,20 @@ class _Forker:
                 os.dup2(pipe, standard)
             for inherited in (self._control.detach(), *pipes, *self._sandboxes.values()):
                 os.close(inherited)
+            sys.stdout = sys.__stdout__ = _reopened(sys.stdout)  # type: ignore[misc]
+            sys.stderr = sys.__stderr__ = _reopened(sys.stderr)  # type: ignore[misc]
             serve(server())
         finally:
             os._exit(1)
+
+
+def _reopened(stream: TextIO) -> io.TextIOWrapper:
+    """A stream remembers that its first file could seek, and `reconfigure` would seek the pipe."""
+    file = io.FileIO(stream.fileno(), "w", closefd=False)
+    file.name = stream.name
+    reopened = io.TextIOWrapper(file, stream.encoding, stream.errors, write_through=True)
+    vars(reopened)["mode"] = stream.mode
+    return reopened
 
 
 def _adopt(environment: dict[str, str], folder: str) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import threading
+from typing import Any
 
 from arena.text.escaping import storable
 
@@ -10,7 +11,7 @@ MAX_OUTPUT = 16_384
 _HALF = MAX_OUTPUT // 2
 
 
-class Output(io.TextIOBase):
+class Output:
     """Keeps the start and the end of the output, which hold the first and the last error."""
 
     def __init__(self) -> None:
@@ -18,9 +19,12 @@ class Output(io.TextIOBase):
         self._size = 0
         self._lock = threading.Lock()
 
-    def write(self, text: str) -> int:
+    def write(self, text: str) -> None:
         self.add(text.encode(errors="backslashreplace"))
-        return len(text)
+
+    def new_stream(self) -> io.TextIOWrapper:
+        """A stand-in for `sys.stdout`, which an agent may reconfigure, wrap or close."""
+        return io.TextIOWrapper(_Sink(self), "utf-8", "backslashreplace", write_through=True)
 
     def add(self, data: bytes) -> None:
         with self._lock:
@@ -38,3 +42,20 @@ class Output(io.TextIOBase):
             data = self._head + (f"\n[{cut:,} bytes cut]\n".encode() if cut else b"") + self._tail
             self._head, self._tail, self._size = b"", b"", 0
         return storable(data.decode(errors="replace").replace("\r\n", "\n")) or None
+
+
+class _Sink(io.RawIOBase):
+    name = "<stdout>"
+
+    def __init__(self, output: Output) -> None:
+        self._output = output
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._output.add(data := bytes(data))
+        return len(data)
+
+    def close(self) -> None:
+        """It stays open, since a wrapper that is dropped would close it under the next one."""

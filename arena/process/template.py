@@ -33,7 +33,8 @@ _spares: list[Spare] = []
 def keep_spare_template() -> None:
     """Fork this process's first template now. Call it before the process is told any secret."""
     if _may_fork() and psutil.Process().num_threads() == 1:
-        _spares.append(Spare())
+        with suppress(OSError):  # A template that starts afresh will meet it again, and report it.
+            _spares.append(Spare())
 
 
 def _may_fork() -> bool:
@@ -131,6 +132,7 @@ class Template:
 _shared: dict[bool, tuple[dict[str, str], Template]] = {}
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_shared.clear)
+    os.register_at_fork(after_in_child=_spares.clear)
 
 
 def shared_template(*, sandboxed: bool) -> Template:

@@ -18,6 +18,7 @@ from arena.results.rows import TieRow
 from arena.results.standings import tournament_standings
 from arena.results.tunings import Tuning, tuning_of
 from arena.tournament.choices import Method
+from arena.tournament.formats.format import Format
 from arena.tournament.formats.sequential_test import SequentialTest
 from arena_db.queries import incidents, overview, scores, stats, tournaments
 from arena_db.queries.overview import Brief
@@ -44,8 +45,7 @@ class Contents:
     errors: Row
     stats: dict[str, Row]
     by_ply: list[Row]
-    format: str
-    """A few words on the format, unless it is a plain one."""
+    format: Format
     endings: dict[str, int]
     bracket: list[TieRow]
     swiss: list[SwissLine]
@@ -88,7 +88,7 @@ class Contents:
             errors=incidents.errors(connection, tournament),
             stats={row["agent"]: row for row in means},
             by_ply=by_ply,
-            format=stored_format(stored.record).description,
+            format=stored_format(stored.record),
             endings=overview.endings(connection, tournament),
             bracket=bracket_of(connection, stored),
             swiss=swiss_lines(connection, stored),

@@ -12,7 +12,7 @@ from arena.report import REPLAYS
 from arena.report.aliases import Aliases
 from arena.report.anonymity import anonymised
 from arena.report.assets import digest, joined
-from arena.report.charts import SYMBOLS
+from arena.report.charts import MARKERS, SYMBOLS
 from arena.report.contents import Contents
 from arena.report.packing import as_json, pack_match, pack_pairing
 from arena.report.redaction import redact
@@ -136,6 +136,7 @@ def _render(contents: Contents, replays: Replays, replayed: set[int], anonymous:
         anonymous=anonymous,
         tie_break=TIE_BREAK,
         symbols=SYMBOLS,
+        colours=len(MARKERS),
         data=as_json(data),
         style=style,
         script=script,

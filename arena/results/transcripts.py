@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from arena.api.errors import UsageError
 from arena.api.hooks import ExportFormat, Transcript
 from arena.discovery.catalog import Catalog
-from arena.discovery.plugin import load_plugin
 from arena.tournament import storage
 from arena.tournament.storage import File, Which
 from arena_db.queries import matches, tournaments
@@ -15,9 +14,7 @@ from arena_db.records import TournamentRecord
 
 def export_formats() -> dict[str, ExportFormat]:
     """The installed plugins' formats, by name."""
-    working = [each.source for each in Catalog().manifests if not each.error]
-    answers = [a for source in working for a in load_plugin(source).call("arena_export_formats")]
-    return {form.name.lower(): form for answer in answers for form in answer}
+    return {form.name.lower(): form for form in Catalog().ask_installed("arena_export_formats")}
 
 
 def export_matches(form: str, tournament: Which = None, *, db: File = None) -> Iterator[str]:

@@ -24,6 +24,10 @@ _QUIET_SECONDS = 1.0
 _PERIOD = 0.2
 
 
+class Unsolved(ArenaError):
+    """The solver gave up."""
+
+
 def solve(
     game: GameLike,
     *,
@@ -75,7 +79,7 @@ class Solver:
             seconds, stats = perf_counter() - began, turn.stats
         if stats.value is None:
             way_out = "raise --time-limit, or start later" if time_limit else "start later"
-            raise ArenaError(
+            raise Unsolved(
                 f"not solved after {stats.nodes or 0:,} nodes", hint=f"{way_out} in the game"
             )
         found = {"move": game.move_text(move), "value": stats.value + 0.0, "plies": stats.ends_in}

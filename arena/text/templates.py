@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from arena.text.versions import short_version
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
@@ -19,5 +21,5 @@ def html_templates(*packages: str, **filters: Callable[..., Any]) -> "Environmen
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= filters
+    templates.filters |= {"short_version": short_version, **filters}
     return templates

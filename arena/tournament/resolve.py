@@ -12,6 +12,7 @@ from arena.discovery.catalog import Catalog
 from arena.discovery.objects import Plugins, interface_in, name_of, objects_in, paths_in
 from arena.discovery.spec import build_game, build_trusted
 from arena.match.spec import ResolvedEntrant
+from arena.text.plurals import counted
 from arena.tournament import storage
 from arena.tournament.adjudication import settle_adjudication
 from arena.tournament.entrants import resolve_entrants, seat_person, without
@@ -148,7 +149,7 @@ def _with_defaults(plan: Plan, game: AnyGame, openings: Sequence[str]) -> Plan:
 def _check(resolved: ResolvedPlan) -> None:
     plan, game, entrants = resolved.plan, resolved.game, len(resolved.entrants)
     if entrants < game.players:
-        seats = "1 seat" if game.players == 1 else f"{game.players} seats"
+        seats = counted(game.players, "seat", "seats")
         raise UsageError(
             f"{game.name} has {seats} and {entrants} entered",
             hint="name more agents (the same one may enter twice)",

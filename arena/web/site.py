@@ -25,7 +25,7 @@ from arena.web.summaries import Summaries
 from arena.web.totals import Totals
 from arena_db.queries import additions
 
-_MAX_GAMES = 500
+_HIGHEST_MAX_GAMES = 500
 
 log = logging.getLogger("arena")
 
@@ -55,7 +55,7 @@ class Reading(NamedTuple):
 
 class Site:
     def __init__(self, settings: Settings) -> None:
-        check_number("max_games", settings.max_games, 1, _MAX_GAMES)
+        check_number("max_games", settings.max_games, 1, _HIGHEST_MAX_GAMES)
         self.settings = settings
         self.database = storage.database_path(settings.db).resolve()
         catalog = Catalog(settings.plugins, sandboxed=settings.isolation == "sandbox")

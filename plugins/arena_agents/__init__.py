@@ -1,7 +1,8 @@
 """The bundled agents: a package for each family, and in it a module for each algorithm.
 
-The depth-limited searches share `deepening` and `evaluation`, and `compiled` has the searches that
-Numba compiles. Importing all this must stay cheap: Numba loads only when a kernel is used.
+The depth-limited searches share `deepening` and `evaluation`, and the sampling ones `simulation`.
+`compiled` has the searches that Numba compiles. Importing all this must stay cheap: Numba loads
+only when a kernel is used.
 """
 
 from pathlib import Path

@@ -120,6 +120,17 @@ def follows_the_advice(self, board, player):
     return WEIGHTS[player].corner * len(mine) - len(theirs)
 
 
+RUNS = {"single": 1, "double": 5}
+
+
+def raises_in_place_and_looks_up_a_word(self, board, player):
+    cells, power = board.astype("float64") + 2, 3
+    row = cells[0]
+    row **= 3
+    power **= 2
+    return cells.sum() + power + RUNS.get("double", 0)
+
+
 @pytest.mark.parametrize(
     "function",
     [
@@ -131,6 +142,7 @@ def follows_the_advice(self, board, player):
         rolls,
         pads_and_counts_bits,
         follows_the_advice,
+        raises_in_place_and_looks_up_a_word,
     ],
 )
 def test_an_idiom_compiles_to_pythons_value(function, caplog):

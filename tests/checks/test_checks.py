@@ -148,3 +148,11 @@ def test_a_search_that_never_stops_is_not_advised_a_flag_that_the_check_refuses(
     path = hand_in(terminal, "mine", "while True: pass")
     (problem,) = problems(path, algorithm="minimax", limits=arena.Limits(watchdog=1)).values()
     assert "turn.budget.depth" in problem and "--move-time" not in problem
+
+
+def test_a_forfeit_in_the_repeat_alone_is_not_blamed_on_the_schedule(terminal):
+    log = terminal.folder / "matches.log"
+    tires = f"def start(self, *_): open({str(log)!r}, 'a').write('.')"
+    body = f"return 0 if os.path.getsize({str(log)!r}) > 2 else turn.moves[0]"
+    found = problems(hand_in(terminal, "mine", body, extra=tires), isolation="none")
+    assert list(found) == ["repeats"] and "schedule" not in found["repeats"]

@@ -302,3 +302,35 @@ def test_on_a_phone_a_reason_has_the_width_of_the_page(course, browser):
     browser.open(course.folder / "pages" / "boyd.html", width=360)
     assert browser.run("return document.documentElement.scrollWidth") == 360
     assert browser.find("tbody td:last-child").size["width"] > 300
+
+
+def test_a_forfeit_against_an_opponent_who_has_left_the_rubric_no_longer_counts(terminal):
+    crashes_against_lowest = "return 1 / 0 if turn.state == 'x........' else turn.moves[0]"
+    terminal.write("class/ann.py", agent(crashes_against_lowest))
+    terminal.write("lowest.py", agent("return turn.moves[0]", "Lowest"))
+    terminal.write("highest.py", agent("return turn.moves[-1]", "Highest"))
+    points = []
+    for opponent in ("lowest", "highest"):
+        rubric = f"""
+            game = "tictactoe"
+            opening_plies = 0
+            plugins = ["lowest.py", "highest.py"]
+            criteria = [
+                {{ kind = "no_forfeit", points = 10 }},
+                {{ kind = "beats", opponent = "{opponent}", score = 0.5, rounds = 1, points = 1 }},
+            ]
+        """
+        [row] = terminal.rows("grade", terminal.write("rubric.toml", rubric), "--plugins", "class")
+        points.append(row["no_forfeit"])
+    assert points == [0, 10]
+
+
+def test_a_position_that_took_too_long_to_solve_is_tried_again(terminal, monkeypatch):
+    terminal.write("class/ann.py", agent("return 3"))
+    terminal.write("wins.txt", "xx.oo....")
+    criteria = 'criteria = [{ kind = "solves", positions = "wins.txt", points = 5 }]'
+    words = "grade", terminal.write("rubric.toml", f'game = "tictactoe"\n{criteria}')
+    with monkeypatch.context() as patch:
+        patch.setattr("arena_agents.Solver.choose", lambda _, turn: turn.moves[0])
+        assert "not solved" in terminal.error(*words, "--plugins", "class")
+    assert terminal.rows(*words, "--plugins", "class")[0]["points"] == 5

@@ -187,3 +187,18 @@ def test_an_error_names_a_students_modules_as_python_does_at_home(terminal):
     assert "cannot import name 'z' from 'helper'" in terminal(*RUN, "random").stderr
     [stored] = terminal.sql("SELECT DISTINCT message, traceback FROM logs")
     assert all("module 'helper' has no attribute 'z'" in text for text in stored)
+
+
+@pytest.mark.workers
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_submission_may_set_the_encoding_of_its_output(terminal, level):
+    ways = {
+        "reconfigures": "sys.stdout.reconfigure(encoding='utf-8')",
+        "wraps": "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8', line_buffering=True)",
+        "detaches": "sys.stderr = codecs.getwriter('utf-8')(sys.stderr.detach())",
+    }
+    body = "print('é'); print('ü', file=sys.stderr); return turn.moves[0]"
+    for name, way in ways.items():
+        hand_in(terminal, name, body, before=f"import codecs, io; {way}")
+    terminal(*RUN, "--isolation", level)
+    assert [outputs(terminal, name) for name in ways] == [{"é", "ü"}] * 3

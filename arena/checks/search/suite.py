@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 from arena.api.errors import UsageError
 from arena.api.game import AnyGame, legal_moves
@@ -16,7 +15,6 @@ from arena.checks.search.drawing import draw
 from arena.checks.search.judge import Fault
 from arena.checks.search.visits import Visits
 from arena.discovery.manifest import PluginInfo
-from arena.discovery.options import Value
 from arena.discovery.sources import DISTRIBUTION, Source
 from arena.discovery.spec import Spec, prepared_game
 from arena.match.clock import Clock, advice_on_ignoring
@@ -156,10 +154,9 @@ def _entrant(
     wanted = {
         name: value for name, value in (("depth", depth), ("compiled", False)) if name in options
     }
-    arguments: dict[str, Value | Path] = dict(agent.arguments) | wanted
     limits = replace(limits, depth=depth, nodes=None, move_time=None, cpu_time=None, clock=None)
     settled = settle_limits(prepared_game(game, "referee"), limits)
-    return ResolvedEntrant(agent.text, agent._replace(arguments=tuple(arguments.items())), settled)
+    return ResolvedEntrant(agent.text, agent.with_options(**wanted), settled)
 
 
 def _place(game: Spec, case: Case) -> str:

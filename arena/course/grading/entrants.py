@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from arena.api.errors import UsageError
 from arena.api.game import AnyGame
-from arena.course.collecting.collect import NO_AGENT
 from arena.course.collecting.register import Student, read_register
+from arena.course.collecting.statuses import NO_AGENT
 from arena.discovery.catalog import Catalog
 from arena.discovery.entry import looks_throw_away
 from arena.discovery.files import code_files

@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.api.errors import ArenaError, UsageError, usage_error
+from arena.api.errors import UsageError, usage_error
 from arena.course.grading.records import Records
 from arena.course.grading.terms import Terms
 from arena.match.steps import Opening, reach
 from arena.study.analysis import seat_to_move
-from arena.study.solving import Solver
+from arena.study.solving import Solver, Unsolved
 from arena.text.files import MAX_FILE_BYTES
 from arena.tournament.books import entries_in
 
@@ -33,6 +33,7 @@ class Solutions:
     def __init__(self, path: Path, terms: Terms, records: Records) -> None:
         self._terms, self._records = terms, records
         self.problems: list[Problem] = []
+        self._unsolved: set[Opening] = set()
         game = terms.game
         for entry in entries_in(game, path, MAX_FILE_BYTES):
             listed = _BEST_MOVES.search(entry.text)
@@ -42,9 +43,9 @@ class Solutions:
                 seat_to_move(game, state)
                 words = listed[1].replace(",", " ").split() if listed else ()
                 answers = frozenset(game.move_text(game.read_move(state, each)) for each in words)
-                if not answers and self._value(opening) is None:
-                    raise UsageError(f"it is not solved within {SOLVING_SECONDS:g} s")
-            except ValueError as error:
+                if not answers:
+                    self._value(opening)
+            except (ValueError, Unsolved) as error:
                 refusal = usage_error(error, f"{entry.place}: ").problem
                 raise UsageError(
                     refusal, hint="mend it, or list its right moves after bm"
@@ -60,21 +61,23 @@ class Solutions:
         seat, state = game.to_move(reach(game, before)[0]), reach(game, after)[0]
         if game.is_over(state):
             return game.payoffs(state)[seat] == self._value(before)
-        if (value := self._value(after)) is None:
+        if after in self._unsolved:
+            return False
+        try:
+            value = self._value(after)
+        except Unsolved:
+            self._unsolved.add(after)
+            log.warning(f"{problem.text}: {move} is not solved in time, so it counts as wrong")
             return False
         return (value if game.to_move(state) == seat else -value) == self._value(before)
 
-    def _value(self, opening: Opening) -> float | None:
-        key = "value", self._terms.key, opening
+    def _value(self, opening: Opening) -> float:
+        """Only a solution is kept, so the next grading tries again what took too long."""
+        key = "exact value", self._terms.key, opening
         if (known := self._records.get(*key)) is None:
-            solver = self._solver
-            try:
-                known = [solver.solve(opening, SOLVING_SECONDS)["value"]]
-            except ArenaError:
-                known, line = [None], " ".join([opening.position or "", *opening.moves]).strip()
-                log.warning(f"{line} is not solved in time, so its last move counts as wrong")
+            known = self._solver.solve(opening, SOLVING_SECONDS)["value"]
             self._records.put(known, *key)
-        return None if known[0] is None else float(known[0])
+        return float(known)
 
     @cached_property
     def _solver(self) -> Solver:

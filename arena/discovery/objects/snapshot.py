@@ -35,7 +35,7 @@ def take_snapshot(value: object) -> tuple[Source, list[Path]]:
     libraries = libraries_among(found.libraries)
     source = Source(PLUGIN, str(file), None, found.digest, libraries, workplace=str(Path.cwd()))
     named = {*_data_files(found), *_imported_files(found)}
-    return source, sorted(each for each in named if not is_database_file(each, Path("arena.db")))
+    return source, sorted(each for each in named if not is_database_file(each))
 
 
 def are_alike(one: object, other: object) -> bool:

@@ -67,7 +67,7 @@ def build_program(source: Source, limits: Limits, *, sandboxed: bool) -> None:
 
 
 def _is_copied(path: Path) -> bool:
-    return path.name != ".git" and not is_database_file(path, Path("arena.db"))
+    return path.name != ".git" and not is_database_file(path)
 
 
 def _left_out(folder: str, names: list[str]) -> list[str]:

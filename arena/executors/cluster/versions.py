@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from arena.api.errors import ArenaError
-from arena.discovery.sources import find_sources, installed_entry_points
+from arena.discovery.sources import DISTRIBUTION, find_sources, installed_entry_points
 from arena.text.source import hash_source
 
 _DIGITS = 8
@@ -22,7 +22,7 @@ def versions(plugins: Container[str] | None = None) -> dict[str, str]:
     """
     found = {
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
-        "the arena": f"{version('game-agent-arena')} (code {_hash('arena', 'arena_db')})",
+        "the arena": f"{version(DISTRIBUTION)} (code {_hash('arena', 'arena_db')})",
     }
     installed_entry_points.cache_clear()  # A Dask worker may outlive an upgrade.
     for source in find_sources([]):

@@ -14,7 +14,7 @@
     values      the types of captured data, and their layout in memory
     intrinsics  what the arena's own compiled methods have beyond Python
     control     what the compiled code shares with its caller
-    library/    stand-ins for what Numba lacks or does otherwise, on its public API
+    library/    stand-ins for what Numba lacks or does otherwise
     primitives/ the operations that are written in LLVM IR; `runtime.ll` is the allocator
     backend     makes the object file, through `arena.kernel.target`
     division    makes NumPy's division by zero an error in Python too

@@ -12,7 +12,7 @@ from arena.kernel.jit.idioms import call
 from arena.kernel.jit.trees import children, located, names_in, walk
 
 _SOURCES = ("numpy.", "slot.", "jit.board_at")
-_GIVE_PYTHONS = (
+_GIVE_PLAIN_VALUES = (
     *(f"builtins.{name}" for name in ("int", "float", "bool", "len", "range", "any", "all")),
     *(f"jit.{name}" for name in ("length", "tolist", "unpacked")),
 )
@@ -67,7 +67,7 @@ class NumpyValues:
                 return name in self._names
             case ast.Name(name):
                 return name in self._names or name.startswith(_SOURCES)
-            case ast.Call(ast.Name(name)) if name in _GIVE_PYTHONS:
+            case ast.Call(ast.Name(name)) if name in _GIVE_PLAIN_VALUES:
                 return False
             case (
                 ast.Attribute(attr="shape" | "size")

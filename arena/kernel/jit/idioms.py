@@ -1,8 +1,8 @@
 """Rewrites of Python's idioms as the plain loops that Numba compiles well.
 
-A name with a dot in it, such as `jit.own`, is a function of `library`. A comprehension becomes the
-call of an inner function, whose definition stands in the tree where a lambda could. A variable
-here is named like `_item_`, so as not to hide one of the author's.
+A name with a dot in it, such as `jit.own`, is a function of `library` or `primitives`. A
+comprehension becomes the call of an inner function, whose definition stands in the tree where a
+lambda could. A variable here is named like `_item_`, so as not to hide one of the author's.
 """
 
 import ast

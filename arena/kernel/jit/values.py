@@ -185,7 +185,7 @@ def _hash_table(keys: Sequence[Any]) -> list[int]:
 
 
 def _hash(key: Any) -> int:
-    """As `library.hash_of` computes it."""
+    """As `library.dicts.hash_of` computes it."""
     if isinstance(key, frozenset):
         return 0
     if isinstance(key, tuple | range):

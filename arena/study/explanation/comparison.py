@@ -80,8 +80,7 @@ def _deepen(
 ) -> Iterator[Row]:
     counts = [1, 1]
     for depth in range(1, deepest + 1):
-        arguments = dict(search.arguments) | ({"depth": depth} if has_option else {})
-        agent = search._replace(arguments=tuple(arguments.items()))
+        agent = search.with_options(depth=depth) if has_option else search
         analyst = Analyst(game, agent, Limits(depth=depth, nodes=most))
         found = analyst.analyse(opening)
         if search.source.is_drop_in and None in (found["nodes"], found["value"]):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from arena.text.plurals import counted
 from arena.tournament.formats.format import Format, Pairing, ResultsSoFar, Schedule, Seating
 from arena.tournament.formats.round_robin import RoundRobin
 
@@ -24,7 +25,7 @@ class Ladder(Format):
 
     @property
     def description(self) -> str:
-        return f"ladder, {self.whole.rounds:,} round{'s' if self.whole.rounds > 1 else ''}"
+        return f"ladder, {counted(self.whole.rounds, 'round', 'rounds')}"
 
     def schedule(self, results: ResultsSoFar) -> Schedule:
         pairings = (Pairing(number, *each) for number, each in enumerate(self._lacking(), 1))

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from arena.match.spec import derive_seed
+from arena.text.plurals import counted
 from arena.tournament.formats.format import Format, Pairing, ResultsSoFar, Schedule
 from arena.tournament.plan import ROLES, Tune
 from arena_db.queries import tunings
@@ -87,8 +88,7 @@ class Spsa(Format):
 
     @property
     def description(self) -> str:
-        count = len(self._tune.params)
-        return f"tuning of {count} option{'s' if count > 1 else ''}"
+        return f"tuning of {counted(len(self._tune.params), 'option', 'options')}"
 
     def schedule(self, results: ResultsSoFar) -> Schedule:
         by_payoff = tunings.is_by_payoff(*results)

@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from arena.match.spec import derive_seed
+from arena.text.plurals import counted
 from arena.tournament.formats.duels import Duel, Pair, both_seatings, points_of, read_duels
 from arena.tournament.formats.format import Format, Pairing, ResultsSoFar, Schedule
 
@@ -34,7 +35,7 @@ class Swiss(Format):
 
     @property
     def description(self) -> str:
-        return f"Swiss, {self.rounds:,} round{'s' if self.rounds > 1 else ''}"
+        return f"Swiss, {counted(self.rounds, 'round', 'rounds')}"
 
     def schedule(self, results: ResultsSoFar) -> Schedule:
         pairings = self.pairings(read_duels(results))

@@ -1,9 +1,11 @@
-"""The searches that Numba compiles. Each is compiled once, and reaches any game through `Rules`.
+"""The searches that Numba compiles. Each is compiled once, and serves every game that it can play.
 
-A score is an integer for the seat to move: an evaluation, or a terminal score (a mate score,
-in chess), which `ending` makes from a payoff and its distance from the root.
+In `alphabeta`, `pvs` and `solver` a score is an integer for the seat to move: an evaluation, or a
+terminal score (a mate score, in chess), which `ending` makes from a payoff and its distance from
+the root.
 
 A module holds the compiled functions first, then the class that calls them from Python.
+`expectiminimax` and `puct` are called from their agents' own packages.
 """
 
 from arena.kernel import BoardEvaluation

@@ -253,21 +253,20 @@ def simulation_poller(turn: arena.Turn) -> Poll:
 class CompiledMCTS(CompiledSearch):
     """Runs the compiled MCTS. Each move gets a new tree, in the same memory."""
 
-    def __init__(self, game: KernelGame, exploration: float) -> None:
+    def __init__(self, game: KernelGame) -> None:
         self._run = compiled(run)
         self._search = Search(
             tree=allocate(Node, MAX_NODES),
             path=allocate(int, MAX_PLY + 2),
-            exploration=exploration,
             max_payoff=int(game.payoff_range[1]),
             max_plies=game.max_plies,
             has_playout=isinstance(game, KernelGame),
         )
         super().__init__(self._search.context, KernelAdapter(game), MAX_PLY + 2 + game.max_plies)
 
-    def choose(self, turn: arena.Turn) -> Any:
+    def choose(self, turn: arena.Turn, exploration: float) -> Any:
         search, stats = self._search, turn.stats
-        search.seed = turn.rng.getrandbits(63)
+        search.seed, search.exploration = turn.rng.getrandbits(63), exploration
         search.max_depth = min(turn.budget.depth or MAX_PLY, MAX_PLY)
         with suppress(arena.OutOfBudget), self.within_budget(turn, simulation_poller(turn)):
             self._run(search)

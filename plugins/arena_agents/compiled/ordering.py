@@ -19,7 +19,7 @@ HISTORY_BITS = 13
 HISTORY_LIMIT, HISTORY_STEP, HISTORY_PER_RANK = 1 << 14, 256, 64
 KILLERS_PER_PLY = 2
 KILLER_BONUS = 64
-"""Smaller than a kernel's priorities: trying killers first costs a third in Connect Four."""
+"""Smaller than a kernel's priorities: in Connect Four, trying killers first slows the search."""
 
 
 class Ordering(Struct):

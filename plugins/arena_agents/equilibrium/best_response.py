@@ -8,7 +8,7 @@ from typing import Any
 
 import arena
 from arena import Trait
-from arena_agents.mcts.simulation import has_evaluation, playout, sampling_objection
+from arena_agents.simulation import has_evaluation, playout, sampling_objection
 
 PRECISION = 1e-9
 """The smallest step in a continuous move, as a share of its range."""

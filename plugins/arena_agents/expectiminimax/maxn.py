@@ -10,7 +10,7 @@ from arena_agents.deepening import check_depth
 from arena_agents.evaluation import EvaluatingAgent, find_evaluation
 from arena_agents.expectiminimax.expectiminimax import ExpectiminimaxSearch
 from arena_agents.expectiminimax.root import Path, PythonSearch
-from arena_agents.mcts.simulation import expectation
+from arena_agents.simulation import expectation
 
 
 class MaxnSearch(PythonSearch):

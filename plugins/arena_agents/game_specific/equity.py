@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 import arena
-from arena_agents.mcts.simulation import limit_simulations
+from arena_agents.simulation import limit_simulations
 
 BOARD = 5
 MAX_MARGIN = 1

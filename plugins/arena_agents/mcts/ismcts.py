@@ -8,7 +8,7 @@ from typing import Any
 
 import arena
 from arena import Trait
-from arena_agents.mcts.simulation import (
+from arena_agents.simulation import (
     Ucb,
     check_exploration,
     has_evaluation,

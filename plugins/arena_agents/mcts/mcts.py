@@ -10,7 +10,7 @@ import arena
 from arena import Trait
 from arena.kernel import find_kernel_form
 from arena_agents.evaluation import has_kernel
-from arena_agents.mcts.simulation import (
+from arena_agents.simulation import (
     Ucb,
     check_exploration,
     expectation,
@@ -175,7 +175,7 @@ class MCTS(arena.Agent):
         if self.compiled and has_kernel(game):
             from arena_agents.compiled.mcts import CompiledMCTS
 
-            self.__compiled_search = CompiledMCTS(game, self.exploration)
+            self.__compiled_search = CompiledMCTS(game)
         elif self.compiled and (form := find_kernel_form(game)):
             from arena_agents.compiled.chance_mcts import CompiledChanceMCTS
 
@@ -184,7 +184,7 @@ class MCTS(arena.Agent):
     def choose(self, turn: arena.Turn) -> Any:
         limit_simulations(turn)
         if self.compiled and has_kernel(turn.game):
-            return self.__compiled_for(turn.game).choose(turn)
+            return self.__compiled_for(turn.game).choose(turn, self.exploration)
         # The compiled search has `Random`'s own generator, which a subclass may have replaced.
         form = self.compiled and type(turn.rng) is Random and find_kernel_form(turn.game)
         if form and (words := form.encode(turn.state)):

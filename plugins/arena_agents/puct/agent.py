@@ -7,9 +7,9 @@ from typing import Any
 
 import arena
 from arena import Trait
-from arena_agents.mcts.simulation import check_exploration, limit_simulations
 from arena_agents.puct.model import load_model
 from arena_agents.puct.search import Branch, Search, compile_tree
+from arena_agents.simulation import check_exploration, limit_simulations
 
 MAX_BATCH = 4_096
 _TOTAL_ALPHA = 10

@@ -16,7 +16,7 @@ from arena_games.twenty48.grid import write_cells
 SIZE = 4
 LARGEST_TILE = 2**17
 HIGHEST_SCORE = 3_932_164
-"""The score with one tile of each value from 4 to the largest, all merged from 2s but for one 4."""
+"""An upper bound: one tile of each value from 4 to the largest, all merged from 2s."""
 
 ROWS = tuple(slice(row * SIZE, (row + 1) * SIZE) for row in range(SIZE))
 COLUMNS = tuple(slice(column, None, SIZE) for column in range(SIZE))

@@ -63,3 +63,10 @@ def test_the_turns_generator_decides_the_search(game):
 
     assert stats(1) == stats(1) != stats(2)
     assert stats(1).nodes == 300
+
+
+def test_a_change_of_exploration_holds_from_the_next_move():
+    game, changed = ConnectFour(), MCTS()
+    usual = search(changed, game, nodes=300)[1]
+    changed.exploration = 0.1
+    assert search(changed, game, nodes=300)[1] == search(MCTS(0.1), game, nodes=300)[1] != usual

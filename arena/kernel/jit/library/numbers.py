@@ -9,7 +9,7 @@ from numba import types
 from arena.kernel.jit.library.registry import STAND_INS, WHOLE, is_given, stand_in
 
 
-@stand_in("jit.power", "jit.power_in_place", "builtins.pow")
+@stand_in("jit.power", "builtins.pow")
 def power(base: Any, exponent: Any) -> Any:
     def whole_power(base: int, exponent: int) -> int:
         if exponent < 0:
@@ -33,6 +33,17 @@ def power(base: Any, exponent: Any) -> Any:
     if isinstance(base, types.Array) or isinstance(exponent, types.Array):
         return lambda base, exponent: base**exponent
     return real_power
+
+
+@stand_in("jit.power_in_place")
+def power_in_place(base: Any, exponent: Any) -> Any:
+    def of_array(base: Any, exponent: Any) -> Any:
+        base **= exponent
+        return base
+
+    if not isinstance(base, types.Array):
+        return lambda base, exponent: power(base, exponent)
+    return of_array if base.mutable else None
 
 
 def _finite(name: str) -> None:

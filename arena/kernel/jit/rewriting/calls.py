@@ -128,9 +128,12 @@ class Calls(Expressions):
         return self.visit(attribute) if "getattr" in name else ast.Constant(True)
 
     def _with_arguments(self, callee: Any, node: ast.Call) -> ast.Call:
+        is_numpys = getattr(callee, "id", "").startswith("numpy.")
+        takes_dtype = is_numpys or getattr(callee, "attr", "") in ("astype", "view")
+
         def argument(value: Any) -> Any:
             is_dtype = isinstance(value, ast.Constant) and value.value in np.sctypeDict
-            if is_dtype and isinstance(value.value, str) and len(value.value) > 2:
+            if takes_dtype and is_dtype and isinstance(value.value, str) and len(value.value) > 2:
                 return ast.Name(f"numpy.{np.dtype(value.value).type.__name__}", ast.Load())
             return self.visit(value)
 
