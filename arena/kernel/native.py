@@ -6,9 +6,11 @@ from, where A digests the module's own file, the compiler, the loader and the pl
 leads to another name.
 """
 
+import ctypes
 import gc
 import hashlib
 import inspect
+import math
 import os
 import sys
 import time
@@ -89,11 +91,24 @@ def link(code: bytes, exports: Iterable[str]) -> dict[str, int]:
     """Load an object file, and return the addresses of its functions."""
     from llvmlite import binding
 
+    if sys.platform == "win32":
+        _bind_pythons_math()
     engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine())
     engine.add_object_file(binding.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _engines.append(engine)
     return {name: engine.get_function_address(f"arena_{name}") for name in exports}
+
+
+@cache
+def _bind_pythons_math() -> None:
+    """A Windows process holds several C libraries, and they round otherwise than Python's."""
+    from llvmlite import binding
+
+    library = ctypes.CDLL("ucrtbase")
+    for name in (each + width for each in dir(math) if each.isalnum() for width in ("", "f")):
+        if function := getattr(library, name, None):
+            binding.add_symbol(name, ctypes.cast(function, ctypes.c_void_p).value)
 
 
 class _Entry:

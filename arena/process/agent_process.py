@@ -29,7 +29,8 @@ if sys.platform == "win32":
 
 _BOOT = Allowance(MAX_COMPILING, "did not start")  # No untrusted code has run yet.
 _COMPILER_BYTES = 512 * MEGABYTE  # The most memory that is put down to the arena's compiler.
-_TIME_TO_DUMP = 0.2 if sys.platform == "win32" else 0.03  # A thread must wait for the GIL.
+_TIME_TO_DUMP = 0.03
+_WAIT_FOR_DUMP = 1.0 if sys.platform == "win32" else 0.1  # There a thread must wait for the GIL.
 _NOTICES = protocol.COMPILING, protocol.COMPILED
 _CPU_TO_GROW = 0.01  # In less processor time, a process can't touch much new memory.
 
@@ -211,9 +212,13 @@ class AgentProcess:
                 self._paused.pop().resume()
 
     def _request_traceback(self) -> None:
+        output = self._channel.output
+        printed, give_up_at = output.size, time.perf_counter() + _WAIT_FOR_DUMP
         with suppress(OSError):
             if sys.platform == "win32":
                 windows.request_traceback(self._usage.family.root.pid)
             else:
                 os.kill(self._usage.family.root.pid, signal.SIGUSR1)
+            while output.size == printed and time.perf_counter() < give_up_at:
+                self._channel.receive(PERIOD)
             time.sleep(_TIME_TO_DUMP)

@@ -16,7 +16,8 @@ class Output:
 
     def __init__(self) -> None:
         self._head = self._tail = b""
-        self._size = 0
+        self.size = 0
+        """The bytes that were printed since the last `take`."""
         self._lock = threading.Lock()
 
     def write(self, text: str) -> None:
@@ -31,16 +32,16 @@ class Output:
             room = _HALF - len(self._head)
             self._head += data[:room]
             self._tail = (self._tail + data[room:])[-_HALF:]
-            self._size += len(data)
+            self.size += len(data)
 
     def take(self) -> str | None:
         """All that was kept since the last call, with the same line ends on every system."""
-        if not self._size:
+        if not self.size:
             return None
         with self._lock:
-            cut = self._size - len(self._head) - len(self._tail)
+            cut = self.size - len(self._head) - len(self._tail)
             data = self._head + (f"\n[{cut:,} bytes cut]\n".encode() if cut else b"") + self._tail
-            self._head, self._tail, self._size = b"", b"", 0
+            self._head, self._tail, self.size = b"", b"", 0
         return storable(data.decode(errors="replace").replace("\r\n", "\n")) or None
 
 

@@ -15,6 +15,7 @@ import arena
 from arena.executors.cluster import scheduler
 from tests.cells import run_cell
 from tests.executors.dask_cluster import Cluster
+from tests.levels import not_on_windows
 from tests.programs.bots import submit
 from tests.submissions import NIM, hand_in, outputs
 from tests.waiting import wait_until
@@ -204,10 +205,11 @@ def test_workers_may_join_late_or_be_killed_and_nothing_is_lost_or_doubled(
     assert_same_as_a_local_run(terminal, gated.words)
 
 
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_a_stopped_host_stops_its_tasks(terminal, cluster, gated, number, status):
+@not_on_windows("such signals")
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+def test_a_stopped_host_stops_its_tasks(terminal, cluster, gated, name, status):
     host = gated(cluster, waiting=1)
-    host.send_signal(number)
+    host.send_signal(signal.Signals[name])
     assert host.wait(30) == status
     wait_until(lambda: not any(map(is_running, waiters(terminal))), 30)
     wait_until(lambda: not list((cluster.folder / "ada").rglob("gated.py")), 30)

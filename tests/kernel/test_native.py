@@ -89,3 +89,25 @@ def test_a_kernel_loads_though_its_code_and_data_land_gigabytes_apart():
     Chess().prepare()
     counts = subprocess.check_output([sys.executable, "-c", BESIDE_A_LARGE_BLOCK], text=True)
     assert counts.split() == ["20"] * 12
+
+
+MATH = """
+import math
+
+def scaled(number: int) -> float:
+    return math.exp(number / 97) + math.log(number / 97) + math.pow(number / 97, 1.3)
+"""
+UNLIKE = """
+import scaling
+from arena.kernel import compiled
+print(sum(compiled(scaling.scaled)(n) != scaling.scaled(n) for n in range(1, 2_000)), end=" ")
+"""
+
+
+def test_math_is_pythons_to_the_last_digit_whether_or_not_numba_is_loaded(start, tmp_path):
+    (tmp_path / "scaling.py").write_text(MATH)
+    printed = [start(UNLIKE).communicate()[0].split() for _ in range(2)]
+    assert [(unlike, has_numba) for unlike, _, has_numba in printed] == [
+        ("0", "True"),
+        ("0", "False"),
+    ]

@@ -81,8 +81,8 @@ def test_a_stopped_host_leaves_no_process_and_resumes_exactly(terminal, host, un
 
 
 def test_a_killed_worker_is_replaced_and_nothing_is_lost_or_doubled(terminal, host, unbroken):
-    children = psutil.Process(host.pid).children()
-    [worker] = [each for each in children if "executors.worker" in each.cmdline()[-1]]
+    alike = [each for each in host.family if "executors.worker" in each.cmdline()[-1]]
+    [worker] = [each for each in alike if each.parent() not in alike]  # The others are its forks.
     seats = worker.children(recursive=True)
     worker.kill()
     wait_until(lambda: all(map(is_gone, seats)))
