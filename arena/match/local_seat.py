@@ -15,7 +15,7 @@ from arena.process.agent_process import start_up_allowance
 from arena.process.alarm import alarm
 from arena.process.deadline import Allowance, Timing
 from arena.process.forfeit import Forfeit
-from arena.process.output import Output
+from arena.process.output import Output, OutputStream
 from arena.text.tracebacks import plugin_traceback
 
 
@@ -28,7 +28,10 @@ class LocalSeat:
         self._player = Player(game, entrant.agent, entrant.limits.cpu_time)
         self._start_up = start_up_allowance(entrant.limits.startup_time)
         self._output = Output()
-        self._streams: tuple[TextIO, TextIO] = self._output.new_stream(), self._output.new_stream()
+        self._streams: tuple[TextIO, TextIO] = (
+            OutputStream(self._output),
+            OutputStream(self._output),
+        )
         self._generators: States | None = None
         alarm.begin_match()
 

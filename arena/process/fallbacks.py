@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from arena.process import child
-from arena.process.output import Output
+from arena.process.output import OutputStream
 from arena.text.escaping import printable
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _shown: set[str] = set()
 
 def warn(label: str, cause: str, *, of_game: bool) -> None:
     text = f"{label} {_SLOWLY} {cause}"
-    if not (child.is_child or isinstance(sys.stderr, Output)):
+    if not (child.is_child or isinstance(sys.stderr, OutputStream)):
         if text not in _shown:
             _shown.add(text)
             log.warning(printable(text))

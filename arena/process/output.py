@@ -23,10 +23,6 @@ class Output:
     def write(self, text: str) -> None:
         self.add(text.encode(errors="backslashreplace"))
 
-    def new_stream(self) -> io.TextIOWrapper:
-        """A stand-in for `sys.stdout`, which an agent may reconfigure, wrap or close."""
-        return io.TextIOWrapper(_Sink(self), "utf-8", "backslashreplace", write_through=True)
-
     def add(self, data: bytes) -> None:
         with self._lock:
             room = _HALF - len(self._head)
@@ -43,6 +39,13 @@ class Output:
             data = self._head + (f"\n[{cut:,} bytes cut]\n".encode() if cut else b"") + self._tail
             self._head, self._tail, self.size = b"", b"", 0
         return storable(data.decode(errors="replace").replace("\r\n", "\n")) or None
+
+
+class OutputStream(io.TextIOWrapper):
+    """A stand-in for `sys.stdout`, which an agent may reconfigure, wrap or close."""
+
+    def __init__(self, output: Output) -> None:
+        super().__init__(_Sink(output), "utf-8", "backslashreplace", write_through=True)
 
 
 class _Sink(io.RawIOBase):

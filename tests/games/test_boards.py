@@ -111,7 +111,8 @@ def test_any_text_is_a_playable_position_or_a_one_line_refusal(game, data):
     try:
         state = game.read_position(text)
     except ValueError as error:
-        assert type(error) is ValueError and len(str(error).splitlines()) == 1
+        is_deliberate = type(error) in (ValueError, arena.UsageError)  # As for a transcript's move.
+        assert is_deliberate and len(str(error).splitlines()) == 1
         return
     for now, _ in islice(random_game(game, 0, state), 20):
         assert game.board(game.read_position(game.position_text(now))) == game.board(now)
