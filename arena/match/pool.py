@@ -1,7 +1,6 @@
 """Keeps agents' processes from one match to the next."""
 
 import sys
-from collections import OrderedDict
 from functools import cache
 from time import perf_counter
 
@@ -19,6 +18,7 @@ MAX_FORKED = 512
 MAX_SPAWNED = 10
 """A process that is started afresh shares no memory, so fewer of those are kept."""
 _MOST_RESTARTING = 0.6
+_IN_PLAY = 16  # A round robin keeps coming back to about half so many.
 _LOW_MEMORY_PERCENT = 80
 _PIPES_EACH, _SPARE_FILES = 3, 200
 
@@ -36,16 +36,18 @@ class Pool:
         self._template = (Template if game.source.is_drop_in else shared_template)(
             sandboxed=sandboxed
         )
-        self._idle: OrderedDict[ResolvedEntrant, AgentProcess] = OrderedDict()
+        self._idle: dict[ResolvedEntrant, tuple[AgentProcess, float]] = {}
+        """Each process, with the time at which it last played."""
         self._capacity = FIRST_CAPACITY
-        self._evicted: set[ResolvedEntrant] = set()
+        self._evicted: dict[ResolvedEntrant, float] = {}
         self._began, self._restarting = perf_counter(), 0.0
 
     def take(self, entrant: ResolvedEntrant) -> AgentProcess | None:
-        return self._idle.pop(entrant, None)
+        process, _ = self._idle.pop(entrant, (None, 0))
+        return process
 
     def put(self, entrant: ResolvedEntrant, process: AgentProcess) -> None:
-        self._idle[entrant] = process
+        self._idle[entrant] = process, perf_counter()
 
     def start(self, entrant: ResolvedEntrant) -> AgentProcess:
         """A new process, in which only trusted code has run."""
@@ -53,8 +55,8 @@ class Pool:
         while len(self._idle) >= capacity or (
             self._idle and psutil.virtual_memory().percent > _LOW_MEMORY_PERCENT
         ):
-            evicted, process = self._idle.popitem(last=False)
-            self._evicted.add(evicted)
+            evicted = self._least_needed(entrant)
+            process, self._evicted[evicted] = self._idle.pop(evicted)
             process.close()
         game, source = self.game, entrant.agent.source
         files = *game.files, *entrant.agent.files
@@ -65,16 +67,29 @@ class Pool:
     def note_start(self, entrant: ResolvedEntrant, seconds: float) -> None:
         """Learn how long a new process took, until its agent was ready."""
         if entrant in self._evicted:
-            self._evicted.remove(entrant)
+            del self._evicted[entrant]
             self._restarting += seconds
             if self._restarting > _MOST_RESTARTING * (perf_counter() - self._began):
                 self._capacity += 1
 
     def close(self) -> None:
         while self._idle:
-            self._idle.popitem()[1].close()
+            _, (process, _) = self._idle.popitem()
+            process.close()
         if self.game.source.is_drop_in:
             self._template.close()
+
+    def _least_needed(self, arriving: ResolvedEntrant) -> ResolvedEntrant:
+        """The longest unused, if it has sat out a whole lap of the entrant that now comes back.
+
+        Otherwise the schedule goes round more entrants than fit. The longest unused is then due
+        next, and one that has just had its turn is due last.
+        """
+        idle = list(self._idle)
+        _, last_played = self._idle[idle[0]]
+        if last_played < self._evicted.get(arriving, 0):
+            return idle[0]
+        return idle[max(0, len(idle) - _IN_PLAY - 1)]
 
 
 _pools: list[Pool] = []

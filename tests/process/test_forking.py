@@ -1,7 +1,10 @@
 """Agents' processes are forks of a template, or else new interpreters. Both must behave alike."""
 
+from unittest.mock import Mock
+
 import pytest
 
+from arena.match import pool
 from arena.process import sandbox
 from tests.levels import SANDBOX, needs_bubblewrap, needs_linux
 from tests.submissions import NIM, agent, forfeits, hand_in, outputs, played
@@ -55,6 +58,16 @@ def test_a_pool_that_is_too_small_grows_until_nobody_is_restarted(terminal, monk
     late = "SELECT count(DISTINCT substr(output, 1, instr(output, char(10)))) FROM logs"
     assert terminal.sql(late)[0][0] > 5
     assert terminal.sql(f"{late} WHERE match_id > 120") == [(5,)]
+
+
+def test_a_field_that_does_not_fit_is_not_restarted_at_every_lap(monkeypatch):
+    """Evicting the longest unused would start all 40 on each of the five laps."""
+    monkeypatch.setattr(pool, "FIRST_CAPACITY", 30)
+    monkeypatch.setattr(pool, "AgentProcess", started := Mock())
+    kept = pool.Pool(Mock(files=()), sandboxed=False)
+    for entrant in [Mock(agent=Mock(files=())) for _ in range(40)] * 5:
+        kept.put(entrant, kept.take(entrant) or kept.start(entrant))
+    assert 40 + 4 * 10 <= started.call_count <= 40 * 5 * 0.75
 
 
 @either_template
