@@ -14,7 +14,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NoReturn, TextIO
+from typing import Any, NoReturn
 
 from arena.process import namespaces
 from arena.process.child import MARK
@@ -111,20 +111,20 @@ class _Forker:
                 os.dup2(pipe, standard)
             for inherited in (self._control.detach(), *pipes, *self._sandboxes.values()):
                 os.close(inherited)
-            sys.stdout = sys.__stdout__ = _reopened(sys.stdout)  # type: ignore[misc]
-            sys.stderr = sys.__stderr__ = _reopened(sys.stderr)  # type: ignore[misc]
+            sys.stdout = sys.__stdout__ = _standard_stream(1, "<stdout>")  # type: ignore[misc]
+            sys.stderr = sys.__stderr__ = _standard_stream(2, "<stderr>")  # type: ignore[misc]
             serve(server())
         finally:
             os._exit(1)
 
 
-def _reopened(stream: TextIO) -> io.TextIOWrapper:
-    """A stream remembers that its first file could seek, and `reconfigure` would seek the pipe."""
-    file = io.FileIO(stream.fileno(), "w", closefd=False)
-    file.name = stream.name
-    reopened = io.TextIOWrapper(file, stream.encoding, stream.errors, write_through=True)
-    vars(reopened)["mode"] = stream.mode
-    return reopened
+def _standard_stream(descriptor: int, name: str) -> io.TextIOWrapper:
+    """The template's own remembers that its file could seek, so `reconfigure` would seek a pipe."""
+    file = io.FileIO(descriptor, "w", closefd=False)
+    file.name = name
+    stream = io.TextIOWrapper(file, "utf-8", "backslashreplace", write_through=True)
+    vars(stream)["mode"] = "w"
+    return stream
 
 
 def _adopt(environment: dict[str, str], folder: str) -> None:

@@ -15,9 +15,7 @@ import arena
 from arena_bridges.axelrod.agent import Axelrod
 
 IS_WHOLE = bool(os.environ.get("WHOLE_AXELROD"))
-pytestmark = [
-    pytest.mark.skipif(not find_spec("axelrod"), reason="axelrod is absent"),
-]
+pytestmark = pytest.mark.skipif(not find_spec("axelrod"), reason="axelrod is absent")
 
 
 @pytest.fixture(scope="module")

@@ -12,12 +12,7 @@ from arena.api.limits import Limits
 from arena.course.collecting.archives import Member, in_folder, in_zip
 from arena.course.collecting.choosing import Starter, choose
 from arena.course.collecting.platforms import HandIn, hand_ins
-from arena.course.collecting.register import (
-    Student,
-    label_for,
-    read_register,
-    write_register,
-)
+from arena.course.collecting.register import Student, label_for, read_register, write_register
 from arena.course.collecting.statuses import ONLY_STARTER, Statuses, is_starter
 from arena.course.collecting.unpacking import Refused, Unpacked
 from arena.discovery.catalog import Catalog

@@ -7,10 +7,7 @@ from pathlib import Path
 from arena.api.errors import ArenaError
 from arena.course.collecting.choosing import Starter, files_behind, is_code
 from arena.course.collecting.copies import shapes
-from arena.course.collecting.register import (
-    Student,
-    with_id,
-)
+from arena.course.collecting.register import Student, with_id
 from arena.discovery.catalog import Catalog
 from arena.discovery.entry import ENTRY_FILE, Entry, entry_of
 from arena.discovery.manifest import Manifest
