@@ -24,7 +24,9 @@ _TREE_ONLY = ("output", "limit", "move_time", "cpu_time", "watchdog", "seed", "i
 @flags.game
 @click.argument("agent", required=False, shell_complete=flags.names_of("agent"))
 @flags.position
-@click.option("--output", type=flags.FILE, help="Draw into a .svg, or a .html that steps through.")
+@click.option(
+    "--output", "-o", type=flags.FILE, help="Draw into a .svg, or a .html that steps through."
+)
 @click.option("--limit", type=int, metavar="N", help="The most nodes to draw.  [default: 200]")
 @click.option("--compare", is_flag=True, help="Tabulate what pruning saves, depth by depth.")
 @flags.budget

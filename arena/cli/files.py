@@ -9,21 +9,18 @@ from typing import TextIO
 from arena.api.errors import ArenaError, UsageError
 
 _SQLITE = b"SQLite format 3\0"
+_SOURCES = (".py", ".ipynb", ".toml")
 
 
 @contextmanager
 def output_file(path: Path) -> Iterator[TextIO]:
-    """The file appears whole or not at all, and never in place of a database."""
+    """The file appears whole or not at all, and never in place of a database or of source code."""
     is_device = path.exists() and not path.is_file()
     target = path if is_device else path.resolve()
     draft = target if is_device else target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
         if path.is_file():
-            with path.open("rb") as old:
-                if old.read(len(_SQLITE)) == _SQLITE:
-                    raise UsageError(
-                        f"{path} is a database", hint="name another file with --output"
-                    )
+            _check_replaceable(path)
         with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             yield file
         if not is_device:
@@ -35,3 +32,11 @@ def output_file(path: Path) -> Iterator[TextIO]:
     finally:
         if not is_device and draft.exists():
             draft.unlink()
+
+
+def _check_replaceable(path: Path) -> None:
+    with path.open("rb") as old:
+        is_database = old.read(len(_SQLITE)) == _SQLITE
+    if is_database or path.suffix.lower() in _SOURCES:
+        what = "a database" if is_database else "a source file"
+        raise UsageError(f"{path} is {what}", hint="name another file with --output")

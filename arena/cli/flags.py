@@ -20,6 +20,15 @@ from arena.tournament.choices import DRAW_MOVES, METHODS, OUTPUT_FORMATS, WIN_MO
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
 
+_AS_A_TABLE = "give the file a table [{}], and play it with `arena run --config`"
+_IN_PLACE_OF: dict[tuple[str | None, str], str] = {
+    ("sprt", "--config"): _AS_A_TABLE.format("sprt"),
+    ("tune", "--config"): _AS_A_TABLE.format("tune"),
+    ("sprt", "--rounds"): "it plays until it has a verdict, or until --max-pairs",
+    ("tune", "--rounds"): "--pairs sets its length",
+}
+"""For a flag of `run` that another command lacks, what to write instead."""
+
 log = logging.getLogger("arena")
 
 
@@ -29,9 +38,8 @@ class _Command(click.Command):
         try:
             values, _, given = self.make_parser(ctx).parse_args(list(args))
         except click.NoSuchOption as error:
-            if error.option_name == "--config" and self.name in ("sprt", "tune"):
-                hint = f"give the file a table [{self.name}], and play it with `arena run --config`"
-                raise UsageError(f"{self.name} reads no tournament file", hint=hint) from None
+            if hint := _IN_PLACE_OF.get((self.name, error.option_name)):
+                raise UsageError(f"{self.name} takes no {error.option_name}", hint=hint) from None
             raise
         for flag, times in Counter(given).items():
             takes_one = isinstance(flag, click.Option) and not (flag.multiple or flag.is_flag)

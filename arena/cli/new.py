@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from shutil import which
 from typing import Any
 
 import click
@@ -57,6 +58,7 @@ def new(
     loading = [word for path in plugins for word in ("--plugins", str(path))]
     steps = [
         ["arena", "check", str(started.target), *(["--game", game] if game else []), *loading],
+        *([["pip", "install", "pytest"]] if language == "python" and not which("pytest") else []),
         *([["pytest", str(started.files[-1])]] if language == "python" else []),
         *([["pip", "install", "--editable", str(started.target)]] if kind == "package" else []),
     ]

@@ -1,5 +1,6 @@
 """The `report` command."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from arena.cli.files import output_file
 from arena.report import REPLAYS
 from arena.text.escaping import printable
 from arena.tournament.choices import Method
+
+log = logging.getLogger("arena")
 
 
 @flags.command("arena report --output standings.html")
@@ -56,4 +59,6 @@ def report(
             progress=True,
         )
         file.write(page)
+    if output.suffix.lower() not in ("", ".html", ".htm"):
+        log.warning(f"{output} is a web page whatever its name; end the name in .html")
     click.echo(printable(f"wrote {output} ({len(page.encode()) / 1e6:.1f} MB)"), err=True)

@@ -14,6 +14,7 @@ from arena.cli import flags
 from arena.cli.output import WIDTH, emit
 from arena.cli.tables import cell
 from arena.text.escaping import printable
+from arena.text.plurals import counted
 
 if TYPE_CHECKING:
     from arena.results.replay import Frame
@@ -96,7 +97,7 @@ def _stats(move: "MoveRecord") -> str:
 
 
 def _ending(record: "MatchRecord", seat: int | None) -> Iterator[str]:
-    yield f"Result ({record.ending}, {len(record.moves)} plies)"
+    yield f"Result ({record.ending}, {counted(len(record.moves), 'ply', 'plies')})"
     for result in record.results:
         forfeit = f", forfeit: {result.forfeit}" if result.forfeit else ""
         yield f"  {result.agent}: {cell(result.outcome)}, payoff {cell(result.payoff)}{forfeit}"

@@ -71,6 +71,7 @@ class Catalog:
         self.manifests += probe(drop_ins, limits or Limits(), sandboxed=sandboxed)
         self._by_name: dict[tuple[Kind, str], list[PluginInfo]] = {}
         self._described: dict[tuple[Source, Kind, str], PluginInfo] = {}
+        self._warned_of: set[PluginInfo] = set()
         self._unclaimed = [self.describe(each) for each in objects_in(paths)]
         for info in [*(info for each in self.manifests for info in each.infos), *self._unclaimed]:
             self._described[info.source, info.kind, info.name] = info
@@ -78,7 +79,7 @@ class Catalog:
                 self._by_name.setdefault((info.kind, name.lower()), []).append(info)
 
     def warn_of_failures(self) -> "Catalog":
-        """Warn of each plugin that did not load, and of each drop-in's method that is ignored."""
+        """Warn of each plugin that did not load, and of what is ignored in a drop-in."""
         for each in self.manifests:
             if each.error:
                 log.warning(printable(f"plugin {each.source.name} failed to load: {each.error}"))
@@ -105,20 +106,33 @@ class Catalog:
         for each in self.manifests:
             if each.error and each.source.name == name.partition("/")[0]:
                 raise UsageError(f"plugin {each.source.name} failed to load: {each.error}")
-        way_out = suggest(name, map(self.short_name, self.infos(kind)))
+        raise UsageError(f"there is no {kind} {name[:100]!r}", hint=self._way_out(kind, name))
+
+    def _way_out(self, kind: Kind, name: str) -> str:
+        """What to write in place of a name that nothing has."""
         if offered := self._offered_by_file(kind, name):
-            way_out = offered
-        elif name.endswith(".py"):
-            way_out = f"load the file with --plugins {name}, and write the {kind}'s name here"
-        elif name.endswith(".toml"):
-            way_out = f"a tournament file is given as --config {name}"
-        elif kind == "game" and self._named("agent", name):
-            way_out = "that is an agent, and the game comes first"
-        elif name.isidentifier() and len(name) <= MAX_NAME and Path(f"{name}.py").is_file():
-            way_out = f"to load the file here, add --plugins {name}.py"
-        elif way_out.startswith("choose") and not any(i.source.is_drop_in for i in self.manifests):
-            way_out = f"`arena {kind}s` lists them, and --plugins FILE loads your own"
-        raise UsageError(f"there is no {kind} {name[:100]!r}", hint=way_out)
+            return offered
+        if name.endswith(".py"):
+            return f"load the file with --plugins {name}, and write the {kind}'s name here"
+        if name.endswith(".toml"):
+            return f"a tournament file is given as --config {name}"
+        if "=" in name:
+            return "an option follows its name and a colon, with no space: NAME:KEY=VALUE"
+        if "," in name:
+            return "separate names with spaces, not commas"
+        if kind == "game" and self._named("agent", name):
+            return "that is an agent, and the game comes first"
+        if name.isidentifier() and len(name) <= MAX_NAME and Path(f"{name}.py").is_file():
+            return f"to load the file here, add --plugins {name}.py"
+        nearest = suggest(name, map(self.short_name, self.infos(kind)))
+        if not nearest.startswith("choose"):
+            return nearest
+        if not any(each.source.is_drop_in for each in self.manifests):
+            return f"`arena {kind}s` lists them, and --plugins FILE loads your own"
+        if own := [self.short_name(info) for info in self.infos(kind) if info.source.is_drop_in]:
+            listed = ", ".join(own[:10]) + (", ..." if len(own) > 10 else "")
+            return f"--plugins loaded {listed}, and each further file needs a --plugins of its own"
+        return f"--plugins loaded no subclass of arena.{kind.title()}; see `arena {kind}s`"
 
     def _offered_by_file(self, kind: Kind, name: str) -> str | None:
         """The way out where a loaded drop-in's own name is given for what it defines."""
@@ -143,14 +157,28 @@ class Catalog:
     def spec(self, kind: Kind, given: object) -> Spec:
         """Read `name:key=value`, or take an object."""
         text = given if isinstance(given, str) else self._installed_text(kind, given)
+        if isinstance(given, str):
+            self._warn_of_namesakes(kind, options.split(given)[0])
         if text is not None:
-            return self._spec(self.find(kind, options.split(text)[0]), text)
+            return self._read(kind, text)
         info = self.describe(given, kind)
         if required := [each.name for each in info.parameters if each.required]:
             raise UsageError(
                 f"{info.name} needs {', '.join(required)}", hint="enter an instance of it"
             )
         return self._spec(info, info.name)
+
+    def _warn_of_namesakes(self, kind: Kind, name: str) -> None:
+        """A student who calls a class `Minimax` must not take the bundled one's play for its."""
+        taken = self.find(kind, name)
+        own = [info for info in self._by_name[kind, name.lower()] if info.source.is_drop_in]
+        if own and not taken.source.is_drop_in and taken not in self._warned_of:
+            self._warned_of.add(taken)
+            choices = " or ".join(info.full_name for info in own[:3])
+            log.warning(printable(f"{name} is the installed {kind}; for your own, write {choices}"))
+
+    def _read(self, kind: Kind, text: str) -> Spec:
+        return self._spec(self.find(kind, options.split(text)[0]), text)
 
     def stored(self, kind: Kind, text: str, plugin: str, files: Mapping[str, str] | None) -> Spec:
         """What a database holds. Of several objects with its name, `files` tells which it was."""
@@ -243,7 +271,7 @@ class Catalog:
 
     def experts(self, job: ExpertJob, game: AnyGame) -> list[Spec]:
         """The agents that installed plugins recommend for a job, and that can play the game."""
-        specs = [self.spec("agent", text) for text in self.ask_installed("arena_experts", job=job)]
+        specs = [self._read("agent", text) for text in self.ask_installed("arena_experts", job=job)]
         reasons = [self.objection(self.info_of(spec), game) for spec in specs]
         if all(reasons):
             reason = f"{specs[0].name} is the nearest, but {reasons[0]}" if specs else "none is"

@@ -17,7 +17,7 @@ from arena.discovery.options import (
 )
 from arena.discovery.plugin import OBSERVER_HOOKS, Kind, Plugin, check_name
 from arena.discovery.sources import Source
-from arena.discovery.unused import evaluates_board, unused_methods
+from arena.discovery.unused import evaluates_board, unused_attributes, unused_methods
 from arena.text.escaping import storable
 
 _MAX_TEXT = 200
@@ -40,7 +40,7 @@ class PluginInfo(NamedTuple):
     """The names of the agents that an agent derives from."""
     evaluates_board: bool = False
     unused: tuple[str, ...] = ()
-    """What `arena check` says of the methods that nothing calls."""
+    """What `arena check` says of the methods and attributes that nothing uses."""
     yields_name: bool = False
     runs_foreign_code: bool = False
     libraries: tuple[str, ...] = ()
@@ -132,7 +132,7 @@ def _common(kind: Kind, cls: Any) -> dict[str, Any]:
     common = {"kind": kind, "name": cls.name, "summary": summary, "options": options_of(cls)}
     return common | {
         "evaluates_board": evaluates_board(cls),
-        "unused": unused_methods(cls),
+        "unused": [*unused_methods(cls), *unused_attributes(cls)],
     }
 
 

@@ -1,5 +1,6 @@
-"""Finds the methods of a game or an agent that look meant for the arena, but that nothing calls."""
+"""Finds the parts of a game or an agent that look meant for the arena, but that nothing uses."""
 
+import inspect
 import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -35,6 +36,24 @@ def unused_methods(cls: type) -> list[str]:
             problems[name] = f"{name} is never called; did you mean {meant}?"
     used = {name for each in own for name in _names_used_around(each)} if problems else set()
     return [problem for name, problem in problems.items() if name not in used]
+
+
+def unused_attributes(cls: type) -> list[str]:
+    """A sentence for each class attribute that is set as if it were a bundled class's option."""
+    base: Any = next(each for each in cls.__mro__ if "__init__" in vars(each))
+    if not is_bundled(base):
+        return []
+    problems = []
+    for name, option in inspect.signature(base.__init__).parameters.items():
+        owner = next((each for each in cls.__mro__ if name in vars(each)), base)
+        value = vars(owner).get(name)
+        if is_bundled(owner) or not isinstance(value, int | float) or value == option.default:
+            continue
+        # Where the base class keeps an option privately, the name may serve the user's own code.
+        if hasattr(base, name) or name not in _names_used_around(owner):
+            way_out = f"pass {name}={value} to super().__init__"
+            problems.append(f"the class attribute {name} is ignored; {way_out}")
+    return problems
 
 
 def evaluates_board(cls: type) -> bool:

@@ -28,7 +28,8 @@ def identify(game: AnyGame, moves: Sequence[Any], returned: Any) -> int | str:
         _point(game, moves, returned) if isinstance(moves, Box) else _index(game, moves, returned)
     )
     if found is None:
-        raise Forfeit("illegal", f"returned {_shown(returned)}, but {_what_is_legal(game, moves)}")
+        problem = f"returned {_shown(returned)}, but {_what_is_legal(game, moves)}"
+        raise Forfeit("illegal", problem + ("; is a return missing?" if returned is None else ""))
     return found
 
 

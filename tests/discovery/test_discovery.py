@@ -126,3 +126,43 @@ def test_a_method_under_another_name_is_warned_of(terminal, base, methods, meant
     terminal.write("mine.py", f"import arena, arena_agents\nclass Mine({base}):\n{body}")
     warned = terminal("run", "tictactoe", "greedy", "random", "--plugins", "mine.py").stderr
     assert f"did you mean {meant}?" in warned if meant else "never called" not in warned
+
+
+@pytest.mark.parametrize(
+    ("base", "body", "ignored"),
+    [
+        ("AlphaBeta", "depth = 1", "depth=1"),
+        ("PVS", "quiescence = False", "quiescence=False"),
+        ("MCTS", "exploration = 0.5", "exploration=0.5"),
+        ("AlphaBeta", "ordering = False", None),
+        ("AlphaBeta", "depth = 1\n    def __init__(self): pass", None),
+        ("PVS", "history = 3\n    def evaluate(self, *_): return self.history", None),
+    ],
+)
+def test_an_option_set_as_a_class_attribute_is_warned_of(terminal, base, body, ignored):
+    terminal.write("mine.py", f"import arena_agents\nclass Mine(arena_agents.{base}):\n    {body}")
+    warned = terminal("agents", "--plugins", "mine.py").stderr
+    assert f"pass {ignored} to super()" in warned if ignored else not warned
+
+
+def test_a_bundled_name_that_a_drop_in_also_has_is_warned_of(terminal):
+    terminal.write("mine.py", agent("greedy"))
+    words = ["run", "tictactoe", "--plugins", "mine.py", "--isolation", "none"]
+    warned = terminal(*words, "greedy", "greedy:compiled=false").stderr
+    assert warned.count("greedy is the installed agent; for your own, write mine/greedy") == 1
+    assert "installed" not in terminal(*words, "mine/greedy", "agents/greedy").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "way_out"),
+    [
+        ("random alphabeta depth=3", "NAME:KEY=VALUE"),
+        ("random,greedy", "with spaces"),
+        ("random bot --plugins plain.py", "loaded no subclass of arena.Agent"),
+        ("own bot --plugins one.py two.py", "loaded own, and each further file needs"),
+    ],
+)
+def test_a_slip_in_naming_agents_is_told_its_way_out(terminal, words, way_out):
+    terminal.write("plain.py", "class Bot: pass")
+    terminal.write("one.py", agent("own"))
+    assert way_out in terminal.error("run", "tictactoe", *words.split())

@@ -96,6 +96,17 @@ def test_bad_usage_is_one_line_and_loses_nothing(cup):
     assert (cup.folder / "cup.html").read_bytes() == before
 
 
+@pytest.mark.parametrize(("command", "name"), [("report", "mine.py"), ("export", "cup.TOML")])
+def test_no_output_replaces_a_source_file(cup, command, name):
+    cup.write(name, "# A week's work.")
+    assert "is a source file" in cup.error(command, "--format", "csv", "--output", name)
+    assert (cup.folder / name).read_text(encoding="utf-8") == "# A week's work."
+
+
+def test_a_page_under_another_formats_name_is_warned_of(cup):
+    assert "is a web page" in cup("report", "--output", "cup.pdf", "--replays", 0).stderr
+
+
 def test_groups_that_never_met_and_versions_of_one_agent_are_told_apart(terminal):
     invent(terminal.folder / "arena.db", TicTacToe(), 4)
     for table in ("results", "moves"):  # Leave 0 against 1, and 2 against 3.

@@ -190,3 +190,9 @@ def test_an_error_keeps_its_hint_as_a_field(tmp_path):
         arena.read_plan(path)
     assert refused.value.problem == f"{path}, line 2: there is no key 'runds' here"
     assert refused.value.hint == "did you mean 'rounds'?"
+
+
+def test_another_word_for_the_agents_leads_to_their_key(tmp_path):
+    (path := tmp_path / "cup.toml").write_text('game = "pig"\nplayers = []', encoding="utf-8")
+    with pytest.raises(arena.UsageError, match="did you mean 'agents'"):
+        arena.read_plan(path)

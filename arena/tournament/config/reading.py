@@ -17,6 +17,7 @@ from arena.tournament.config.keys import TABLES, TournamentKeys
 from arena.tournament.config.settings import Settings, plan_of
 from arena.tournament.plan import Plan
 
+_WORDS_FOR_AGENTS = ("players", "entrants", "engines", "bots")
 _REPLACES = {"openings": "opening_plies", "opening_plies": "openings", "agents": "directory"}
 """A flag, and the file's key that it contradicts."""
 _MISSPELLING = 0.75  # A key that is less like a known one is taken for an agent's option.
@@ -98,6 +99,8 @@ def _way_out_of_unknown(name: str, known: Settings, *, is_entrants: bool) -> str
     for table in ("sprt", "tune"):
         if name in TABLES[table].model_fields:
             return f"put it in a table [{table}]"
+    if name in _WORDS_FOR_AGENTS and "agents" in known:
+        return "did you mean 'agents'?"
     if is_entrants and not get_close_matches(name[:100], known, cutoff=_MISSPELLING):
         return 'write an option in the agent\'s own text, as agent = "NAME:KEY=VALUE"'
     return suggest(name, known)
