@@ -115,6 +115,7 @@ def _load(catalog: Catalog, path: Path) -> tuple[list[CheckResult], list[Spec]]:
     ]
     if not results:
         problem = "it has no agent and no game; define a subclass of arena.Agent or arena.Game"
+        problem += ", at most two folders down" if path.is_dir() else ""
         results.append(CheckResult(path.name, "loads", problem))
     return results, _specs(catalog, [info for each in own for info in each.infos])
 

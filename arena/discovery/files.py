@@ -1,5 +1,6 @@
 """The files that a drop-in consists of: its code and its data."""
 
+import fnmatch
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,6 +12,7 @@ from arena.text.source import read_source
 
 _LITTER = re.compile(r"\.|__pycache__$|__MACOSX$|node_modules$")
 _QUOTED_NAME = re.compile(r"""(?<=['"])(?:\./)?([^'"/\\\n]{1,255})(?=['"/\\])""")
+_BLANK = re.compile(r"\{[^{}]*\}|%\d*[dis]|\*")
 _DEFAULT_DATABASE = Path("arena.db")
 
 
@@ -26,7 +28,8 @@ def code_files(source: Source) -> set[Path]:
 def data_roots(source: Source) -> list[Path]:
     """A drop-in's data: all of a folder, or what a single file's code names beside it.
 
-    A string may also be an ending for the module's own name, as in `with_suffix(".json")`.
+    A string may also be an ending for the module's own name, as in `with_suffix(".json")`, or
+    have blanks, as in `f"weights_{seat}.txt"`.
     """
     if source.path.is_dir():
         return [source.path]
@@ -34,8 +37,18 @@ def data_roots(source: Source) -> list[Path]:
     names = {name for module in modules for name in quoted_names(module)}
     names |= {each.stem + name for each in modules for name in names if name[0] in "._-"}
     folders = {source.folder, *(module.parent for module in modules)}
+    names |= {found for name in names for found in _filled_in(name, folders)}
     named = (folder / name for folder in folders for name in names if not _LITTER.match(name))
     return sorted(path for path in named if _exists(path))
+
+
+def _filled_in(name: str, folders: Iterable[Path]) -> list[str]:
+    """The data files that a name with blanks fits. `{}.json` says too little, and fits none."""
+    stem, dot, suffix = (pattern := _BLANK.sub("*", name)).rpartition(".")
+    is_data = dot and suffix.isalnum() and suffix != "py"
+    if not (is_data and "*" in stem and any(map(str.isalpha, stem))):
+        return []
+    return fnmatch.filter((each.name for folder in folders for each in folder.glob("*")), pattern)
 
 
 def course_files(source: Source) -> list[Path]:

@@ -1,13 +1,15 @@
 """Runs a drop-in's code as `python agent.py` would run it in its own folder.
 
-Within a `Home`, the working folder, `sys.argv`, `sys.path`, `__main__` and the plain names of
-modules are the drop-in's. Leaving it puts them back, so that several can share a process.
+Within a `Home`, the working folder, `sys.argv`, `sys.path`, `__main__`, the start method of
+`multiprocessing` and the plain names of modules are the drop-in's. Leaving it puts them back, so
+that several can share a process.
 """
 
 import json
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -21,6 +23,7 @@ from arena.discovery.files import quoted_names
 from arena.discovery.importer import COPIED, Package
 from arena.discovery.sources import Source
 from arena.discovery.written import Recorder
+from arena.text.source import read_source
 
 VARIABLE = "ARENA_DROP_IN"
 """Tells a process that `multiprocessing` spawns which drop-in it belongs to."""
@@ -33,15 +36,26 @@ class _Surroundings(NamedTuple):
     main: ModuleType
     package: Package | None
     recorder: Recorder | None
+    start_method: str | None = None
 
     @classmethod
     def now(cls) -> "_Surroundings":
-        main = sys.modules["__main__"]
-        return cls(os.getcwd(), sys.argv, sys.path, main, Package.current, Recorder.current)  # noqa: PTH109
+        folder, main = os.getcwd(), sys.modules["__main__"]  # noqa: PTH109
+        return cls(
+            folder, sys.argv, sys.path, main, Package.current, Recorder.current, _start_method()
+        )
 
     def restore(self) -> None:
-        _, sys.argv, sys.path, sys.modules["__main__"], Package.current, Recorder.current = self
+        sys.argv, sys.path, sys.modules["__main__"] = self.argv, self.path, self.main
+        Package.current, Recorder.current = self.package, self.recorder
+        if self.start_method != _start_method():
+            sys.modules["multiprocessing"].set_start_method(self.start_method, force=True)
         os.chdir(self.folder)
+
+
+def _start_method() -> str | None:
+    get = getattr(sys.modules.get("multiprocessing"), "get_start_method", None)
+    return get(allow_none=True) if get else None
 
 
 class Home:
@@ -57,7 +71,7 @@ class Home:
         self._inside = _Surroundings(
             folder,
             [script],
-            [*source.interface.library, *sys.path],
+            [*_first_on_path(source, first), *source.interface.library, *sys.path],
             self._main(),
             first,
             self._recorder,
@@ -104,7 +118,8 @@ class Home:
         for name in self._modules:
             sys.modules.pop(name, None)
         os.environ.pop(VARIABLE, None)
-        self._inside = self._inside._replace(argv=sys.argv, path=sys.path)
+        with suppress(FileNotFoundError):  # Its working folder has been removed.
+            self._inside = _Surroundings.now()
         outside.restore()
 
     def _is_own(self, name: str, module: ModuleType) -> bool:
@@ -177,6 +192,13 @@ def _packages_of(source: Source) -> list[Package]:
         parent = packages.get(folder.parent)
         packages[folder] = Package(folder, files, source.stamp, parent, is_own_folder=True)
     return list(packages.values())
+
+
+def _first_on_path(source: Source, package: Package) -> list[str]:
+    """The agent's folder, only if its code looks for it there: it hides libraries from all code."""
+    files = package.folder.glob("*.py") if source.path.is_dir() else package.entries
+    is_asked_for = any("sys.path[0]" in read_source(file) for file in files)
+    return [str(package.folder)] if is_asked_for else []
 
 
 def _working_folder(source: Source, package: Package) -> Path:

@@ -34,7 +34,7 @@ class Version:
         code = code_files(source) if source.is_drop_in else installed_files(spec)
         if source.is_drop_in:
             code -= written.files - {source.path}
-        outputs = written.files - written.read_back
+        outputs = written.files - written.read
         entries = _data_entries(spec)
         self._data = {
             name: path
@@ -58,11 +58,22 @@ class Version:
         names = sorted((digests.keys() | self.digests.keys()) - own)
         return [name for name in names if digests.get(name) != self.digests.get(name)]
 
-    def changes_during_play(self) -> list[str]:
+    def own_changes(self) -> list[str]:
+        """The names of the files that the agent reads, and is taken to have changed itself."""
+        source, written = self._spec.source, written_by(self._spec.source)
+        files = {_name(path, source): path for path in written.files & written.read}
+        return sorted(
+            name
+            for name, path in files.items()
+            if path.is_file() and path.suffix not in _OUTPUTS
+            if _digest(path, _signature(path)) != self.digests.get(name)
+        )
+
+    def changes_during_play(self, *, may_write: bool = True) -> list[str]:
         """The names of the files that someone has edited or removed since this was made.
 
-        A data file that has appeared meanwhile is taken for the agent's own output. So is one that
-        has only grown, if the agent is a program, whose writes can't be seen.
+        If the agent `may_write`, a data file that has appeared meanwhile is taken for its output.
+        So is one that has only grown, if the agent is a program, whose writes can't be seen.
         """
         if all(_signature(path) == then for path, then in self._signatures.items()):
             return []
@@ -73,7 +84,7 @@ class Version:
         added = [path for name, path in now._data.items() if name not in self.digests]
         if self._spec.runs_foreign_code and not self._spec.source.manifest:
             added += [path for name, path in self._data.items() if self._has_only_grown(name)]
-        if added := [path for path in added if path not in own]:
+        if may_write and (added := [path for path in added if path not in own]):
             note(self._spec.source, "w", added)
         if not (changed := now.changes_since(self.digests)):
             self._signatures = now._signatures

@@ -1,7 +1,7 @@
 """Remembers which files an agent has itself written, to tell those from edits by a person.
 
-The agent's process notes each before it opens it, in a ledger in the cache. A line is `w` for
-written or `r` for also read, and then the file's path.
+The agent's process notes each file before it opens it, in a ledger in the cache. A line is `w` for
+written or `r` for read, and then the file's path.
 """
 
 import hashlib
@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,8 +22,8 @@ _CHANGES = {"os.remove": 1, "os.truncate": 1, "os.rename": 2, "sqlite3.connect":
 
 class Written(NamedTuple):
     files: set[Path]
-    read_back: set[Path]
-    """Those that it has also read, and that may so decide how it plays."""
+    read: set[Path]
+    """The data files that it has read, whoever wrote them. These may decide how it plays."""
 
 
 def written_by(source: Source) -> Written:
@@ -31,7 +31,7 @@ def written_by(source: Source) -> Written:
     with suppress(OSError):
         for line in _ledger(source).read_bytes().splitlines():
             path = Path(os.fsdecode(line[2:]))
-            (found.read_back if line.startswith(b"r") else found.files).add(path)
+            (found.read if line.startswith(b"r") else found.files).add(path)
     return found
 
 
@@ -52,8 +52,6 @@ class Recorder:
         self.places = {str(source.folder)}
         self._source = source
         self._cache = str(cache_dir())
-        self._read: set[str] = set()
-        self._written: set[str] = set()
         _install_hook()
 
     def record(self, name: Any, *, reads: bool, writes: bool) -> None:
@@ -62,19 +60,19 @@ class Recorder:
         path = os.path.abspath(os.fsdecode(name))  # noqa: PTH100  (It runs at every `open`.)
         if not path.startswith(tuple(self.places)) or path.startswith(self._cache):
             return
-        is_first_write = writes and path not in self._written
-        is_first_read = reads and path not in self._read and not path.endswith(".py")
-        if is_first_read:
-            self._read.add(path)
-        if is_first_write:
-            self._written.add(path)
-        if is_first_write or is_first_read:
-            known = written_by(self._source)
-            if is_first_write and Path(path) not in known.files:
-                note(self._source, "w", [path])
-            is_written = is_first_write or Path(path) in known.files
-            if is_written and path in self._read and Path(path) not in known.read_back:
-                note(self._source, "r", [path])
+        if writes:
+            self._note("w", Path(path), self._noted.files)
+        if reads and not path.endswith(".py"):
+            self._note("r", Path(path), self._noted.read)
+
+    def _note(self, kind: str, path: Path, noted: set[Path]) -> None:
+        if path not in noted:
+            noted.add(path)
+            note(self._source, kind, [path])
+
+    @cached_property
+    def _noted(self) -> Written:
+        return written_by(self._source)
 
 
 def _ledger(source: Source) -> Path:

@@ -57,6 +57,10 @@ class _Sink(io.RawIOBase):
     def writable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        """For `faulthandler` and `subprocess`. What they write there is not collected."""
+        return 2
+
     def write(self, data: Any) -> int:
         self._output.add(data := bytes(data))
         return len(data)

@@ -105,7 +105,8 @@ def _submissions(plan: Plan, catalog: Catalog, game: AnyGame) -> list[Spec]:
             "--all enters the agents found under --plugins", hint="name a folder with it"
         )
     drop_ins = [each for each in catalog.manifests if each.source.is_drop_in]
-    helpers = {file for each in drop_ins if each.infos for file in code_files(each.source)}
+    used = {file for each in drop_ins if each.infos for file in code_files(each.source)}
+    helpers = used | {folder for file in used for folder in file.parents}
     for stray in (file for path in paths_in(plan.plugins) for file in strays_in(Path(path))):
         log.warning(f"{stray.name} is left out: unpack it, or name it NAME.py without test_")
     specs = []

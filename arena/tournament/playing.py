@@ -63,6 +63,7 @@ class Run:
                     if interrupted.is_set() and done < format_.size and not format_.is_decided:
                         raise KeyboardInterrupt
                 writer.finish()
+                self.versions.warn_of_own_changes()
                 observers.tournament_finished(done)
         except BaseException as error:
             stored = f"{done:,}" if total is None else f"{done:,} of {total:,}"

@@ -1,5 +1,6 @@
 """The versions of a tournament's game and entrants: to store, and to notice a change in."""
 
+import logging
 import platform
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -11,12 +12,15 @@ from arena.api.limits import limits_given
 from arena.discovery.sources import DISTRIBUTION
 from arena.discovery.spec import Spec
 from arena.discovery.version import CODE, Version
+from arena.text.escaping import printable
 from arena.tournament.plan import to_json
 from arena.tournament.resolved import ResolvedPlan
 from arena_db.queries.tournaments import StoredTournament
 from arena_db.records import EntrantRecord, MatchRecord, TournamentRecord
 
 _MAX_LISTED = 10
+
+log = logging.getLogger("arena")
 
 
 class Versions:
@@ -88,13 +92,25 @@ class Versions:
     def check(self, records: Iterable[MatchRecord]) -> None:
         """Raise if these matches, which are not yet stored, may have been played by other files."""
         labels = {result.agent for record in records for result in record.results}
-        versions = {self._resolved.game_spec.text: self._game}
-        versions |= {label: self._entrants[label] for label in sorted(labels)}
-        if changes := _in_words({name: v.changes_during_play() for name, v in versions.items()}):
+        may_write = self._resolved.plan.isolation != "sandbox"
+        changed = {self._resolved.game_spec.text: self._game.changes_during_play()}
+        for label in sorted(labels):
+            changed[label] = self._entrants[label].changes_during_play(may_write=may_write)
+        if changes := _in_words(changed):
             raise ArenaError(
                 f"{changes} or moved during the run",
                 hint="restore it, or resume with --allow-changes or its new place in --plugins",
             )
+
+    def warn_of_own_changes(self) -> None:
+        """An agent may learn as it plays, but that looks just like an edit to the same file."""
+        changed = {label: version.own_changes() for label, version in self._entrants.items()}
+        if changes := _in_words(changed):
+            warning = (
+                f"{changes} during the run. An agent reads and may write such a file, "
+                "so the change counts as its own, and its matches keep one version"
+            )
+            log.warning(printable(warning))
 
 
 def _changed_files(now: Version, fingerprint: str, files: Mapping[str, str] | None) -> list[str]:

@@ -69,7 +69,8 @@ def test_a_releases_database_is_read_whole_and_can_be_added_to(terminal, version
         assert f'game = "{tournament["game"]}"' in database.config(tournament["id"])
     for match in database.history(limit=None):
         shown = terminal("show", match["match"])
-        assert f"{match['plies']} plies" in shown.stdout and "warning" not in shown.stderr
+        length = "1 ply" if match["plies"] == 1 else f"{match['plies']} plies"
+        assert length in shown.stdout and "warning" not in shown.stderr
     assert database.sprt("test")["pairs"] == 2
 
     terminal("resume", "unfinished", "--allow-changes")  # The bundled agents may have moved on.

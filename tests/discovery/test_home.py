@@ -202,3 +202,28 @@ def test_a_submission_may_set_the_encoding_of_its_output(terminal, level):
         hand_in(terminal, name, body, before=f"import codecs, io; {way}")
     terminal(*RUN, "--isolation", level)
     assert [outputs(terminal, name) for name in ways] == [{"é", "ü"}] * 3
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_submission_may_set_up_its_process_as_a_script_does(terminal, level):
+    before = """
+        import multiprocessing
+        multiprocessing.set_start_method("spawn")
+        os.chdir(os.path.join(sys.path[0], "data"))
+        subprocess.run("exit", shell=True, stderr=sys.stderr)
+    """
+    for name in ("ann", "bob"):
+        body = (
+            "print(open('w.txt').read(), multiprocessing.get_start_method()); return turn.moves[0]"
+        )
+        terminal.write(f"class/{name}/agent.py", agent(name, body, before=before))
+        terminal.write(f"class/{name}/data/w.txt", name)
+    terminal(*RUN, "--isolation", level)
+    assert forfeits(terminal) == []
+    assert [outputs(terminal, name) for name in ("ann", "bob")] == [{"ann spawn"}, {"bob spawn"}]
+
+
+def test_a_helper_package_is_not_said_to_be_left_out(terminal):
+    hand_in(terminal, "ann", before="import tools.pick")
+    terminal.write("class/tools/pick.py", "")
+    assert "left out" not in terminal(*RUN, "random").stderr

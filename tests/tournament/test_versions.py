@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.levels import not_on_windows
+from arena.tournament.playing import Run
+from tests.levels import needs_bubblewrap, not_on_windows
 from tests.submissions import agent, forfeits, hand_in
 
 RUN = ["run", "tictactoe", "ann", "random", "--plugins", "class", "--isolation", "none"]
@@ -40,13 +41,13 @@ def test_a_submission_without_data_keeps_the_first_releases_fingerprint(terminal
         ("class/ann/agent.py", "class/ann/deep/model.bin", ""),
         ("class/ann.py", "class/weights.txt", ""),
         ("class/ann.py", "class/ann.json", ""),
+        ("class/ann.py", "class/net_0.npy", ""),
         ("class/ann.py", "elsewhere/table.csv", ":table=elsewhere/table.csv"),
     ],
 )
 def test_replaced_data_is_a_new_version_and_stops_a_resume(terminal, code, data, option):
-    terminal.write(
-        code, agent("ann", extra="def __init__(self, table='weights.txt', end='.json'): pass")
-    )
+    extra = "def __init__(self, table='weights.txt', end='.json', net='net_{seat}.npy'): pass"
+    terminal.write(code, agent("ann", extra=extra))
     words = [f"ann{option}" if word == "ann" else word for word in RUN]
     for contents in ("old", "new", "old"):
         terminal.write(data, contents)
@@ -100,6 +101,42 @@ def test_a_change_during_a_run_stops_it_and_nobody_forfeits(terminal, command):
     message = terminal.error(*RUN[:-1], "process", "--rounds", "2", status=1)
     assert "of ann has changed or moved during the run" in message and "arena resume 1" in message
     assert (terminal.sql("SELECT * FROM matches"), forfeits(terminal)) == ([], [])
+
+
+@pytest.mark.parametrize(("mode", "is_handed_in"), [("r+", True), ("r", False)])
+def test_a_change_that_may_be_the_agents_own_is_warned_of(terminal, mode, is_handed_in):
+    extra = f"""
+        def finish(self, payoffs):
+            subprocess.run("echo 2 > weights.txt", shell=True)
+            open("weights.txt", {mode!r}).read()
+    """
+    terminal.write("class/ann/agent.py", agent("ann", extra=extra))
+    if is_handed_in:
+        terminal.write("class/ann/weights.txt", "1")
+    assert "weights.txt of ann has changed during the run" in terminal(*RUN).stderr
+    assert "has changed" not in terminal(*RUN).stderr
+    assert len(set(versions(terminal))) == 2
+
+
+def test_a_name_that_is_all_blank_takes_no_neighbour_for_data(terminal):
+    hand_in(terminal, "ann", before="SAVED = '{name}.json'")
+    for contents in ("old", "new"):
+        terminal.write("class/bob.json", contents)
+        terminal(*RUN)
+    assert len(set(versions(terminal))) == 1
+
+
+@needs_bubblewrap
+def test_in_the_sandbox_a_new_data_file_stops_the_run(terminal, monkeypatch):
+    terminal.write("class/ann/agent.py", agent("ann"))
+    play = Run.play
+
+    def add_a_book_and_play(*arguments, **options):
+        terminal.write("class/ann/book.txt", "")
+        play(*arguments, **options)
+
+    monkeypatch.setattr(Run, "play", add_a_book_and_play)
+    assert "book.txt of ann has changed" in terminal.error(*RUN[:-1], "sandbox", status=1)
 
 
 @not_on_windows("scripts with a #! line")
