@@ -8,6 +8,8 @@ from pathlib import Path
 from arena.api.errors import ArenaError, summarise
 from arena.api.limits import Limits
 from arena.discovery.adapting import NOT_DEFINED
+from arena.discovery.candidates import entry_files
+from arena.discovery.entry import by_likelihood
 from arena.discovery.files import code_files, course_files
 from arena.discovery.libraries import libraries_among
 from arena.discovery.manifest import Manifest, describe, read_manifest
@@ -115,6 +117,15 @@ def _imported_neighbours(source: Source) -> set[Path]:
     return {top for top in tops - {source.path} if not top.is_symlink()}
 
 
+def _advice_on_a_script(source: Source, error: str) -> str:
+    """A script that defines an agent, such as a human opponent, is run with the submission."""
+    files = by_likelihood(entry_files(source.path)) if source.path.is_dir() else []
+    for file in files[1:]:
+        if f"({file.name}, line " in error:
+            return f"; if {file.name} is only a script, begin its class names with _"
+    return ""
+
+
 def _probe_all(sources: Iterable[Source], limits: Limits, *, sandboxed: bool) -> list[Manifest]:
     processes: set[AgentProcess] = set()
 
@@ -126,7 +137,8 @@ def _probe_all(sources: Iterable[Source], limits: Limits, *, sandboxed: bool) ->
         try:
             return read_manifest(source, process.set_up("describe", source))
         except Forfeit as failure:
-            return Manifest(source, error=failure.message, traceback=failure.traceback)
+            error = failure.message + _advice_on_a_script(source, failure.message)
+            return Manifest(source, error=error, traceback=failure.traceback)
         finally:
             processes.discard(process)
             process.close()

@@ -227,3 +227,9 @@ def test_a_helper_package_is_not_said_to_be_left_out(terminal):
     hand_in(terminal, "ann", before="import tools.pick")
     terminal.write("class/tools/pick.py", "")
     assert "left out" not in terminal(*RUN, "random").stderr
+
+
+def test_a_script_that_fails_as_a_second_agent_is_told_how_to_stay_out(terminal):
+    terminal.write("class/ann/agent.py", agent("ann"))
+    terminal.write("class/ann/play_vs_human.py", agent("human", before="input()"))
+    assert "begin its class names with _" in terminal(*RUN, "random", "greedy").stderr
