@@ -72,7 +72,7 @@ class Home:
             folder,
             [script],
             [*_first_on_path(source, first), *source.interface.library, *sys.path],
-            self._main(),
+            self._main(script),
             first,
             self._recorder,
         )
@@ -131,7 +131,7 @@ class Home:
         is_within = self._source.path.is_dir() and file.is_relative_to(self._source.path)
         return is_within and "site-packages" not in file.parts and not name.startswith("arena")
 
-    def _main(self) -> ModuleType:
+    def _main(self, script: str) -> ModuleType:
         """A pickle that `python agent.py` wrote looks for its classes in `__main__`."""
 
         def find(name: str) -> Any:
@@ -143,7 +143,8 @@ class Home:
             raise AttributeError(f"none of the modules that the agent imports defines {name!r}")
 
         main = ModuleType("__main__")
-        vars(main).update(__getattr__=find, __spec__=ModuleSpec(f"{__package__}.spawned", None))
+        spec = ModuleSpec(f"{__package__}.spawned", None)
+        vars(main).update(__getattr__=find, __spec__=spec, __file__=script)
         return main
 
 

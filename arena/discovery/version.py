@@ -7,6 +7,7 @@ from pathlib import Path
 
 from arena.discovery.files import code_files, course_files, data_roots, is_database_file, walk
 from arena.discovery.imports import import_closure
+from arena.discovery.lineage import Lineages
 from arena.discovery.plugin import load_plugin
 from arena.discovery.sources import Source
 from arena.discovery.spec import Spec, build_trusted
@@ -51,6 +52,7 @@ class Version:
         # With no data, it is the first release's fingerprint, so that old results still count.
         everything = hash_source([], salt=ascii(self.digests))[:_LENGTH]
         self.fingerprint = everything if self._data else self.digests[CODE]
+        self.lineages = Lineages(source, self.digests)
 
     def changes_since(self, digests: Mapping[str, str]) -> list[str]:
         """The names of the files that differ from earlier digests, unless the agent wrote them."""
@@ -58,16 +60,15 @@ class Version:
         names = sorted((digests.keys() | self.digests.keys()) - own)
         return [name for name in names if digests.get(name) != self.digests.get(name)]
 
-    def own_changes(self) -> list[str]:
-        """The names of the files that the agent reads, and is taken to have changed itself."""
-        source, written = self._spec.source, written_by(self._spec.source)
-        files = {_name(path, source): path for path in written.files & written.read}
-        return sorted(
-            name
-            for name, path in files.items()
-            if path.is_file() and path.suffix not in _OUTPUTS
-            if _digest(path, _signature(path)) != self.digests.get(name)
-        )
+    def end_run(self) -> list[str]:
+        """Note what the agent leaves. Returns the names of the changed files that it has read."""
+        written = written_by(self._spec.source)
+        if not written.read:
+            return []
+        now = Version(self._spec, self._database)
+        read = {name: path for name, path in now._data.items() if path in written.read}
+        self.lineages.end_run((name for name in read if read[name] in written.files), now.digests)
+        return [name for name in read if now.digests[name] != self.digests.get(name)]
 
     def changes_during_play(self, *, may_write: bool = True) -> list[str]:
         """The names of the files that someone has edited or removed since this was made.

@@ -29,7 +29,7 @@ class Written(NamedTuple):
 def written_by(source: Source) -> Written:
     found = Written(set(), set())
     with suppress(OSError):
-        for line in _ledger(source).read_bytes().splitlines():
+        for line in ledger_of(source).read_bytes().splitlines():
             path = Path(os.fsdecode(line[2:]))
             (found.read if line.startswith(b"r") else found.files).add(path)
     return found
@@ -37,7 +37,7 @@ def written_by(source: Source) -> Written:
 
 def note(source: Source, kind: str, paths: Iterable[str | Path]) -> None:
     with suppress(OSError):  # In the sandbox neither the cache nor the folder can be written.
-        (ledger := _ledger(source)).parent.mkdir(parents=True, exist_ok=True)
+        (ledger := ledger_of(source)).parent.mkdir(parents=True, exist_ok=True)
         with ledger.open("ab") as file:
             file.write(b"".join(os.fsencode(f"{kind} {path}\n") for path in paths))
 
@@ -75,7 +75,7 @@ class Recorder:
         return written_by(self._source)
 
 
-def _ledger(source: Source) -> Path:
+def ledger_of(source: Source) -> Path:
     place = os.fsencode(source.workplace or source.origin)
     return cache_dir() / "written" / hashlib.sha256(place).hexdigest()[:24]
 

@@ -15,7 +15,7 @@ from arena.process.agent_process import start_up_allowance
 from arena.process.alarm import alarm
 from arena.process.deadline import Allowance, Timing
 from arena.process.forfeit import Forfeit
-from arena.process.output import Output, OutputStream
+from arena.process.output import Output, OutputStream, flush_replaced
 from arena.text.tracebacks import plugin_traceback
 
 
@@ -28,10 +28,8 @@ class LocalSeat:
         self._player = Player(game, entrant.agent, entrant.limits.cpu_time)
         self._start_up = start_up_allowance(entrant.limits.startup_time)
         self._output = Output()
-        self._streams: tuple[TextIO, TextIO] = (
-            OutputStream(self._output),
-            OutputStream(self._output),
-        )
+        self._given_streams = OutputStream(self._output), OutputStream(self._output)
+        self._streams: tuple[TextIO, TextIO] = self._given_streams
         self._generators: States | None = None
         alarm.begin_match()
 
@@ -94,6 +92,7 @@ class LocalSeat:
             forfeit = Forfeit("timeout", lateness)
         finally:
             alarm.deadline = None
+            flush_replaced(*self._given_streams)
             self._streams = sys.stdout, sys.stderr  # The agent may have replaced them.
             sys.stdout, sys.stderr = streams
         if lateness:

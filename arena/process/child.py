@@ -26,6 +26,8 @@ ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    # What Numba caches names a drop-in's private package, which `python agent.py` can't import.
+    "NUMBA_CACHE_DIR": "__pycache__/arena",
 }
 _BOOTSTRAP = (
     # Ctrl-C reaches the whole process group, but only the host should act on it.

@@ -1,7 +1,9 @@
 """Collects what an agent prints, up to a cap."""
 
 import io
+import sys
 import threading
+from contextlib import suppress
 from typing import Any
 
 from arena.text.escaping import storable
@@ -39,6 +41,14 @@ class Output:
             data = self._head + (f"\n[{cut:,} bytes cut]\n".encode() if cut else b"") + self._tail
             self._head, self._tail, self.size = b"", b"", 0
         return storable(data.decode(errors="replace").replace("\r\n", "\n")) or None
+
+
+def flush_replaced(stdout: object, stderr: object) -> None:
+    """The arena's own streams hold nothing back, but an agent's replacements may."""
+    if sys.stdout is not stdout or sys.stderr is not stderr:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(Exception):
+                stream.flush()
 
 
 class OutputStream(io.TextIOWrapper):

@@ -12,6 +12,7 @@ from typing import Any
 from arena.process import compiling, protocol
 from arena.process.child import take_pipes
 from arena.process.forfeit import Forfeit
+from arena.process.output import flush_replaced
 
 if sys.platform == "win32":
     from arena.process import windows
@@ -62,12 +63,14 @@ def serve(server: Server) -> None:
         windows.print_traceback_on_request()
     else:
         faulthandler.register(signal.SIGUSR1)
+    streams = sys.stdout, sys.stderr
     while request := protocol.read_request(request_pipe):
         number, operation, arguments = request
         try:
             reply = protocol.encode_reply(number, getattr(server, operation)(*arguments))
         except BaseException as error:
             reply = protocol.encode_forfeit(number, _forfeit_for(error))
+        flush_replaced(*streams)
         send(reply)
     os._exit(0)
 

@@ -45,6 +45,7 @@ class Run:
             with (
                 # What has finished is stored before Ctrl-C or `kill` takes effect.
                 signals_noted(signal.SIGINT, signal.SIGTERM) as interrupted,
+                self.versions.playing(),
                 closing(Observers(self.resolved, writer.tournament)) as observers,
                 progress_bar(total, "match", shown=progress, done=done) as bar,
                 closing(self._stream(results, is_stored)) as stream,
@@ -63,7 +64,6 @@ class Run:
                     if interrupted.is_set() and done < format_.size and not format_.is_decided:
                         raise KeyboardInterrupt
                 writer.finish()
-                self.versions.warn_of_own_changes()
                 observers.tournament_finished(done)
         except BaseException as error:
             stored = f"{done:,}" if total is None else f"{done:,} of {total:,}"

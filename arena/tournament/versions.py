@@ -2,7 +2,8 @@
 
 import logging
 import platform
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -70,8 +71,9 @@ class Versions:
             for label, agent, limits in self._resolved.entrants
         }
         for then in (each for each in stored if each.agent in records):
-            if not _changed_files(self._entrants[then.agent], then.fingerprint, then.files):
-                now = records[then.agent]
+            current, now = self._entrants[then.agent], records[then.agent]
+            is_edited = then.files and not current.lineages.lead_back_to(then.files)
+            if not (is_edited or _changed_files(current, then.fingerprint, then.files)):
                 records[then.agent] = now._replace(fingerprint=then.fingerprint, files=then.files)
         return list(records.values())
 
@@ -102,15 +104,18 @@ class Versions:
                 hint="restore it, or resume with --allow-changes or its new place in --plugins",
             )
 
-    def warn_of_own_changes(self) -> None:
+    @contextmanager
+    def playing(self) -> Iterator[None]:
         """An agent may learn as it plays, but that looks just like an edit to the same file."""
-        changed = {label: version.own_changes() for label, version in self._entrants.items()}
+        for each in self._entrants.values():
+            each.lineages.begin_run()
+        try:
+            yield
+        finally:
+            changed = {label: each.end_run() for label, each in self._entrants.items()}
         if changes := _in_words(changed):
-            warning = (
-                f"{changes} during the run. An agent reads and may write such a file, "
-                "so the change counts as its own, and its matches keep one version"
-            )
-            log.warning(printable(warning))
+            outcome = "that counts as an agent's own learning, so its matches keep one version"
+            log.warning(printable(f"{changes} during the run; {outcome}"))
 
 
 def _changed_files(now: Version, fingerprint: str, files: Mapping[str, str] | None) -> list[str]:

@@ -194,7 +194,7 @@ def test_an_error_names_a_students_modules_as_python_does_at_home(terminal):
 def test_a_submission_may_set_the_encoding_of_its_output(terminal, level):
     ways = {
         "reconfigures": "sys.stdout.reconfigure(encoding='utf-8')",
-        "wraps": "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8', line_buffering=True)",
+        "wraps": "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')",
         "detaches": "sys.stderr = codecs.getwriter('utf-8')(sys.stderr.detach())",
     }
     body = "print('é'); print('ü', file=sys.stderr); return turn.moves[0]"
@@ -209,6 +209,7 @@ def test_a_submission_may_set_up_its_process_as_a_script_does(terminal, level):
     before = """
         import multiprocessing
         multiprocessing.set_start_method("spawn")
+        assert sys.modules["__main__"].__file__ == __file__
         os.chdir(os.path.join(sys.path[0], "data"))
         subprocess.run("exit", shell=True, stderr=sys.stderr)
     """
@@ -233,3 +234,12 @@ def test_a_script_that_fails_as_a_second_agent_is_told_how_to_stay_out(terminal)
     terminal.write("class/ann/agent.py", agent("ann"))
     terminal.write("class/ann/play_vs_human.py", agent("human", before="input()"))
     assert "begin its class names with _" in terminal(*RUN, "random", "greedy").stderr
+
+
+@pytest.mark.slow
+def test_numbas_cache_of_a_submission_does_not_break_it_at_home(terminal):
+    before = "import numba\n@numba.njit(cache=True)\ndef first(): return 0\nfirst()"
+    script = terminal.write("class/ann/agent.py", agent("ann", before=before))
+    assert "has changed" not in terminal(*RUN, "random").stderr
+    assert len(terminal.sql("SELECT * FROM matches")) == 2
+    subprocess.run([sys.executable, "agent.py"], cwd=script.parent, check=True)

@@ -118,6 +118,25 @@ def test_a_change_that_may_be_the_agents_own_is_warned_of(terminal, mode, is_han
     assert len(set(versions(terminal))) == 2
 
 
+def test_a_file_that_appears_beside_a_single_file_that_reads_it_is_warned_of(terminal):
+    extra = "def finish(self, _): subprocess.run('echo 1 > w.txt', shell=True); open('w.txt')"
+    hand_in(terminal, "ann", extra=extra)
+    assert "w.txt of ann has changed during the run" in terminal(*RUN).stderr
+
+
+def test_a_ladder_tells_what_an_agent_has_saved_from_a_resubmitted_file(terminal):
+    extra = "def finish(self, _): q = open('q.txt').read(); open('q.txt', 'w').write(q + 'x')"
+    terminal.write("class/ann/agent.py", agent("ann", extra=extra))
+    counts = []
+    for handed_in in ("old", None, "old", "new"):
+        if handed_in:
+            terminal.write("class/ann/q.txt", handed_in)
+        terminal(*RUN, "--db", "friendly.db")
+        terminal("ladder", *RUN[1:], "--name", "league", "--rounds", 1)
+        counts.append(len(terminal.sql("SELECT * FROM matches")))
+    assert counts == [2, 2, 2, 4]
+
+
 def test_a_name_that_is_all_blank_takes_no_neighbour_for_data(terminal):
     hand_in(terminal, "ann", before="SAVED = '{name}.json'")
     for contents in ("old", "new"):
