@@ -110,11 +110,14 @@ def field(terminal):
         "60, round robin": [*sixty, "--rounds", 3],
         "60, --sample": [*sixty, "--sample", 90, "--rounds", 59],
     }
-    times = {
-        name: measure(terminal, "run", "tictactoe", *runs[name], period=600)[0] for name in runs
-    }
-    for name, seconds in times.items():
-        print(f"{name}: {seconds / 10.62:.2f} ms a match, {seconds / times['two entrants']:.2f}x")
+    turns = [
+        [measure(terminal, "run", "tictactoe", *words, period=600)[0] for words in runs.values()]
+        for _ in range(5)
+    ]
+    for place, name in enumerate(runs):
+        seconds = median(turn[place] for turn in turns)
+        ratio = median(turn[place] / turn[0] for turn in turns)
+        print(f"{name}: {seconds / 10.62:.2f} ms a match, {ratio:.2f}x")
 
 
 def punctuality(terminal):
