@@ -82,7 +82,7 @@ def growth(terminal):
     for matches in (10_000, 100_000):
         words = ["--rounds", matches // 2, "--isolation", "none", "--db", f"{matches}.db"]
         seconds, host, _, playing = measure(
-            terminal, "run", "tictactoe", "random", "random", *words
+            terminal, "run", "tictactoe", "random", "random", *words, period=0.05
         )
         print(f"{matches:,} matches: {seconds:.1f} s, host {playing:.0f} MB, {host:.0f} MB to rate")
 
