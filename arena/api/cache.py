@@ -6,7 +6,7 @@ from pathlib import Path
 
 VARIABLE = "ARENA_CACHE"
 PRIVATE = "private"
-"""The folder in the cache that a sandbox hides, since it holds copies of submissions."""
+"""The folder in the cache that a sandbox hides, since it holds what is known of submissions."""
 _NAME = "game-agent-arena"
 
 
@@ -16,7 +16,9 @@ def cache_dir() -> Path:
     :returns: `ARENA_CACHE`, or else the user's cache folder. In the sandbox it is read-only.
     """
     if chosen := os.environ.get(VARIABLE):
-        return Path(chosen).absolute()
+        if not (folder := Path(chosen)).is_absolute():  # Each agent works in a folder of its own.
+            os.environ[VARIABLE] = str(folder := folder.absolute())
+        return folder
     from platformdirs import user_cache_path
 
     usual = user_cache_path(_NAME)

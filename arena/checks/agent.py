@@ -13,6 +13,7 @@ from arena.discovery.spec import Spec, build_trusted, prepared_game
 from arena.executors.batches import Batches
 from arena.executors.local import local_executor
 from arena.executors.match_task import PLAY_MATCH
+from arena.match.late_failures import LateFailures
 from arena.match.spec import MatchSpec, ResolvedEntrant
 from arena.process.fallbacks import Fallbacks
 from arena.process.isolation import Isolation
@@ -52,6 +53,7 @@ def check_agent(
         specs.append(MatchSpec(number, number, game, seats, *terms))
     first = _play(specs)
     is_in_python = Fallbacks().relay_matches(first)
+    LateFailures({_LABEL: agent.text}).warn(first)
     problems = dict(_forfeits(first))
     for kind, check in _CHECKS.items():
         if kind in problems or not problems:  # A forfeit leaves the other checks untried.

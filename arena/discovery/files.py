@@ -15,6 +15,8 @@ _QUOTED_NAME = re.compile(r"""(?<=['"])(?:\./)?([^'"/\\\n]{1,255})(?=['"/\\])"""
 _BLANK = re.compile(r"\{[^{}]*\}|%\d*[dis]|\*")
 _DEFAULT_DATABASE = Path("arena.db")
 
+Signature = tuple[int, ...] | None
+
 
 def code_files(source: Source) -> set[Path]:
     """All of a folder's Python files; or a single file, and the neighbours that it imports."""
@@ -76,6 +78,15 @@ def is_database_file(path: Path, database: Path = _DEFAULT_DATABASE) -> bool:
     name = re.sub(r"(-wal|-shm|-journal|-\d+\.lock)$", "", path.name)
     is_named_alike = name == database.name and path.parent.resolve() == database.resolve().parent
     return is_named_alike or name == _DEFAULT_DATABASE.name
+
+
+def signature(path: Path) -> Signature:
+    """It changes whenever the file does, and is None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _exists(path: Path) -> bool:

@@ -5,7 +5,6 @@ Within a `Home`, the working folder, `sys.argv`, `sys.path`, `__main__`, the sta
 that several can share a process.
 """
 
-import json
 import os
 import sys
 from collections.abc import Iterable
@@ -21,12 +20,36 @@ from arena.discovery.candidates import entry_files, imports_arena, plugin_files
 from arena.discovery.entry import entry_of, likely_files
 from arena.discovery.files import quoted_names
 from arena.discovery.importer import COPIED, Package
+from arena.discovery.interface import Interface
+from arena.discovery.recorder import Recorder
 from arena.discovery.sources import Source
-from arena.discovery.written import Recorder
 from arena.text.source import read_source
 
-VARIABLE = "ARENA_DROP_IN"
-"""Tells a process that `multiprocessing` spawns which drop-in it belongs to."""
+
+class _WayHome(str):
+    """An entry of `sys.path` that enters a drop-in's home in the process that unpickles it.
+
+    `multiprocessing` and joblib send `sys.path` to a new process before any of the drop-in's
+    functions, which it could not otherwise import.
+    """
+
+    source: Source
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _come_home, (self.source, str(self))
+
+
+def _way_home(source: Source, entry: str) -> str:
+    way = _WayHome(entry)
+    way.source = source._replace(interface=Interface(source.interface.library))
+    return way
+
+
+def _come_home(source: Source, entry: str) -> str:
+    if Package.current is None:
+        (home := home_of(source)).__enter__()
+        home.import_modules()
+    return _way_home(source, entry)
 
 
 class _Surroundings(NamedTuple):
@@ -68,10 +91,11 @@ class Home:
         first = next((each for each in self._packages if each.entries), self._packages[0])
         script = str(first.entries[0] if first.entries else source.path)
         folder = str(_working_folder(source, first))
+        *path, last = *_first_on_path(source, first), *source.interface.library, *map(str, sys.path)
         self._inside = _Surroundings(
             folder,
             [script],
-            [*_first_on_path(source, first), *source.interface.library, *sys.path],
+            [*path, _way_home(source, last)],
             self._main(script),
             first,
             self._recorder,
@@ -79,7 +103,6 @@ class Home:
         self._outside: list[tuple[_Surroundings, int]] = []
         self._modules: dict[str, ModuleType] = {}
         """Its modules that have plain names, which are taken out of `sys.modules` on leaving."""
-        self._address = json.dumps(source)
 
     def import_modules(self) -> list[ModuleType]:
         """The modules that may hold the drop-in's hooks and classes."""
@@ -105,7 +128,6 @@ class Home:
         if outside.recorder is not self._recorder:
             self._inside.restore()
             sys.modules.update(self._modules)
-            os.environ[VARIABLE] = self._address
         self._outside.append((outside, len(sys.modules)))
 
     def __exit__(self, *_: object) -> None:
@@ -117,7 +139,7 @@ class Home:
             self._modules |= {name: each for name, each in newest if self._is_own(name, each)}
         for name in self._modules:
             sys.modules.pop(name, None)
-        os.environ.pop(VARIABLE, None)
+        self._recorder.end_call()
         with suppress(FileNotFoundError):  # Its working folder has been removed.
             self._inside = _Surroundings.now()
         outside.restore()
@@ -143,7 +165,7 @@ class Home:
             raise AttributeError(f"none of the modules that the agent imports defines {name!r}")
 
         main = ModuleType("__main__")
-        spec = ModuleSpec(f"{__package__}.spawned", None)
+        spec = ModuleSpec("__main__", None)  # By this name, a spawned process runs no script.
         vars(main).update(__getattr__=find, __spec__=spec, __file__=script)
         return main
 

@@ -1,53 +1,49 @@
-"""Tells a file that an agent has changed as it played from one that a person has replaced.
+"""Tells a file that an agent has changed from one that a person has replaced.
 
-A file's lineage is its digests at the start and the end of each run since a person last changed it.
-It is kept in the cache, beside the ledger of what the agent writes.
+A file's lineage is the digests that it has had in a version since a person last changed it, with
+None for its absence. It is kept in the cache, beside the ledger of what the agent writes.
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 
-from arena.discovery.sources import Source
-from arena.discovery.written import ledger_of
+from arena.discovery.files import signature
+from arena.discovery.ledger import Ledger
 
-_UNKNOWN_PAST = "*"
-_IN_PLAY = "?"
-"""Ends a lineage during a run, and so after a run that was killed."""
+Digest = str | None
+_ABSENT: tuple[str, list[Digest]] = "None", [None]
 
 
 class Lineages:
-    """Of the files that one agent both reads and writes, which now have these `digests`."""
+    """Of one agent's data files. A lineage begins anew if a person has changed its file."""
 
-    def __init__(self, source: Source, digests: Mapping[str, str]) -> None:
-        self._file = ledger_of(source).with_suffix(".json")
-        self._by_name: dict[str, list[str | None]] = {}
+    def __init__(self, ledger: Ledger, data: Iterable[Path]) -> None:
+        self._file = ledger.path.with_suffix(".json")
+        self._saved = b"{}"
+        self._by_path: dict[str, tuple[str, list[Digest]]] = {}
+        """Each file's signature when it was last looked at, and its lineage."""
         with suppress(OSError, ValueError):
-            self._by_name = json.loads(self._file.read_bytes())
-        for name, lineage in self._by_name.items():
-            if lineage[-1] == _IN_PLAY:
-                lineage[-1] = digests.get(name)
-            elif lineage[-1] != digests.get(name):
-                lineage[:] = [digests.get(name)]
+            self._saved = self._file.read_bytes()
+            self._by_path = json.loads(self._saved)
+        for name in {*map(str, data), *self._by_path}:
+            (then, lineage), now = self._by_path.pop(name, _ABSENT), signature(Path(name))
+            if str(now) == then or ledger.is_as_left(Path(name)):
+                self._by_path[name] = str(now), list(lineage)
+            elif now:
+                self._by_path[name] = str(now), []
 
-    def lead_back_to(self, digests: Mapping[str, str]) -> bool:
-        """Whether only the agent has changed its files since they had these digests."""
-        return all(
-            _UNKNOWN_PAST in lineage or digests.get(name) in lineage
-            for name, lineage in self._by_name.items()
-        )
+    def of(self, path: Path) -> list[Digest]:
+        return self._by_path.get(str(path), _ABSENT)[1]
 
-    def begin_run(self) -> None:
-        self._save({name: [*lineage, _IN_PLAY] for name, lineage in self._by_name.items()})
+    def extend(self, digest_of: Callable[[Path], Digest]) -> None:
+        for name, (_, lineage) in self._by_path.items():
+            if (digest := digest_of(Path(name))) not in lineage:
+                lineage.append(digest)
 
-    def end_run(self, own: Iterable[str], digests: Mapping[str, str]) -> None:
-        for name in {*own, *self._by_name}:
-            lineage = self._by_name.setdefault(name, [_UNKNOWN_PAST])
-            if lineage[-1] != digests.get(name):
-                lineage.append(digests.get(name))
-        self._save(self._by_name)
-
-    def _save(self, lineages: Mapping[str, list[str | None]]) -> None:
-        if lineages:
+    def save(self) -> None:
+        if (text := json.dumps(self._by_path, sort_keys=True).encode()) != self._saved:
             with suppress(OSError):
-                self._file.write_bytes(json.dumps(lineages).encode())
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+                self._file.write_bytes(text)

@@ -17,7 +17,7 @@ from arena.discovery.mounts import mounts_for
 from arena.discovery.plugin import load_plugin
 from arena.discovery.plugin_server import PluginServer
 from arena.discovery.sources import Source
-from arena.discovery.version import stamp_of
+from arena.discovery.version import notice_edits, stamp_of
 from arena.process.agent_process import AgentProcess
 from arena.process.cores import core_count
 from arena.process.forfeit import Forfeit
@@ -41,6 +41,7 @@ def plugin_process(source: Source, limits: Limits, *, sandboxed: bool) -> AgentP
 
 
 def _as_it_is_now(source: Source) -> Source:
+    notice_edits(source)
     files = code_files(source) | {file for file in course_files(source) if file.suffix == ".py"}
     words = {word for file in files for word in re.findall(r"\w+", read_source(file))}
     return source._replace(stamp=stamp_of(source), libraries=libraries_among(words))
@@ -118,11 +119,16 @@ def _imported_neighbours(source: Source) -> set[Path]:
 
 
 def _advice_on_a_script(source: Source, error: str) -> str:
-    """A script that defines an agent, such as a human opponent, is run with the submission."""
+    """A script that defines an agent, such as a human opponent, is run with the submission.
+
+    So is the part of the agent's own file that was meant for the command line.
+    """
     files = by_likelihood(entry_files(source.path)) if source.path.is_dir() else []
     for file in files[1:]:
         if f"({file.name}, line " in error:
             return f"; if {file.name} is only a script, begin its class names with _"
+    if error.startswith("SystemExit"):
+        return '; it exits when imported, so put that code under `if __name__ == "__main__":`'
     return ""
 
 

@@ -5,21 +5,27 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from arena.discovery.files import code_files, course_files, data_roots, is_database_file, walk
+from arena.discovery.files import (
+    Signature,
+    code_files,
+    course_files,
+    data_roots,
+    is_database_file,
+    signature,
+    walk,
+)
 from arena.discovery.imports import import_closure
+from arena.discovery.ledger import Ledger
 from arena.discovery.lineage import Lineages
 from arena.discovery.plugin import load_plugin
 from arena.discovery.sources import Source
 from arena.discovery.spec import Spec, build_trusted
-from arena.discovery.written import note, written_by
 from arena.text.source import hash_contents, hash_source
 
 CODE = "*.py"
 """In `Version.digests`, the name of all the Python files together."""
 _LENGTH = 12
 _OUTPUTS = (".log", ".pyc")
-
-Signature = tuple[int, ...] | None
 _SIZE = 1
 
 
@@ -31,7 +37,8 @@ class Version:
 
     def __init__(self, spec: Spec, database: Path) -> None:
         self._spec, self._database = spec, database
-        source, written = spec.source, written_by(spec.source)
+        self._ledger = Ledger(spec.source)
+        source, written = spec.source, self._ledger.read()
         code = code_files(source) if source.is_drop_in else installed_files(spec)
         if source.is_drop_in:
             code -= written.files - {source.path}
@@ -45,29 +52,45 @@ class Version:
         }
         folders = [path for path in entries.values() if path.is_dir()]  # They show a new file.
         watched = {*code, *self._data.values(), *folders} - written.files
-        self._signatures = {path: _signature(path) for path in watched}
+        self._signatures = {path: signature(path) for path in watched}
         self.digests = {CODE: source.stamp if source.is_object else hash_source(code)[:_LENGTH]} | {
-            name: _digest(path, _signature(path)) for name, path in sorted(self._data.items())
+            name: _digest(path, signature(path)) for name, path in sorted(self._data.items())
         }
         # With no data, it is the first release's fingerprint, so that old results still count.
         everything = hash_source([], salt=ascii(self.digests))[:_LENGTH]
         self.fingerprint = everything if self._data else self.digests[CODE]
-        self.lineages = Lineages(source, self.digests)
+
+    def remember(self) -> None:
+        """Note these files, so that a later version can tell whether it `continues` this one."""
+        source = self._spec.source
+        lineages = Lineages(self._ledger, self._data.values())
+        lineages.extend(lambda path: self.digests.get(_name(path, source)))
+        lineages.save()
+
+    def continues(self, digests: Mapping[str, str]) -> bool:
+        """Whether only the agent has changed its files since they had these digests."""
+        source = self._spec.source
+        lineages = Lineages(self._ledger, self._data.values())
+        return not self.changes_since(digests) and all(
+            digests.get(_name(path, source)) in lineages.of(path)
+            for path in self._ledger.read().learnt
+        )
 
     def changes_since(self, digests: Mapping[str, str]) -> list[str]:
         """The names of the files that differ from earlier digests, unless the agent wrote them."""
-        own = {_name(path, self._spec.source) for path in written_by(self._spec.source).files}
+        own = {_name(path, self._spec.source) for path in self._ledger.read().files}
         names = sorted((digests.keys() | self.digests.keys()) - own)
         return [name for name in names if digests.get(name) != self.digests.get(name)]
 
     def end_run(self) -> list[str]:
         """Note what the agent leaves. Returns the names of the changed files that it has read."""
-        written = written_by(self._spec.source)
+        written = self._ledger.read()
         if not written.read:
             return []
+        for path in written.learnt:  # Its last call may have been cut short.
+            self._ledger.write_receipt(path)
         now = Version(self._spec, self._database)
-        read = {name: path for name, path in now._data.items() if path in written.read}
-        self.lineages.end_run((name for name in read if read[name] in written.files), now.digests)
+        read = [name for name, path in now._data.items() if path in written.read]
         return [name for name in read if now.digests[name] != self.digests.get(name)]
 
     def changes_during_play(self, *, may_write: bool = True) -> list[str]:
@@ -76,24 +99,24 @@ class Version:
         If the agent `may_write`, a data file that has appeared meanwhile is taken for its output.
         So is one that has only grown, if the agent is a program, whose writes can't be seen.
         """
-        if all(_signature(path) == then for path, then in self._signatures.items()):
+        if all(signature(path) == then for path, then in self._signatures.items()):
             return []
         if self._spec.source.is_drop_in and not self._spec.source.path.exists():
             return [CODE]
         now = Version(self._spec, self._database)
-        own = written_by(self._spec.source).files
+        own = self._ledger.read().files
         added = [path for name, path in now._data.items() if name not in self.digests]
         if self._spec.runs_foreign_code and not self._spec.source.manifest:
             added += [path for name, path in self._data.items() if self._has_only_grown(name)]
         if may_write and (added := [path for path in added if path not in own]):
-            note(self._spec.source, "w", added)
+            self._ledger.note("w", added)
         if not (changed := now.changes_since(self.digests)):
             self._signatures = now._signatures
         return changed
 
     def _has_only_grown(self, name: str) -> bool:
         path = self._data[name]
-        then, now = self._signatures.get(path), _signature(path)
+        then, now = self._signatures.get(path), signature(path)
         if not (then and now and now[_SIZE] > then[_SIZE]) or path.suffix == ".py":
             return False
         with path.open("rb") as file:
@@ -103,8 +126,14 @@ class Version:
 def stamp_of(source: Source) -> str:
     """A quick mark of a drop-in's files as they are now. Its data is not read."""
     paths = *walk(data_roots(source)), *course_files(source)
-    data = sorted((str(path), _signature(path)) for path in paths)
+    data = sorted((str(path), signature(path)) for path in paths)
     return hash_source(code_files(source), salt=ascii(data))[:_LENGTH]
+
+
+def notice_edits(source: Source) -> None:
+    """Call it before a drop-in's code runs, whose own writes would hide what a person has done."""
+    data = (path for path in walk(data_roots(source)) if path.is_file() and path.suffix != ".py")
+    Lineages(Ledger(source), data).save()
 
 
 def installed_files(spec: Spec) -> set[Path]:
@@ -138,14 +167,6 @@ def _name(path: Path, source: Source) -> str:
     if source.is_drop_in and path.is_relative_to(source.folder):
         return path.relative_to(source.folder).as_posix()
     return path.name
-
-
-def _signature(path: Path) -> Signature:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 @lru_cache(2**16)

@@ -10,6 +10,7 @@ from arena.api.turn import Budget
 from arena.discovery.home import home_of
 from arena.discovery.libraries import import_libraries
 from arena.discovery.plugin import load_plugin
+from arena.discovery.recorder import Recorder
 from arena.discovery.spec import Arguments, Spec, prepared_game
 from arena.match.player import News, Player, Seeds, Traced
 from arena.process.server import Server, serve
@@ -54,6 +55,10 @@ class AgentServer(Server):
         """Returns whether the process is idle, and so fit to wait for another match."""
         self._player.finish(payoffs, news)
         return threading.active_count() == 1
+
+    def _end_request(self) -> None:
+        if Recorder.current:
+            Recorder.current.end_call()
 
 
 def main() -> None:

@@ -8,8 +8,9 @@ from typing import Any, TextIO
 from arena.discovery.home import home_of
 from arena.discovery.spec import Spec
 from arena.match.generators import States, swap_generators
+from arena.match.late_failures import note_after_match
 from arena.match.player import MoveRequest, News, Player, Seeds
-from arena.match.seats import MoveReply, legal_move, note_after_match
+from arena.match.seats import MoveReply, legal_move
 from arena.match.spec import ResolvedEntrant
 from arena.process.agent_process import start_up_allowance
 from arena.process.alarm import alarm

@@ -6,9 +6,10 @@ from time import perf_counter
 from arena.api.limits import is_timed
 from arena.api.turn import Budget
 from arena.discovery.spec import Spec, prepared_game
+from arena.match.late_failures import note_after_match
 from arena.match.player import MoveRequest, News, Seeds
 from arena.match.pool import pool_for
-from arena.match.seats import MoveReply, legal_move, note_after_match
+from arena.match.seats import MoveReply, legal_move
 from arena.match.spec import ResolvedEntrant
 from arena.match.stats import clean_stats
 from arena.process.agent_process import AgentProcess

@@ -46,8 +46,3 @@ def legal_move(moves: Sequence[Any], chosen: object) -> Any:
     if chosen == RESIGNED:
         raise Resignation
     raise Forfeit("illegal", "sent a reply with no move in it")
-
-
-def note_after_match(failure: Forfeit) -> str:
-    """A failure after the result is known changes nothing, but its author should see it."""
-    return f"\n[after the match: {failure.message}]\n{failure.traceback or ''}"

@@ -29,6 +29,9 @@ class Server:
     def preload(*trusted: Any) -> None:
         """Load trusted code. A template does this before it forks, so that the forks share it."""
 
+    def _end_request(self) -> None:
+        """Called after each operation, whether it returned or raised."""
+
     def boot(self, memory: int, *trusted: Any) -> None:
         """Limit this process's memory to about `memory` bytes more than the trusted code needs."""
         self.preload(*trusted)
@@ -71,6 +74,7 @@ def serve(server: Server) -> None:
         except BaseException as error:
             reply = protocol.encode_forfeit(number, _forfeit_for(error))
         flush_replaced(*streams)
+        server._end_request()
         send(reply)
     os._exit(0)
 

@@ -25,7 +25,7 @@ from arena.process.spare import Spare
 START_METHOD = "ARENA_START_METHOD"
 """The environment variable that turns forking off, when it is `spawn`."""
 _KILLED = -9
-_READ_AT_START = re.compile(r"PYTHON|ARENA_(?!DB|DROP_IN)|PATH$|LD_|XDG_|HOME$")
+_READ_AT_START = re.compile(r"PYTHON|ARENA_(?!DB)|PATH$|LD_|XDG_|HOME$")
 
 _spares: list[Spare] = []
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from arena.executors.batches import Batches
 from arena.executors.executor import ResultStream
+from arena.match.late_failures import LateFailures
 from arena.process.fallbacks import Fallbacks
 from arena.process.interrupts import signals_noted
 from arena.text.commands import join_command
@@ -41,6 +42,7 @@ class Run:
             is_stored = tournaments.played(connection, writer.tournament, format_.size)
         done, budgets = is_stored.count(True), NodeBudgets(self.resolved)
         fallbacks, scales = Fallbacks(), ValueScales(self.resolved.plan, self.resolved.game)
+        late_failures = LateFailures()
         try:
             with (
                 # What has finished is stored before Ctrl-C or `kill` takes effect.
@@ -59,6 +61,7 @@ class Run:
                         budgets.warn_of_excess(records)
                         scales.warn_of_mismatch(records)
                         fallbacks.relay_matches(records)
+                        late_failures.warn(records)
                     bar.set_postfix_str(format_.status, refresh=False)
                     bar.update(len(records))
                     if interrupted.is_set() and done < format_.size and not format_.is_decided:

@@ -32,6 +32,8 @@ class Versions:
         self._resolved = resolved
         self._game = version_of(resolved.game_spec)
         self._entrants = {each.label: version_of(each.agent) for each in resolved.entrants}
+        for each in self._entrants.values():
+            each.remember()
 
     def tournament_record(self) -> TournamentRecord:
         resolved = self._resolved
@@ -72,8 +74,11 @@ class Versions:
         }
         for then in (each for each in stored if each.agent in records):
             current, now = self._entrants[then.agent], records[then.agent]
-            is_edited = then.files and not current.lineages.lead_back_to(then.files)
-            if not (is_edited or _changed_files(current, then.fingerprint, then.files)):
+            if (
+                current.continues(then.files)
+                if then.files
+                else _has_code(current, then.fingerprint)
+            ):
                 records[then.agent] = now._replace(fingerprint=then.fingerprint, files=then.files)
         return list(records.values())
 
@@ -107,8 +112,6 @@ class Versions:
     @contextmanager
     def playing(self) -> Iterator[None]:
         """An agent may learn as it plays, but that looks just like an edit to the same file."""
-        for each in self._entrants.values():
-            each.lineages.begin_run()
         try:
             yield
         finally:
@@ -118,10 +121,9 @@ class Versions:
             log.warning(printable(f"{changes} during the run; {outcome}"))
 
 
-def _changed_files(now: Version, fingerprint: str, files: Mapping[str, str] | None) -> list[str]:
-    if files is None:  # The first release hashed only the code.
-        return [] if now.digests[CODE] == fingerprint else [CODE]
-    return now.changes_since(files)
+def _has_code(now: Version, fingerprint: str) -> bool:
+    """For a record of the first release, which hashed only the code and listed no files."""
+    return now.digests[CODE] == fingerprint
 
 
 def _blocking(
@@ -132,9 +134,9 @@ def _blocking(
     - an upgrade from the first release, which changes the bundled plugins;
     - a new data file, which a program that the agent started may have written.
     """
-    if files is None and spec.source.is_bundled:
-        return []
-    return [name for name in _changed_files(now, fingerprint, files) if name in (files or [CODE])]
+    if files is None:
+        return [] if spec.source.is_bundled or _has_code(now, fingerprint) else [CODE]
+    return [name for name in now.changes_since(files) if name in files]
 
 
 def _in_words(changed: Mapping[str, Sequence[str]]) -> str | None:

@@ -334,3 +334,30 @@ def test_a_position_that_took_too_long_to_solve_is_tried_again(terminal, monkeyp
         patch.setattr("arena_agents.Solver.choose", lambda _, turn: turn.moves[0])
         assert "not solved" in terminal.error(*words, "--plugins", "class")
     assert terminal.rows(*words, "--plugins", "class")[0]["points"] == 5
+
+
+def test_an_agent_that_learns_is_graded_again_only_when_its_file_is_replaced(terminal):
+    learns = "q = open('q.txt').read(); open('q.txt', 'w').write(q + 'x'); return turn.moves[0]"
+    terminal.write("class/ann/agent.py", agent(learns))
+    terminal.write("wins.txt", "xx.oo....")
+    rubric = """
+        game = "tictactoe"
+        criteria = [
+            { kind = "beats", opponent = "random", rounds = 1, points = 5 },
+            { kind = "solves", positions = "wins.txt", points = 5 },
+        ]
+    """
+    words = "grade", terminal.write("rubric.toml", rubric), "--plugins", "class", "--seed", 1
+    for handed_in in ("old", "new"):
+        learnt = terminal.write("class/ann/q.txt", handed_in)
+        terminal(*words)
+        after_grading = learnt.read_text()
+        terminal(*words)
+        assert handed_in != after_grading == learnt.read_text()
+
+
+@pytest.mark.parametrize(("entry", "is_warned_of"), [("agnet.py", True), ("Agent.py", False)])
+def test_an_entry_that_nobody_handed_in_is_warned_of(terminal, entry, is_warned_of):
+    terminal.write("download/ann/agent.py", FIRST)
+    warnings = terminal("collect", "download", "--into", "class", "--entry", entry).stderr
+    assert (f"nobody handed in {entry}" in warnings) == is_warned_of

@@ -49,7 +49,7 @@ def test_a_drop_in_that_hangs_or_exits_on_import_is_a_load_error(terminal):
     words = ["--plugins", "class", "--startup-time", "1"]
     warnings = terminal("run", "tictactoe", "random", "--all", *words).stderr
     assert "hangs failed to load: took over 1 s" in warnings
-    assert "exits failed to load: SystemExit" in warnings
+    assert "exits failed to load: SystemExit" in warnings and '== "__main__"' in warnings
     assert "vanishes failed to load: its process exited with status 0" in warnings
     assert terminal.sql("SELECT DISTINCT agent FROM results ORDER BY 1") == [
         ("random",),

@@ -2,15 +2,20 @@
 
 import gzip
 import hashlib
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from arena.discovery.version import Version
 from arena.tournament.playing import Run
 from tests.levels import needs_bubblewrap, not_on_windows
 from tests.submissions import agent, forfeits, hand_in
 
 RUN = ["run", "tictactoe", "ann", "random", "--plugins", "class", "--isolation", "none"]
+LADDER = ["ladder", *RUN[1:-2], "--name", "league", "--rounds", 1]
+LEARNS = "q = open('q.txt').read(); open('q.txt', 'w').write(q + 'x')"
 
 
 def versions(terminal, name="ann"):
@@ -125,7 +130,7 @@ def test_a_file_that_appears_beside_a_single_file_that_reads_it_is_warned_of(ter
 
 
 def test_a_ladder_tells_what_an_agent_has_saved_from_a_resubmitted_file(terminal):
-    extra = "def finish(self, _): q = open('q.txt').read(); open('q.txt', 'w').write(q + 'x')"
+    extra = f"def finish(self, _): {LEARNS}"
     terminal.write("class/ann/agent.py", agent("ann", extra=extra))
     counts = []
     for handed_in in ("old", None, "old", "new"):
@@ -135,6 +140,87 @@ def test_a_ladder_tells_what_an_agent_has_saved_from_a_resubmitted_file(terminal
         terminal("ladder", *RUN[1:], "--name", "league", "--rounds", 1)
         counts.append(len(terminal.sql("SELECT * FROM matches")))
     assert counts == [2, 2, 2, 4]
+
+
+def test_what_an_agent_saves_on_import_or_in_a_check_keeps_its_version_and_hides_no_edit(terminal):
+    terminal.write("class/ann/agent.py", agent("ann", before=LEARNS))
+    counts = []
+    for handed_in in ("old", None, "new", None):
+        if handed_in:
+            terminal.write("class/ann/q.txt", handed_in)
+        else:
+            terminal("check", "class/ann", "--game", "tictactoe", "--cpu-time", 9)
+        terminal(*LADDER)
+        counts.append(len(terminal.sql("SELECT * FROM matches")))
+    assert counts == [2, 2, 4, 4]
+
+
+def test_a_file_that_was_replaced_before_the_agent_first_wrote_it_is_a_new_version(terminal):
+    extra = f"def finish(self, _):\n    if open('q.txt').read() != 'old': {LEARNS}"
+    terminal.write("class/ann/agent.py", agent("ann", extra=extra))
+    for handed_in in ("old", "new"):
+        terminal.write("class/ann/q.txt", handed_in)
+        terminal(*RUN[:-2], "--db", "friendly.db")
+        terminal(*LADDER)
+    assert len(set(versions(terminal))) == 2
+
+
+def save_book(path, move):
+    path.unlink(missing_ok=True)
+    with closing(sqlite3.connect(path)) as book:
+        book.executescript(f"CREATE TABLE book (move); INSERT INTO book VALUES ({move})")
+
+
+@pytest.mark.parametrize(("is_replaced", "count"), [(False, 1), (True, 2)])
+def test_after_a_kill_only_a_replaced_database_is_a_new_version(
+    terminal, monkeypatch, is_replaced, count
+):
+    before = "import sqlite3; BOOK = sqlite3.connect('book.db', isolation_level=None)"
+    extra = "def finish(self, _): BOOK.execute('INSERT INTO book VALUES (0)')"
+    code = terminal.write("class/ann/agent.py", agent("ann", before=before, extra=extra))
+    save_book(code.with_name("book.db"), 0)
+    with monkeypatch.context() as patch:  # A host that is killed does nothing more.
+        patch.setattr(Version, "end_run", lambda _: [])
+        terminal(*RUN[:-2])
+    unfinish(terminal)
+    if is_replaced:
+        save_book(code.with_name("book.db"), 1)
+    terminal("resume")
+    assert len(versions(terminal)) == count
+
+
+def test_an_agent_that_dies_as_it_saves_keeps_its_version(terminal, monkeypatch):
+    monkeypatch.setattr(Version, "end_run", lambda _: [])
+    terminal.write("class/ann/agent.py", agent("ann", f"{LEARNS}; os._exit(1)"))
+    learnt = terminal.write("class/ann/q.txt", "")
+    for _ in range(2):
+        terminal(*LADDER)
+    assert (learnt.read_text(), len(versions(terminal))) == ("xx", 1)
+
+
+@pytest.mark.parametrize("uri", ["'file:my%20book.db?mode=rw'", "BOOK.absolute().as_uri()"])
+def test_a_database_that_an_agent_opens_by_a_uri_is_its_own(terminal, uri):
+    extra = f"""
+        def finish(self, _):
+            with sqlite3.connect({uri}, uri=True) as book:
+                book.execute("INSERT INTO book VALUES (0)")
+    """
+    before = "import pathlib, sqlite3; BOOK = pathlib.Path('my book.db')"
+    code = terminal.write("class/ann/agent.py", agent("ann", before=before, extra=extra))
+    save_book(code.with_name("my book.db"), 0)
+    terminal(*RUN[:-2])
+    assert terminal.sql("SELECT count(*) FROM book", "class/ann/my book.db") == [(3,)]
+
+
+def test_a_database_that_an_agent_opens_only_to_read_is_not_its_own(terminal):
+    extra = """
+        def finish(self, _):
+            sqlite3.connect("file:book.db?mode=ro", uri=True).close()
+            subprocess.run("echo edited >> book.db", shell=True)
+    """
+    code = terminal.write("class/ann/agent.py", agent("ann", before="import sqlite3", extra=extra))
+    save_book(code.with_name("book.db"), 0)
+    assert "book.db of ann has changed or moved" in terminal.error(*RUN[:-2], status=1)
 
 
 def test_a_name_that_is_all_blank_takes_no_neighbour_for_data(terminal):

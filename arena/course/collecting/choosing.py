@@ -42,6 +42,10 @@ def is_code(file: Path) -> bool:
     return file.suffix == ".py" or file.suffix in _OTHER_CODE
 
 
+def is_named(file: Path, wanted: str) -> bool:
+    return file.as_posix().lower().endswith(f"/{wanted.lower()}")
+
+
 def files_behind(folder: Path, entries: Sequence[str]) -> list[Path]:
     """The entry files, what they import, and the data that these name. Of a program, all."""
     everything = files_in(folder)
@@ -71,7 +75,7 @@ def choose(folder: Path, wanted: str | None, starter: Starter) -> tuple[Entry, l
     def doubts(file: Path) -> tuple[bool, ...]:
         behind = files_behind(folder, [file.relative_to(folder).as_posix()])
         is_given = all(map(starter.has, behind))
-        is_other = not (wanted and file.as_posix().lower().endswith(f"/{wanted.lower()}"))
+        is_other = not (wanted and is_named(file, wanted))
         is_throw_away = not _is_serious(file) and (is_other or is_given)
         return is_throw_away, is_given, is_other, file in imported
 

@@ -1,5 +1,6 @@
 """Writes a folder for each student of a download."""
 
+import logging
 import shutil
 import zipfile
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from pathlib import Path
 from arena.api.errors import ArenaError, UsageError
 from arena.api.limits import Limits
 from arena.course.collecting.archives import Member, in_folder, in_zip
-from arena.course.collecting.choosing import Starter, choose
+from arena.course.collecting.choosing import Starter, choose, files_in, is_named
 from arena.course.collecting.platforms import HandIn, hand_ins
 from arena.course.collecting.register import Student, label_for, read_register, write_register
 from arena.course.collecting.statuses import ONLY_STARTER, Statuses, is_starter
@@ -18,11 +19,14 @@ from arena.course.collecting.unpacking import Refused, Unpacked
 from arena.discovery.catalog import Catalog
 from arena.discovery.entry import ENTRY_FILE, Entry
 from arena.discovery.interface import Interface
+from arena.text.escaping import printable
 from arena.text.source import hash_contents
 from arena_db.records import Row
 
 EARLIER = ".earlier"
 """The folder that keeps what a new download has replaced."""
+
+log = logging.getLogger("arena")
 
 
 def collect(
@@ -45,6 +49,8 @@ def collect(
             raise UsageError(f"{download} holds no submission", hint="download it again")
         with _writing(into) as students:
             fresh = dict(_store(each, into, students, entry, given) for each in found)
+    if entry and not any(is_named(f, entry) for label in fresh for f in files_in(into / label)):
+        log.warning(printable(f"nobody handed in {entry}, so --entry decides nothing"))
     catalog = Catalog([into, interface], sandboxed=sandboxed, limits=limits)
     return Statuses(into, students, given, fresh).rows(catalog)
 

@@ -14,6 +14,7 @@ from arena.course.grading.rubric import Criterion, Rubric
 from arena.course.grading.solutions import Solutions
 from arena.course.grading.terms import Terms
 from arena.discovery.sources import strays_in
+from arena.discovery.spec import Spec
 from arena.discovery.version import Version
 from arena.tournament.execution import Execution
 
@@ -92,12 +93,21 @@ class _Grader:
         exams = {}
         for student in self.students if tests else ():
             if agent := student.agent:
-                version = Version(agent, self._execution.database).fingerprint
+                version = self._version_of(agent)
                 for criterion, (test, subject) in tests.items():
                     key = "exam", terms.key, subject, agent.text, version
                     info = terms.catalog.info_of(agent)
                     exams[student.label, criterion] = Exam(key, test, agent, info)
         return exams
+
+    def _version_of(self, agent: Spec) -> str:
+        """The version that was last examined, if only the agent has changed its files since."""
+        now, key = Version(agent, self._execution.database), ("examined", agent.text)
+        now.remember()
+        last = self.records.get(*key)
+        if not (last and now.continues(last["files"])):
+            self.records.put(last := {"version": now.fingerprint, "files": now.digests}, *key)
+        return str(last["version"])
 
     def _mark(self, student: Candidate, criterion: Criterion) -> Mark:
         if student.error:
