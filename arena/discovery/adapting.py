@@ -13,7 +13,7 @@ from arena.discovery.entry import likely_files
 from arena.discovery.forbidding import check_imports
 from arena.discovery.home import home_of
 from arena.discovery.sources import Source
-from arena.text.source import compile_source, read_source
+from arena.text.source import compile_source, hash_source, read_source
 
 NOT_DEFINED = "it does not define"
 
@@ -47,7 +47,9 @@ class Submission:
 def adapted(source: Source) -> tuple[type[Agent], list[Path]]:
     """The agent's class, and the submission's files that the adapter used."""
     submission, file = Submission(source), Path(source.interface.adapter)
-    module = ModuleType(f"arena_adapter_{len(sys.modules)}")
+    # A process that the agent spawns must arrive at the same name.
+    identity = hash_source([], salt=ascii([source.origin, source.stamp]))
+    module = ModuleType(f"arena_adapter_{identity[:12]}")
     module.__file__, sys.modules[module.__name__] = str(file), module
     exec(compile_source(file), vars(module))
     if not callable(adapt := getattr(module, "adapt", None)):

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from arena.api.game import AnyGame
 from arena.api.hooks import ExpertJob
 from arena.api.limits import Limits
 from arena.discovery import options
+from arena.discovery.files import code_files
 from arena.discovery.imports import import_closure
 from arena.discovery.manifest import Manifest, PluginInfo, describe, read_manifest
 from arena.discovery.objects import (
@@ -25,7 +26,7 @@ from arena.discovery.objects import (
 )
 from arena.discovery.paths import is_file_under, is_for_a_log, locate, locate_path
 from arena.discovery.plugin import MAX_NAME, Kind, load_plugin
-from arena.discovery.probing import probe
+from arena.discovery.probing import offers_nothing, probe
 from arena.discovery.sources import Source, find_sources
 from arena.discovery.spec import Arguments, Spec
 from arena.discovery.version import CODE
@@ -81,12 +82,19 @@ class Catalog:
     def warn_of_failures(self) -> "Catalog":
         """Warn of each plugin that did not load, and of what is ignored in a drop-in."""
         for each in self.manifests:
-            if each.error:
+            if each.error and not (offers_nothing(each) and each.source.path in self.helpers):
                 log.warning(printable(f"plugin {each.source.name} failed to load: {each.error}"))
             for info in each.infos if each.source.is_drop_in else ():
                 for problem in info.unused:
                     log.warning(printable(f"in {self.short_name(info)}, {problem}"))
         return self
+
+    @cached_property
+    def helpers(self) -> set[Path]:
+        """The files, and their folders, that the drop-ins which offer something are made of."""
+        offering = (each.source for each in self.manifests if each.infos and each.source.is_drop_in)
+        used = {file for source in offering for file in code_files(source)}
+        return used | {folder for file in used for folder in file.parents}
 
     def infos(self, kind: Kind) -> list[PluginInfo]:
         return [info for each in self.manifests for info in each.infos if info.kind == kind]

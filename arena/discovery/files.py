@@ -13,6 +13,7 @@ from arena.text.source import read_source
 _LITTER = re.compile(r"\.|__pycache__$|__MACOSX$|node_modules$")
 _QUOTED_NAME = re.compile(r"""(?<=['"])(?:\./)?([^'"/\\\n]{1,255})(?=['"/\\])""")
 _BLANK = re.compile(r"\{[^{}]*\}|%\d*[dis]|\*")
+_SHELF_ENDINGS = (".dat", ".db", ".dir", ".pag")
 _DEFAULT_DATABASE = Path("arena.db")
 
 Signature = tuple[int, ...] | None
@@ -31,13 +32,15 @@ def data_roots(source: Source) -> list[Path]:
     """A drop-in's data: all of a folder, or what a single file's code names beside it.
 
     A string may also be an ending for the module's own name, as in `with_suffix(".json")`, or
-    have blanks, as in `f"weights_{seat}.txt"`.
+    have blanks, as in `f"weights_{seat}.txt"`. `shelve` adds endings of its own.
     """
     if source.path.is_dir():
         return [source.path]
     modules = code_files(source)
     names = {name for module in modules for name in quoted_names(module)}
     names |= {each.stem + name for each in modules for name in names if name[0] in "._-"}
+    if any("shelve" in read_source(module) for module in modules):
+        names |= {name + ending for name in names for ending in _SHELF_ENDINGS}
     folders = {source.folder, *(module.parent for module in modules)}
     names |= {found for name in names for found in _filled_in(name, folders)}
     named = (folder / name for folder in folders for name in names if not _LITTER.match(name))

@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
+from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -20,36 +21,27 @@ from arena.discovery.candidates import entry_files, imports_arena, plugin_files
 from arena.discovery.entry import entry_of, likely_files
 from arena.discovery.files import quoted_names
 from arena.discovery.importer import COPIED, Package
-from arena.discovery.interface import Interface
 from arena.discovery.recorder import Recorder
 from arena.discovery.sources import Source
 from arena.text.source import read_source
 
 
-class _WayHome(str):
-    """An entry of `sys.path` that enters a drop-in's home in the process that unpickles it.
+class WayHome(str):
+    """A string that enters a drop-in's home in the process that unpickles it.
 
-    `multiprocessing` and joblib send `sys.path` to a new process before any of the drop-in's
-    functions, which it could not otherwise import.
+    Before any function, `multiprocessing` sends a new process the name of the main module, and
+    joblib sends it `sys.path`. So each of those holds one.
     """
 
-    source: Source
+    _source: Source
+
+    def __new__(cls, text: str, source: Source) -> "WayHome":
+        way = super().__new__(cls, text)
+        way._source = source
+        return way
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _come_home, (self.source, str(self))
-
-
-def _way_home(source: Source, entry: str) -> str:
-    way = _WayHome(entry)
-    way.source = source._replace(interface=Interface(source.interface.library))
-    return way
-
-
-def _come_home(source: Source, entry: str) -> str:
-    if Package.current is None:
-        (home := home_of(source)).__enter__()
-        home.import_modules()
-    return _way_home(source, entry)
+        return resolve_name(f"{__package__}.spawned:come_home"), (str(self), self._source)
 
 
 class _Surroundings(NamedTuple):
@@ -95,7 +87,7 @@ class Home:
         self._inside = _Surroundings(
             folder,
             [script],
-            [*path, _way_home(source, last)],
+            [*path, WayHome(last, source)],
             self._main(script),
             first,
             self._recorder,
@@ -165,7 +157,8 @@ class Home:
             raise AttributeError(f"none of the modules that the agent imports defines {name!r}")
 
         main = ModuleType("__main__")
-        spec = ModuleSpec("__main__", None)  # By this name, a spawned process runs no script.
+        # By this name, a spawned process runs no script.
+        spec = ModuleSpec(WayHome("__main__", self._source), None)
         vars(main).update(__getattr__=find, __spec__=spec, __file__=script)
         return main
 

@@ -5,7 +5,7 @@ None for its absence. It is kept in the cache, beside the ledger of what the age
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,10 +37,10 @@ class Lineages:
     def of(self, path: Path) -> list[Digest]:
         return self._by_path.get(str(path), _ABSENT)[1]
 
-    def extend(self, digest_of: Callable[[Path], Digest]) -> None:
-        for name, (_, lineage) in self._by_path.items():
-            if (digest := digest_of(Path(name))) not in lineage:
-                lineage.append(digest)
+    def extend(self, digests: Mapping[Path, Digest]) -> None:
+        for path, digest in digests.items():
+            if str(path) in self._by_path and digest not in self.of(path):
+                self.of(path).append(digest)
 
     def save(self) -> None:
         if (text := json.dumps(self._by_path, sort_keys=True).encode()) != self._saved:

@@ -57,7 +57,7 @@ def _probe_with_helpers(sources: Sequence[Source], limits: Limits) -> list[Manif
     while pending:
         probed = _probe_all(pending.values(), limits, sandboxed=True)
         manifests.update(zip(pending, probed, strict=True))
-        helpers = {path for path, each in manifests.items() if _offers_nothing(each)}
+        helpers = {path for path, each in manifests.items() if offers_nothing(each)}
         pending = {}
         for path, manifest in manifests.items():
             shown = manifest.source.helpers
@@ -73,7 +73,7 @@ def _explained(manifest: Manifest, neighbours: Iterable[Manifest]) -> Manifest:
     """Say why an import found nothing. The neighbour's own error may be a rival's secret."""
     for each in neighbours:
         is_missed = f"No module named {each.source.path.stem!r}" in (manifest.error or "")
-        if is_missed and not _offers_nothing(each):
+        if is_missed and not offers_nothing(each):
             reason = "offers an agent or a game" if each.infos else "itself fails to load"
             hidden = f"the sandbox hides {each.source.path.name}, which {reason}"
             return manifest._replace(error=f"{manifest.error}; {hidden}")
@@ -93,7 +93,7 @@ def _with_neighbours(sources: Sequence[Source]) -> tuple[dict[Path, Source], dic
     return found, imported
 
 
-def _offers_nothing(manifest: Manifest) -> bool:
+def offers_nothing(manifest: Manifest) -> bool:
     return not manifest.infos and (manifest.error or NOT_DEFINED).startswith(NOT_DEFINED)
 
 

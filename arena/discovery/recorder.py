@@ -1,20 +1,17 @@
 """Keeps a drop-in's ledger from within its process, by noting each file before it is opened."""
 
 import os
-import re
 import sys
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qs, unquote, urlsplit
 
 from arena.api.cache import cache_dir
+from arena.discovery.accesses import ACCESSES
 from arena.discovery.files import Signature, signature
 from arena.discovery.ledger import Ledger, Written
 from arena.discovery.sources import Source
 
-_CHANGES = {"os.remove": 1, "os.truncate": 1, "os.rename": 2}
-"""Audit events that change files, each with how many of its first arguments are paths."""
 _UNSETTLED = ()
 
 
@@ -31,10 +28,8 @@ class Recorder:
         self._receipts: dict[Path, Signature] = {}
         _install_hook()
 
-    def record(self, name: Any, *, reads: bool, writes: bool) -> None:
-        if not isinstance(name, str | bytes | os.PathLike):
-            return
-        path = os.path.abspath(os.fsdecode(name))  # noqa: PTH100  (It runs at every `open`.)
+    def record(self, name: str, *, reads: bool, writes: bool) -> None:
+        path = os.path.abspath(name)  # noqa: PTH100  (It runs at every `open`.)
         if not path.startswith(tuple(self.places)) or path.startswith(self._cache):
             return
         file, noted = Path(path), self._noted
@@ -69,23 +64,6 @@ def _install_hook() -> None:
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open" and Recorder.current:
-        path, _, flags = arguments
-        writes = bool(flags & (os.O_WRONLY | os.O_RDWR))
-        reads = not flags & (os.O_WRONLY | os.O_TRUNC)
-        Recorder.current.record(path, reads=reads, writes=writes)
-    elif event in _CHANGES and Recorder.current:
-        for path in arguments[: _CHANGES[event]]:
-            Recorder.current.record(path, reads=False, writes=True)
-    elif event == "sqlite3.connect" and Recorder.current:
-        path, writes = _sqlite_file(arguments[0])
-        Recorder.current.record(path, reads=True, writes=writes)
-
-
-def _sqlite_file(name: Any) -> tuple[Any, bool]:
-    """The file of a name or of a `file:` URI, and whether SQLite may write to it."""
-    if not (isinstance(name, str) and name.startswith("file:")):
-        return name, True
-    uri = urlsplit(name)
-    path = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(uri.path))  # Windows's `file:///C:/book.db`.
-    return path, parse_qs(uri.query).get("mode") != ["ro"]
+    if event in ACCESSES and (recorder := Recorder.current):
+        for path, reads, writes in ACCESSES[event](*arguments):
+            recorder.record(path, reads=reads, writes=writes)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from arena.discovery.accesses import WRITE_AHEAD_LOG
 from arena.discovery.files import (
     Signature,
     code_files,
@@ -43,12 +44,13 @@ class Version:
         if source.is_drop_in:
             code -= written.files - {source.path}
         outputs = written.files - written.read
-        entries = _data_entries(spec)
+        entries = self._entries = _data_entries(spec)
         self._data = {
             name: path
             for name, path in entries.items()
             if path.is_file() and path not in code and path not in outputs
             if path.suffix not in _OUTPUTS and not is_database_file(path, database)
+            if not (name.endswith(WRITE_AHEAD_LOG) and _is_empty(path))
         }
         folders = [path for path in entries.values() if path.is_dir()]  # They show a new file.
         watched = {*code, *self._data.values(), *folders} - written.files
@@ -62,18 +64,18 @@ class Version:
 
     def remember(self) -> None:
         """Note these files, so that a later version can tell whether it `continues` this one."""
-        source = self._spec.source
         lineages = Lineages(self._ledger, self._data.values())
-        lineages.extend(lambda path: self.digests.get(_name(path, source)))
+        lineages.extend({path: self.digests.get(name) for name, path in self._entries.items()})
         lineages.save()
 
     def continues(self, digests: Mapping[str, str]) -> bool:
         """Whether only the agent has changed its files since they had these digests."""
-        source = self._spec.source
         lineages = Lineages(self._ledger, self._data.values())
+        # Objects share a ledger, as do entrants that differ in an option, so it holds others' too.
+        learnt = {_name(path, self._spec.source): path for path in self._ledger.read().learnt}
+        own = learnt.keys() & {*digests, *self.digests}
         return not self.changes_since(digests) and all(
-            digests.get(_name(path, source)) in lineages.of(path)
-            for path in self._ledger.read().learnt
+            digests.get(name) in lineages.of(learnt[name]) for name in own
         )
 
     def changes_since(self, digests: Mapping[str, str]) -> list[str]:
@@ -156,6 +158,10 @@ def _data_entries(spec: Spec) -> dict[str, Path]:
         name = _name(path, source)
         entries[f"{name}#{len(entries)}" if name in entries else name] = path
     return entries
+
+
+def _is_empty(path: Path) -> bool:
+    return not (found := signature(path)) or not found[_SIZE]
 
 
 def _name(path: Path, source: Source) -> str:

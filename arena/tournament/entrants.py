@@ -10,7 +10,6 @@ from arena.api.errors import UsageError, suggest
 from arena.api.game import AnyGame
 from arena.api.limits import check_number, settle_limits
 from arena.discovery.catalog import Catalog
-from arena.discovery.files import code_files
 from arena.discovery.objects import paths_in
 from arena.discovery.sources import strays_in
 from arena.discovery.spec import Spec
@@ -105,13 +104,11 @@ def _submissions(plan: Plan, catalog: Catalog, game: AnyGame) -> list[Spec]:
             "--all enters the agents found under --plugins", hint="name a folder with it"
         )
     drop_ins = [each for each in catalog.manifests if each.source.is_drop_in]
-    used = {file for each in drop_ins if each.infos for file in code_files(each.source)}
-    helpers = used | {folder for file in used for folder in file.parents}
     for stray in (file for path in paths_in(plan.plugins) for file in strays_in(Path(path))):
         log.warning(f"{stray.name} is left out: unpack it, or name it NAME.py without test_")
     specs = []
     for each in drop_ins:
-        if not (each.infos or each.error or each.observes or each.source.path in helpers):
+        if not (each.infos or each.error or each.observes or each.source.path in catalog.helpers):
             log.warning(f"plugin {each.source.name} is left out: it has no subclass of arena.Agent")
         for info in (info for info in each.infos if info.kind == "agent"):
             try:

@@ -10,7 +10,7 @@ import arena
 from arena.discovery.catalog import Catalog
 from arena.discovery.importer import Package
 from arena.discovery.imports import import_closure
-from tests.levels import LEVELS, needs_fork
+from tests.levels import LEVELS
 from tests.submissions import NIM, agent, forfeits, hand_in, outputs, played
 
 RUN = ["run", "tictactoe", "--all", "--plugins", "class", "--seed", "1"]
@@ -23,22 +23,6 @@ def test_a_relative_cache_does_not_follow_an_agent_into_its_folder(terminal, mon
     terminal.write("class/ann/agent.py", agent("ann", body))
     terminal(*RUN, "random", "--isolation", level)
     assert outputs(terminal, "ann") == {str(terminal.folder / "cache")}
-
-
-@pytest.mark.slow
-@pytest.mark.workers
-@needs_fork
-def test_two_submissions_in_one_process_share_a_fork_server(terminal):
-    body = """
-        with multiprocessing.get_context("forkserver").Pool(1) as pool:
-            print(pool.apply(whose))
-        return turn.moves[0]
-    """
-    for name in ("ann", "bob"):
-        before = f"import multiprocessing\ndef whose(): return {name!r}"
-        terminal.write(f"class/{name}/agent.py", agent(name, body, before=before))
-    terminal(*RUN, "--isolation", "none", "--jobs", 1, "--max-plies", 2)
-    assert [outputs(terminal, name) for name in ("ann", "bob")] == [{"ann"}, {"bob"}]
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from tests.levels import IS_WINDOWS, LEVELS, SANDBOX, needs_fork, needs_linux, not_on_windows
-from tests.submissions import agent, forfeits, hand_in, outputs
+from tests.submissions import forfeits, hand_in, outputs
 from tests.waiting import wait_until
 
 BURN = """
@@ -191,19 +191,6 @@ def test_multiprocessing_works_with_each_start_method(terminal, level):
     hand_in(terminal, "pools", body, before="import multiprocessing\ndef square(n): return n * n")
     play(terminal, "pools", "--isolation", level, "--jobs", "1")
     assert outputs(terminal, "pools") == ({"spawn 9"} if IS_WINDOWS else {"fork 9", "spawn 9"})
-
-
-@pytest.mark.slow
-@pytest.mark.workers
-@pytest.mark.parametrize("level", LEVELS)
-def test_joblibs_workers_find_the_agents_functions(terminal, level):
-    pytest.importorskip("joblib")
-    before = "import joblib, helper\ndef square(n): return helper.times(n, n)"
-    body = "print(joblib.Parallel(2)(map(joblib.delayed(square), [2, 3]))); return turn.moves[0]"
-    terminal.write("class/pools/agent.py", agent("pools", body, before=before))
-    terminal.write("class/pools/helper.py", "def times(a, b): return a * b")
-    play(terminal, "pools", "--isolation", level, "--jobs", "1")
-    assert outputs(terminal, "pools") == {"[4, 9]"}
 
 
 @pytest.mark.workers

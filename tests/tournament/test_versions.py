@@ -2,14 +2,18 @@
 
 import gzip
 import hashlib
+import shelve
 import sqlite3
+import textwrap
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+import arena
 from arena.discovery.version import Version
 from arena.tournament.playing import Run
+from tests.cells import run_cell
 from tests.levels import needs_bubblewrap, not_on_windows
 from tests.submissions import agent, forfeits, hand_in
 
@@ -221,6 +225,75 @@ def test_a_database_that_an_agent_opens_only_to_read_is_not_its_own(terminal):
     code = terminal.write("class/ann/agent.py", agent("ann", before="import sqlite3", extra=extra))
     save_book(code.with_name("book.db"), 0)
     assert "book.db of ann has changed or moved" in terminal.error(*RUN[:-2], status=1)
+
+
+SAVING = {
+    "a folder swapped": """
+        open("model/q.txt").read(); os.mkdir("new"); open("new/q.txt", "w").write(str(time.time()))
+        shutil.rmtree("model"); os.rename("new", "model")
+    """,
+    "a folder put aside": """
+        shutil.rmtree("old", ignore_errors=True); os.rename("model", "old"); os.mkdir("model")
+    """,
+    "a write-ahead log": "BOOK.execute('INSERT INTO book VALUES (0)')",
+}
+
+
+@pytest.mark.parametrize("way", SAVING)
+def test_each_way_of_saving_stops_nothing_and_keeps_the_version(terminal, way):
+    before = """
+        import shutil, sqlite3
+        BOOK = sqlite3.connect("book.db", isolation_level=None)
+        BOOK.execute("PRAGMA journal_mode = WAL"); BOOK.execute("SELECT * FROM book").fetchall()
+    """
+    extra = "def finish(self, _):\n" + textwrap.indent(textwrap.dedent(SAVING[way]), "    ")
+    code = terminal.write("class/ann/agent.py", agent("ann", before=before, extra=extra))
+    terminal.write("class/ann/model/q.txt", "")
+    save_book(code.with_name("book.db"), 0)
+    for rounds in (1, 2):
+        assert "failed" not in terminal(*LADDER[:-1], rounds).stderr
+    assert (len(set(versions(terminal))), len(terminal.sql("SELECT * FROM matches"))) == (1, 4)
+
+
+def test_removing_a_folder_does_not_claim_a_namesake_of_its_file(terminal):
+    extra = """
+        def finish(self, _):
+            os.mkdir("scratch"); open("scratch/q.txt", "w").close(); shutil.rmtree("scratch")
+            subprocess.run("echo edited > q.txt", shell=True)
+    """
+    terminal.write("class/ann/agent.py", agent("ann", before="import shutil", extra=extra))
+    terminal.write("class/ann/q.txt", "")
+    assert "q.txt of ann has changed or moved" in terminal.error(*RUN, status=1)
+
+
+def test_a_single_files_shelf_is_part_of_its_version(terminal):
+    hand_in(terminal, "ann", before="import shelve; TABLE = 'table'")
+    for contents in ("old", "new"):
+        with shelve.open(str(terminal.folder / "class" / "table")) as shelf:
+            shelf["key"] = contents
+        terminal(*RUN)
+    assert len(set(versions(terminal))) == 2
+
+
+def test_a_file_that_an_object_made_is_not_hidden_by_the_object_beside_it(terminal, monkeypatch):
+    monkeypatch.chdir(terminal.folder)
+    cell = run_cell("""
+        import arena, os
+        class Ann(arena.Agent):
+            def choose(self, turn): return turn.moves[0]
+            def finish(self, _):
+                q = open("q.txt").read() if os.path.exists("q.txt") else ""
+                open("q.txt", "w").write(q + "x")
+        def bob(turn): return turn.moves[-1]
+    """)
+    counts = []
+    for handed_in in (None, None, "new"):
+        if handed_in:
+            terminal.write("q.txt", handed_in)
+        entrants = [cell["bob"], cell["Ann"]]
+        arena.run(arena.Plan("tictactoe", entrants, ladder=True, name="league", rounds=1))
+        counts.append(len(terminal.sql("SELECT * FROM matches")))
+    assert counts == [2, 2, 4]
 
 
 def test_a_name_that_is_all_blank_takes_no_neighbour_for_data(terminal):
